@@ -1,0 +1,1 @@
+"""Numbers, terms that remember their working, their notation, and exact linear algebra."""

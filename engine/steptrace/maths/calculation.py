@@ -1,0 +1,209 @@
+"""One line of working, written so that it can be redone on a calculator."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from steptrace.maths.evaluate import evaluate, one_step_on
+from steptrace.maths.figures import Figure
+from steptrace.maths.mathjson import expression_of
+from steptrace.maths.names import Name
+from steptrace.maths.notation import LEAF, RELATIONS, Templates, templates
+from steptrace.maths.number import Number, inexact
+from steptrace.maths.records import CalculationRecord, ValueRecord
+from steptrace.maths.style import STYLE, Style
+from steptrace.maths.terms import Given, Key, Term, identifier, term, unknown
+
+_MOST_PLACES = 17
+_EQUALS = (" = ", " = ", "<mo>=</mo>")
+_ABOUT = (" ≈ ", r" \approx ", "<mo>≈</mo>")
+_COLON = (": ", r"\colon\; ", '<mo lspace="0" rspace="0.5em">:</mo>')
+_IS = (" is ", r"\text{ is }", "<mtext>\u00a0is\u00a0</mtext>")
+
+
+@dataclass(slots=True)
+class Calculation:
+    """Made by `calc` or `statement`."""
+
+    id: str
+    label: Name
+    working: Term
+    value: Any
+    """A Number, a vector, a matrix or a truth value; None for a statement."""
+    formula: bool = False
+    expand: bool = False
+    unlike: Number | None = None
+
+
+def calc(
+    key: Key,
+    label: Name | str,
+    working: Given,
+    value: Any = None,
+    *,
+    formula: bool = False,
+    expand: bool = False,
+    unlike: Number | None = None,
+) -> Calculation:
+    """label = working = value.
+
+    Pass the `value` that the algorithm found, and the working is not computed again. `formula` first shows the working
+    with its named values by name. `expand` adds a stage with the outermost operands worked out. The value gains digits
+    until it reads differently from `unlike`. Working that is a `relation` gives "label: 3 ≥ 1 is true".
+    """
+    working = term(working)
+    value = evaluate(working) if value is None else term(value).leaves[0] if type(value) is int else value
+    name = Name(label) if isinstance(label, str) else label
+    return Calculation(identifier(key), name, working, value, formula, expand, unlike)
+
+
+def statement(key: Key, label: Name | str, said: Term | Name) -> Calculation:
+    """A line with unknowns in it: "label = 2x + y", or "label: 2w + b = 1" for a relation or a Name."""
+    name = Name(label) if isinstance(label, str) else label
+    return Calculation(identifier(key), name, unknown(said) if isinstance(said, Name) else said, None)
+
+
+class _Stage:
+    """What stands between two equals signs."""
+
+    __slots__ = ("fill", "rounded", "templates", "text")
+
+    def __init__(self, templates: Templates, fill: Any, rounded: bool) -> None:
+        self.templates, self.fill, self.rounded = templates, fill, rounded
+        self.text = templates.text.format(*fill)
+
+
+def _stage(working: Term, places: int, symbolic: bool = False) -> _Stage:
+    forms, rounded = [], False
+    fill: list[str | Name] = []
+    for leaf in working.leaves:
+        if isinstance(leaf, Number):
+            figure = leaf.figure(places)
+            forms.append(figure.shape)
+            fill += figure.digits
+            rounded = rounded or figure.rounded
+        else:
+            fill.append(leaf)
+    return _Stage(templates(working.shape, tuple(forms), symbolic), fill, rounded)
+
+
+def _alone(figure: Figure) -> _Stage:
+    return _Stage(templates(LEAF, (figure.shape,), False), figure.digits, figure.rounded)
+
+
+def _as_printed(leaf: Number | Name, places: int) -> Number | Name:
+    if isinstance(leaf, Name) or not (figure := leaf.figure(places)).rounded:
+        return leaf
+    return inexact(figure.read())
+
+
+def _agrees(redone: Any, value: Any, places: int) -> bool:
+    if isinstance(value, Number):
+        figure = value.in_decimals(places)
+        return bool(abs(redone.f - figure.read()) <= figure.slack()) or not value.finite
+    if isinstance(value, bool):
+        return bool(redone == value)
+    return all(_agrees(mine, theirs, places) for mine, theirs in zip(redone, value, strict=True))
+
+
+def _reproducing(working: Term, value: Any, places: int) -> _Stage:
+    """The working, with as many digits in its operands as it takes to give the printed value."""
+    stage = _stage(working, places)
+    if not stage.rounded or working.shape == LEAF:
+        return stage
+    for digits in range(places, _MOST_PLACES):
+        printed = Term(working.shape, tuple([_as_printed(leaf, digits) for leaf in working.leaves]))
+        try:
+            if _agrees(evaluate(printed), value, places):
+                break
+        except (ArithmeticError, ValueError):
+            continue
+    return stage if digits == places else _stage(working, digits)
+
+
+def places_to_differ(a: Number, b: Number) -> int:
+    """The fewest decimals, from the usual number up, at which two unequal numbers read differently."""
+    places = STYLE.get().decimals
+    while a != b and places < _MOST_PLACES and a.in_decimals(places).read() == b.in_decimals(places).read():
+        places += 1
+    return places
+
+
+def apart(a: Number, b: Number) -> tuple[str, str]:
+    """Two numbers for a sentence that compares them."""
+    places = places_to_differ(a, b)
+    return a.figure(places).text, b.figure(places).text
+
+
+def text_of(value: Given) -> str:
+    """A vector, a matrix or a term, for a sentence or a cell."""
+    return _stage(term(value), STYLE.get().decimals).text
+
+
+def _value_record(value: Any, text: str) -> ValueRecord:
+    if isinstance(value, Number):
+        return value.record()
+    if value is None:
+        return {"type": "expression", "text": text}
+    if isinstance(value, bool):
+        return {"type": "boolean", "value": value, "text": text}
+    if isinstance(value[0], Number):
+        return {"type": "vector", "value": [entry.record() for entry in value], "text": text}
+    return {"type": "matrix", "value": [[entry.record() for entry in row] for row in value], "text": text}
+
+
+def _stages(line: Calculation, places: int) -> list[tuple[tuple[str, str, str], _Stage]]:
+    """Each stage, with the sign that leads to it."""
+    working, value = line.working, line.value
+    if value is None:
+        stage = _stage(working, places)
+        spoken = working.shape == "@" or (isinstance(working.shape, tuple) and working.shape[0] in RELATIONS)
+        return [(_COLON if spoken else _ABOUT if stage.rounded else _EQUALS, stage)]
+    if isinstance(value, bool):
+        verdict = _stage(unknown("true" if value else "false"), places)
+        return [(_COLON, _reproducing(working, value, places)), (_IS, verdict)]
+    if line.unlike is not None:
+        places = places_to_differ(value, line.unlike)
+    found = [_reproducing(working, value, places)]
+    if line.expand:
+        found.append(_reproducing(one_step_on(working), value, places))
+    if isinstance(value, Number):
+        figure = value.figure(places)
+        found.append(_alone(figure))
+        if figure.opaque:
+            found.append(_alone(value.in_decimals(places)))
+    else:
+        found.append(_stage(term(value), places))
+    stages, last, rounded = [], line.label.text, False
+    if line.formula and (stage := _stage(working, places, symbolic=True)).text not in (last, found[0].text):
+        stages.append((_EQUALS, stage))
+    for stage in found:
+        if stage.text != last or not stages:
+            stages.append((_ABOUT if rounded or stage.rounded else _EQUALS, stage))
+            last, rounded = stage.text, stage.rounded
+    return stages
+
+
+def record_of(line: Calculation, style: Style) -> CalculationRecord:
+    """The JSON form. `uses` holds the references as written, for the collector to resolve."""
+    stages = _stages(line, style.decimals)
+    label = line.label.text
+    record: CalculationRecord = {
+        "id": line.id,
+        "label": label,
+        "text": label + "".join([sign[0] + stage.text for sign, stage in stages]),
+        "value": _value_record(line.value, stages[-1][1].text),
+        "uses": [leaf.ref for leaf in line.working.leaves if isinstance(leaf, Name) and leaf.ref],
+    }
+    if style.latex:
+        latex = [sign[1] + stage.templates.latex.format(*stage.fill) for sign, stage in stages]
+        record["latex"] = line.label.latex + "".join(latex)
+    if style.mathml:
+        mathml = [f"{sign[2]}<mrow>{stage.templates.mathml.format(*stage.fill)}</mrow>" for sign, stage in stages]
+        record["mathml"] = (
+            f'<math xmlns="http://www.w3.org/1998/Math/MathML">{line.label.mathml}{"".join(mathml)}</math>'
+        )
+    if style.expression:
+        record["expression"] = expression_of(line.working)
+    return record

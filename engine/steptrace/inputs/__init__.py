@@ -1,0 +1,1 @@
+"""What problems are made of: field types, tables, graphs and files."""

@@ -1,0 +1,1 @@
+"""The ways in: the HTTP server, its pages and the command line."""

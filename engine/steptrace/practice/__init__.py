@@ -1,0 +1,1 @@
+"""Questions, marking, fresh problems and quiz files."""

@@ -1,0 +1,1 @@
+"""Text and pictures, made from the JSON form of a trace alone."""

@@ -1,0 +1,1 @@
+"""Steps, views, the collector and the registry of algorithms."""

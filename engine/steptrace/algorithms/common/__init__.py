@@ -1,0 +1,1 @@
+"""Working that several families share, each piece with its step."""

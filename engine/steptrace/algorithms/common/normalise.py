@@ -1,0 +1,98 @@
+"""From scores to probabilities that add up to 1."""
+
+from collections.abc import Mapping, Sequence
+
+from steptrace.algorithms.common.winners import leaders
+from steptrace.maths.calculation import calc
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, total
+from steptrace.maths.names import Name
+from steptrace.maths.number import ONE, Number
+from steptrace.maths.terms import named
+from steptrace.maths.words import listed, sentences, spoken
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import marks
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.plot import Plot
+
+_MOST = 12
+
+
+@formula
+def share(score: V, whole: V) -> V:
+    return score / whole
+
+
+class Normalise(Step):
+    kind = "normalise"
+    total: Number
+    posteriors: dict[str, Number] | None
+    scores: Context[Mapping[str, Number]]
+    score_id: Context[str]
+    """The scores were found in the calculations `<score_id>/<class>`."""
+    given: Context[str]
+    """What the probabilities are conditioned on."""
+    remark: Context[str]
+    """Replaces the sentence on who wins."""
+
+    def title(self) -> str:
+        return "Normalise"
+
+    def text(self) -> str:
+        if self.posteriors is None:
+            return (
+                "Every score is 0, so dividing by their sum is 0/0: the probabilities are undefined, and no class can "
+                "be picked. " + self.remark
+            ).strip()
+        top = leaders(self.posteriors)
+        best = self.posteriors[top[0]]
+        if len(top) > 1:
+            outcome = f"It is a tie between {listed(map(spoken, top))}, at {best:%} each, so there is no winner."
+        else:
+            outcome = f"Dividing cannot change the order, so {spoken(top[0])} wins, with probability {best:%}."
+        return sentences(
+            "The scores happen to add up to 1 already, so dividing by their sum changes nothing."
+            if self.total == 1 and self.total.exact
+            else "The scores do not add up to 1, so divide each by their sum."
+            if self.total != 1
+            else "Divide each score by their sum.",
+            self.remark or outcome,
+        )
+
+    def _shown(self) -> Sequence[str]:
+        best = sorted(self.scores, key=lambda label: -self.scores[label].f)[:_MOST]
+        return [label for label in self.scores if label in best]
+
+    def working(self) -> Working:
+        if self.posteriors is None:
+            return
+        scores = {label: named("score", score, (self.score_id, label)) for label, score in self.scores.items()}
+        whole = total(scores.values())
+        if len(scores) > 3:
+            yield calc("total", "sum of scores", whole, self.total)
+            whole = named("sum", self.total, "total")
+        for label in self._shown():
+            name, posterior = Name("P({} | {})", label, self.given), self.posteriors[label]
+            unlike = ONE if 1e-9 < 1 - posterior.f < 0.001 else None
+            yield calc(("posterior", label), name, share(scores[label], whole), posterior, unlike=unlike)
+
+    def frames(self) -> Frames:
+        if self.posteriors is None:
+            return
+        labels = self._shown()
+        shares = [self.posteriors[label] for label in labels]
+        ids = [f"class:{label}" for label in labels]
+        drawn = [marks.bars("posteriors", ids, shares, labels)]
+        drawn += [
+            marks.label(f"label:{ids[i]}", (i, share), f"{share:%}", side="above") for i, share in enumerate(shares)
+        ]
+        said = "Bars of the probabilities: " + listed([f"{a} {b:%}" for a, b in zip(labels, shares, strict=True)]) + "."
+        x, y = Axis("", names=labels), Axis("probability", 0, 1.15)
+        plot = Plot("posteriors", "Probabilities", said, x, y, drawn, labels, height=220)
+        yield plot.frame(said, chosen=[f"class:{label}" for label in leaders(self.posteriors) if label in labels])
+
+
+def normalised(scores: Mapping[str, Number], score_id: str = "score", given: str = "x", remark: str = "") -> Normalise:
+    whole = total(scores.values())
+    posteriors = {label: share(score, whole) for label, score in scores.items()} if whole else None
+    return Normalise(whole, posteriors, scores, score_id, given, remark)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, GetPydanticSchema
+from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetPydanticSchema
 from pydantic_core import CoreSchema, core_schema
 
 from steptrace.maths.records import CalculationRecord
 from steptrace.render.text import as_text
+from steptrace.trace.question import Question
 from steptrace.trace.records import Convention, StepRecord, TraceRecord
 from steptrace.trace.views.records import FrameRecord, View
 
@@ -66,6 +67,7 @@ class Trace(BaseModel):
     steps: list[TraceStep]
     result: dict[str, Any]
     summary: str
+    questions: Plain[list[Question]] | None = Field(None, exclude_if=lambda questions: questions is None)
 
     @classmethod
     def of(cls, record: TraceRecord) -> Trace:

@@ -1,10 +1,11 @@
 """The JSON form of a trace."""
 
-from typing import Any, Final
+from typing import Any, Final, NotRequired
 
 from typing_extensions import TypedDict
 
 from steptrace.maths.records import CalculationRecord
+from steptrace.trace.question import Question
 from steptrace.trace.views.records import FrameRecord, View
 
 FORMAT: Final = "steptrace/1"
@@ -40,6 +41,8 @@ class TraceRecord(TypedDict):
     steps: list[StepRecord]
     result: dict[str, Any]
     summary: str
+    questions: NotRequired[list[Question]]
+    """Checkpoints, in a trace that was made with them."""
 
 
 def every_step(steps: list[StepRecord]) -> list[StepRecord]:

@@ -1,0 +1,81 @@
+"""Every way to write a trace out."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from steptrace.errors import InputError, quoted, suggestion
+from steptrace.render.svg import as_svg
+from steptrace.render.text import as_text
+from steptrace.trace.records import StepRecord, TraceRecord, every_step
+
+MEDIA_TYPES = {
+    "text": "text/plain",
+    "json": "application/json",
+    "markdown": "text/markdown",
+    "latex": "application/x-latex",
+    "html": "text/html",
+    "svg": "image/svg+xml",
+}
+FORMATS = tuple(MEDIA_TYPES)
+
+
+class Rendered(NamedTuple):
+    text: str
+    media_type: str
+    files: Mapping[str, str] = MappingProxyType({})
+    """What the text refers to, by paths from its own folder."""
+
+
+def _found(trace: TraceRecord, id: str) -> StepRecord:
+    steps = {step["id"]: step for step in every_step(trace["steps"])}
+    if id not in steps:
+        known = f"The steps are {', '.join(step['id'] for step in trace['steps'])}." if steps else "It has no steps."
+        raise InputError(f"the trace has no step {quoted(id)}. {known}", "step")
+    return steps[id]
+
+
+def _last_drawn(trace: TraceRecord) -> StepRecord:
+    if not (steps := every_step(trace["steps"])):
+        raise InputError("the trace has no steps to draw, because it holds only the answer", "format")
+    return next((step for step in reversed(steps) if step["frames"]), steps[-1])
+
+
+def render(trace: TraceRecord, format: str, step: str | None = None, *, images: bool = False) -> Rendered:
+    """The whole trace, or one step with its substeps. SVG is of one step: by default, the last with a picture.
+
+    With `images`, Markdown refers to its figures as `files`. Without, it stands alone.
+    """
+    if format not in MEDIA_TYPES:
+        raise InputError(f"there is no format {quoted(format)}. {suggestion(format, FORMATS)}", "format")
+    media_type, chosen = MEDIA_TYPES[format], None if step is None else _found(trace, step)
+    if format == "svg":
+        return Rendered(as_svg(trace, chosen or _last_drawn(trace)) + "\n", media_type)
+    if chosen:
+        trace = {**trace, "steps": [chosen]}
+    if format == "json":
+        return Rendered(to_json(trace).decode() + "\n", media_type)
+    return Rendered(as_text(trace) + "\n", media_type)
+
+
+def _replace(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        draft.write_bytes(text.encode())
+        os.replace(draft, path)  # noqa: PTH105
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save(rendered: Rendered, path: Path | str) -> None:
+    """Each file is either written whole or left as it was, and the text comes after the files that it refers to."""
+    path = Path(path)
+    for name, text in rendered.files.items():
+        _replace(path.parent / name, text)
+    _replace(path, rendered.text)

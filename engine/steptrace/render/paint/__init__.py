@@ -1,0 +1,1 @@
+"""Turns a frame into plain shapes, from which both SVG and TikZ are written."""

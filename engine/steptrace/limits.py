@@ -1,6 +1,8 @@
 """Limits that hold through every way in. An algorithm states any lower ones in its own input."""
 
 BODY_BYTES = 4_000_000
+UNPACKED_BYTES = 20_000_000
+"""All the parts of a workbook, once unzipped."""
 ROWS = 10_000
 COLUMNS = 200
 CELLS = 200_000

@@ -17,7 +17,7 @@ _NAME = re.compile(r"(.*[ _])?(name|point|label|object|item|day|individual|perso
 _NUMBERED = re.compile(r"([^0-9]*)([0-9]+)")
 
 
-def _counts_up(cells: Sequence[Any]) -> str | None:
+def counts_up(cells: Sequence[Any]) -> str | None:
     """The prefix of a run such as D1, D2, D3, which is empty for 1, 2, 3."""
     first = _NUMBERED.fullmatch(str(cells[0]).strip())
     if not first or len(first[2]) > 15 or int(first[2]) > 1:
@@ -37,7 +37,7 @@ def names_rows(name: str, cells: Sequence[Any], others: Sequence[Sequence[Any]])
         return False
     if _UNNAMED.fullmatch(name) or _ID.fullmatch(name):
         return not any(isinstance(cell, float) and cell % 1 for cell in cells)
-    prefix = _counts_up(cells)
+    prefix = counts_up(cells)
     if all(map(_is_word, cells)):
         plain = bool(prefix or _NAME.fullmatch(name) or _COUNTER.fullmatch(name))
         return plain or len(cells) > 5 or not all(_is_word(column[0]) for column in others)

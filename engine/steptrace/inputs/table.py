@@ -21,6 +21,12 @@ class TableData(Fields):
         exclude_if=lambda notes: not notes,
         description="How a file was read. The trace repeats these among its conventions.",
     )
+    categorical: list[Label] = Field(
+        default_factory=list,
+        max_length=limits.COLUMNS,
+        exclude_if=lambda names: not names,
+        description="Columns of numbers that the file declares to be categories, as ARFF can.",
+    )
 
     @model_validator(mode="after")
     def _rectangular(self) -> "TableData":

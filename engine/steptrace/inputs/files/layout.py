@@ -1,0 +1,214 @@
+"""Finds the table in a grid: what lies above and below it, its header and its columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.column import is_missing
+from steptrace.inputs.files.grid import Grid, Line
+from steptrace.inputs.labels import key_of
+from steptrace.inputs.numerals import numeral
+from steptrace.inputs.row_names import counts_up
+from steptrace.maths.words import agree, listed
+
+_SAMPLE = 200
+_TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_RULE = re.compile(r"[-=_+ ]{3,}")
+
+
+def _is_number(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return bool(numeral(cell) or re.fullmatch("-?[0-9]+/[0-9]+", cell))
+    return isinstance(cell, int | float) and not isinstance(cell, bool)
+
+
+def _column(lines: Sequence[Line], place: int) -> list[Any]:
+    return [line.cells[place] if place < len(line.cells) else None for line in lines]
+
+
+def _known(lines: Sequence[Line], place: int) -> list[Any]:
+    return [cell for cell in _column(lines[:_SAMPLE], place) if not is_missing(cell)]
+
+
+def _numeric(cells: Sequence[Any]) -> bool:
+    return 2 * sum(map(_is_number, cells)) > len(cells)
+
+
+def _numbered_names(first: Line, body: Sequence[Line]) -> bool:
+    """Whether the numbers in a line are years, or pandas's 0, 1, 2, above data of another kind."""
+    places = [place for place, cell in enumerate(first.cells) if _is_number(cell)]
+    texts = [str(first.cells[place]) for place in places]
+    below = [str(cell) for place in places for cell in _known(body, place)]
+    if len(texts) > 1 and texts == list(map(str, range(len(texts)))) and len(texts) == first.filled:
+        return first.cells[0] is None or not all(map(str.isdigit, below))
+    year = re.compile("(19|20)[0-9]{2}").fullmatch
+    return len(texts) > 1 and all(map(year, texts)) and not any(map(year, below))
+
+
+def _is_header(first: Line, body: Sequence[Line]) -> bool:
+    if _numbered_names(first, body):
+        return True
+    words = numbers = repeating = recurring = 0
+    for place, cell in enumerate(first.cells):
+        below = _known(body, place)
+        if is_missing(cell):
+            continue
+        if _is_number(cell):
+            numbers += 1
+        elif _numeric(below):
+            words += 1
+        else:
+            keys = [key_of(str(each)) for each in _column(body, place) if each is not None]
+            recurs = key_of(str(cell)) in keys or bool(len(below) > 1 and counts_up([cell, *below]))
+            recurring += recurs
+            repeating += recurs or len(set(keys)) < len(keys)
+    if words or numbers:
+        return words > numbers or (words == numbers and not recurring)
+    return not recurring or 2 * recurring < repeating
+
+
+def _is_remark(line: Line, width: int) -> bool:
+    """A title, a comment or a "Date: ..." line, by its look alone."""
+    first = next(cell for cell in line.cells if cell is not None)
+    if not isinstance(first, str) or _is_number(first) or width < 2:
+        return False
+    if line.filled == 1:
+        return width > 2 or line.cells[0] is not None
+    return line.filled < width and (first.endswith(":") or first.startswith(("# ", "//")))
+
+
+def _start(lines: list[Line], width: int) -> int:
+    """Where the table begins."""
+    start = next((place for place, line in enumerate(lines) if not _is_remark(line, width)), 0)
+    for place in range(start + 1, min(start + 12, len(lines) - 1)):
+        above, line = lines[start:place], lines[place]
+        if line.filled < max(width - 1, 2) or any(map(_is_number, line.cells)):
+            continue
+        sparse = all(each.filled < line.filled - 1 or 2 * each.filled <= width for each in above)
+        apart = line.number > above[-1].number + 1 and place < 5
+        narrow = all(each.written < line.written for each in above)
+        over_numbers = any(_numeric(_known(lines[place + 1 :], at)) for at, cell in enumerate(line.cells) if cell)
+        labelled = all(str(each.cells[0]).endswith(":") for each in above)
+        clear = over_numbers and not any(is_missing(cell) for cell in line.cells if cell)
+        repeated = line.cells == lines[start].cells
+        if not repeated and (sparse or labelled or (clear and (apart or narrow))):
+            return place if _is_header(line, lines[place + 1 :]) else start
+        break
+    return start
+
+
+def _end(lines: list[Line], width: int) -> int:
+    """Where the rows end, and totals and footnotes begin."""
+    end = len(lines)
+    while end > 2 and _is_remark(lines[end - 1], width):
+        end -= 1
+    for place in range(end, len(lines)):
+        apart = lines[place].number > lines[place - 1].number + 1
+        if apart or re.search(r"^[#*(]|: | .* ", str(next(filter(None, lines[place].cells)))):
+            end = place
+            break
+    else:
+        end = len(lines)
+    while end > 3 and _is_total(lines[end - 1], lines[: end - 1]):
+        end -= 1
+    return end
+
+
+def _is_total(line: Line, above: list[Line]) -> bool:
+    label, *rest = [cell for cell in line.cells if cell is not None]
+    place = line.cells.index(label)
+    if not (_TOTAL.fullmatch(str(label)) and rest and all(map(_is_number, rest))):
+        return False
+    # "average" is also a grade, so it must stand where no category would.
+    others = _column(above[1:], place)
+    return "total" in label.lower() or _numeric(others) or len(set(others)) == len(others) > 5
+
+
+def _left_out(lines: Sequence[Line], why: str) -> list[str]:
+    if not lines:
+        return []
+    text = quoted(" ".join(str(cell) for cell in lines[0].cells if cell is not None))
+    return [f"Left out {why}: {agree(len(lines), 'line', 'lines')} {listed(line.number for line in lines)} ({text})."]
+
+
+def _split(grid: Grid, header: bool | None) -> tuple[Line | None, list[Line]]:
+    """The header and the rows."""
+    lines = [line for line in grid.lines if not all(_RULE.fullmatch(str(cell)) for cell in line.cells)] or grid.lines
+    counts = Counter(line.filled for line in lines[:_SAMPLE])
+    width = max(counts, key=lambda filled: (filled > 1, counts[filled], filled))
+    if not grid.headed:
+        start = _start(lines, width)
+        end = start + _end(lines[start:], width)
+        grid.notes += _left_out(lines[:start], "above the table") + _left_out(lines[end:], "below the table")
+        lines = lines[start:end]
+    comments = [line for line in lines[1:] if _is_remark(line, width) and str(line.cells[0]).startswith("# ")]
+    first, *body = [line for line in lines if not comments or line not in comments[:_SAMPLE]]
+    grid.notes += _left_out(comments[:_SAMPLE], "as a comment")
+    others = [line for line in body if line.cells != first.cells]
+    words = not any(map(_is_number, first.cells))
+    guess = grid.headed or _is_header(first, body) or (words and _over_numbers(first, others))
+    if not (guess if header is None else header):
+        guessed = " (--header overrules that)" * (header is None)
+        grid.notes.append(f"There is no header{guessed}, so the columns are called x1, x2 and so on.")
+        return None, [first, *body]
+    grid.notes.append(f"Line {first.number} is the header{' (--no-header overrules that)' * (header is None)}.")
+    if guess and first.filled > 1:
+        grid.notes += _left_out([line for line in body if line.cells == first.cells], "for repeating the header")
+        return first, others
+    return first, body
+
+
+def _over_numbers(first: Line, body: Sequence[Line]) -> bool:
+    return any(not is_missing(cell) and _numeric(_known(body, place)) for place, cell in enumerate(first.cells))
+
+
+def _check_widths(first: Line, body: list[Line], grid: Grid) -> None:
+    """A line with a cell too many or too few has its cells under the wrong names."""
+    for line in body:
+        short = line.written < len(first.cells)
+        if len(line.cells) > first.written or (short and grid.separator in (" ", "  ")):
+            fix = "Write ? for a missing cell" if short else "Put quotation marks round a cell that holds the separator"
+            raise InputError(
+                f"line {line.number} has {line.written} cells, but line {first.number} has {first.written}. {fix}"
+            )
+    if short_lines := [line.number for line in body if line.written < len(first.cells)]:
+        where = f"{agree(len(short_lines), 'line', 'lines')} {listed(short_lines)}"
+        grid.notes.append(f"There are too few cells in {where}, so the last ones count as missing.")
+
+
+def columns_of(grid: Grid, header: bool | None) -> tuple[list[str], list[list[Any]], list[int]]:
+    """The names, each column's cells, and each row's line. It adds to the grid's notes."""
+    if not grid.lines:
+        raise InputError("the file has no rows")
+    if grid.names is not None:
+        cells = [_column(grid.lines, place) for place in range(len(grid.names))]
+        return grid.names, cells, [line.number for line in grid.lines]
+    top, body = _split(grid, header)
+    if not body:
+        raise InputError("the file has a header, but no rows. If its one line is a row, use --no-header")
+    if grid.separator:
+        if top and all(len(line.cells) == top.written + 1 for line in body) and _row_names(body, grid.separator):
+            top = Line(top.number, [None, *top.cells], top.written + 1)
+        usual = Counter(line.written for line in body).most_common(1)[0][0]
+        _check_widths(top or next(line for line in body if line.written == usual), body, grid)
+    width = max(len(line.cells) for line in (top or body[0], *body))
+    heads = [" ".join(str("" if cell is None else cell).split()) for cell in (top.cells if top else [])]
+    pairs = zip(heads + [""] * (width - len(heads)), (_column(body, place) for place in range(width)), strict=True)
+    kept = [(name, cells) for name, cells in pairs if name or cells.count(None) < len(cells)]
+    names = [name or (f"x{place + 1}" if place or not top else "") for place, (name, _) in enumerate(kept)]
+    return names, [cells for _, cells in kept], [line.number for line in body]
+
+
+def _row_names(body: list[Line], separator: str) -> bool:
+    """R and pandas print no heading over the rows' names. An unquoted decimal comma also makes rows too long."""
+    cells = _column(body, 0)
+    if counts_up(cells) is not None:
+        return True
+    split_number = separator == "," and any(
+        all(str(cell).lstrip("-").isdigit() for cell in (*a, *b))
+        for a, b in pairwise(_column(body, place) for place in range(len(body[0].cells)))
+    )
+    return not split_number and len(set(cells)) == len(cells) and not any(map(_is_number, cells))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from steptrace.maths.notation import SUBSCRIPTS, SUPERSCRIPTS
 from steptrace.maths.style import STYLE
 
-_COMMANDS = dict(
+COMMANDS = dict(
     pair.split(":")
     for pair in (  # noqa: SIM905
         "α:alpha β:beta γ:gamma δ:delta ε:varepsilon ζ:zeta η:eta θ:theta κ:kappa λ:lambda μ:mu ν:nu ξ:xi π:pi ρ:rho "
@@ -19,7 +19,7 @@ _COMMANDS = dict(
         "⟨:langle ⟩:rangle ℓ:ell □:square ∗:ast ∼:sim"
     ).split()
 )
-_LATEX_SIGNS = {"−": "-", "′": "'", "{": r"\{", "}": r"\}", "%": r"\%", **{c: f"\\{w} " for c, w in _COMMANDS.items()}}
+_LATEX_SIGNS = {"−": "-", "′": "'", "{": r"\{", "}": r"\}", "%": r"\%", **{c: f"\\{w} " for c, w in COMMANDS.items()}}
 _ACCENTS = {"\u0302": ("hat", "^"), "\u0304": ("bar", "¯"), "\u0303": ("tilde", "~")}
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₜₓₐₑₒₚₛᵣᵤᵥₕ", "0123456789+−ijklmntxaeopsruvh", strict=True))
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀⁿⁱᵖᵏᵗᵈᶻˣˡ", "0123456789+−()Tnipktdzxl", strict=True))
@@ -71,7 +71,7 @@ def _base(token: str) -> _Set:
         return _Set(r"\,", '<mspace width="0.17em"></mspace>')
     if token[0] in "0123456789":
         return _Set(token, f"<mn>{token}</mn>")
-    if len(token) == 1 and token.isalpha() and (token.isascii() or token in _COMMANDS):
+    if len(token) == 1 and token.isalpha() and (token.isascii() or token in COMMANDS):
         return _Set(_LATEX_SIGNS.get(token, token), f"<mi>{token}</mi>")
     if token in _LATEX_SIGNS or token in "()[]+-=<>/|,.;:!*'":
         tight = ' lspace="0" rspace="0"' if token in "/|‖∂∇" else ""

@@ -1,8 +1,8 @@
 """Works machine-learning and AI algorithms step by step, exactly, on your own data."""
 
 from steptrace.errors import InputError
-from steptrace.library import run, steps
+from steptrace.library import read_table, run, steps
 from steptrace.model import Trace
 from steptrace.version import __version__
 
-__all__ = ["InputError", "Trace", "__version__", "run", "steps"]
+__all__ = ["InputError", "Trace", "__version__", "read_table", "run", "steps"]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +13,7 @@ import numpy as np
 
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.labels import key_of, label_of
+from steptrace.inputs.numerals import PADDED, ambiguity, decimal_signs, numeral
 from steptrace.maths.functions import Array, dot, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number, ratio
@@ -22,8 +22,7 @@ from steptrace.maths.style import STYLE
 
 FEW_ROWS = 30
 """Up to this many rows, plain loops are quicker than NumPy."""
-_MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"))
-_PADDED = re.compile(r"0[0-9]+")
+_MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null"))
 _NUMERIC_TYPES = frozenset((int, float))
 
 
@@ -166,7 +165,7 @@ def _in_range(column: Column) -> bool:
 def _number_in(cell: Any) -> Number | None:
     if isinstance(cell, str):
         text = cell.strip()
-        if text[0] not in "0123456789+-−.√s" or _PADDED.fullmatch(text):
+        if text[0] not in "0123456789+-−.√s" or PADDED.fullmatch(text):
             return None
         try:
             return typed(text)
@@ -224,21 +223,43 @@ def read_column(name: str, cells: Sequence[Any], at: Sequence[str | int], kind: 
                 label_of(cell)
         except ValueError as error:
             raise refuse(cells.index(cell), str(error)) from None
+    if kind == "labels":
+        return _labelled(name, cells, counts)
     words = [cell for cell in counts if cell not in numbers]
-    if (
-        kind != "labels"
-        and numbers
-        and all(isinstance(cell, str) and _PADDED.fullmatch(cell.strip()) for cell in words)
-    ):
-        if not words or kind == "numbers":
-            numbers.update({cell: typed(cell) for cell in words})
-            return Column(name, list(map(numbers.get, cells)), True)
-    elif words and kind == "numbers":
+    padded = [cell for cell in words if isinstance(cell, str) and PADDED.fullmatch(cell.strip())]
+    if padded and len(padded) == len(words) and kind != "numbers":
+        return _labelled(name, cells, counts)
+    dressed = {cell: each for cell in words if isinstance(cell, str) and (each := numeral(cell))}
+    words = [cell for cell in words if cell not in dressed]
+    if words and kind == "numbers":
         raise refuse(cells.index(words[0]), f"{quoted(words[0])} is not a number, and this column must hold numbers")
-    elif numbers and kind == "either" and 2 * sum(counts[cell] for cell in numbers) > sum(counts.values()):
-        raise refuse(
-            cells.index(words[0]),
-            f"{quoted(words[0])} is not a number, though most of the column is. Mend it, leave it empty if it is "
-            f"missing, or list the column under categorical",
-        )
-    return _labelled(name, cells, counts)
+    if words or not counts:
+        stray = 2 * sum(counts[cell] for cell in words) < sum(counts.values())
+        if stray and (kind == "either" or _measured(counts, len(words))):
+            raise refuse(
+                cells.index(words[0]),
+                f"{quoted(words[0])} is not a number, though most of the column is. Mend it, leave it empty if it is "
+                f"missing, or list the column under categorical",
+            )
+        return _labelled(name, cells, counts)
+    signs = decimal_signs(dressed.values())
+    for cell, each in dressed.items():
+        try:
+            if each.ambiguous and len(signs) != 1:
+                raise ValueError(f"{ambiguity(cell, each)}. Write the one that you mean")
+            numbers[cell] = typed(each.plain(min(signs, default=None)))
+        except ValueError as error:
+            raise refuse(cells.index(cell), str(error)) from None
+    if len(units := {each.unit for each in dressed.values()} - {""}) > 1:
+        raise refuse(cells.index(next(iter(dressed))), f"the column mixes {' and '.join(sorted(units))}. Use one unit")
+    if "," in signs:
+        for cell in counts:
+            if isinstance(cell, str) and cell not in dressed and (each := numeral(cell)) and each.ambiguous:
+                numbers[cell] = typed(each.plain(","))
+    return Column(name, list(map(numbers.get, cells)), True)
+
+
+def _measured(counts: dict[Any, int], words: int) -> bool:
+    """Whether a column's numbers look like measurements, and not like the names of a few classes."""
+    distinct = len(counts) - words
+    return distinct > 4 and 2 * distinct > sum(counts.values())

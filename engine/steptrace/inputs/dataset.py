@@ -13,6 +13,7 @@ from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column, is_missing, numeric_label
 from steptrace.inputs.fields import read_number
 from steptrace.inputs.labels import find, label_of, require
+from steptrace.inputs.numerals import ambiguity, numeral
 from steptrace.maths.functions import Array
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.number import Number
@@ -126,7 +127,10 @@ class Dataset:
 def _read_cell(column: Column, cell: Any, at: tuple[str | int, ...]) -> Number | str:
     try:
         if column.numeric:
-            return read_number(cell)
+            written = numeral(cell) if isinstance(cell, str) else None
+            if written and written.ambiguous and "," in cell:
+                raise ValueError(f"{ambiguity(cell, written)}. Write the one that you mean")
+            return read_number(written.plain() if written else cell)
         label = numeric_label(cell) if isinstance(cell, Number) else label_of(cell)
     except ValueError as error:
         raise InputError(f"{at[0]}, feature {quoted(column.name)}: {error}", *at) from None

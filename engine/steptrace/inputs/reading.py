@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from steptrace.errors import InputError, quoted
-from steptrace.inputs.column import Column, read_column
+from steptrace.inputs.column import Column, is_missing, read_column
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.labels import require, without_accents
 from steptrace.inputs.problem import Conventions
-from steptrace.inputs.row_names import names_rows
+from steptrace.inputs.row_names import all_differ, is_id, names_rows
 from steptrace.inputs.table import TableData
 from steptrace.maths.words import listed, plural, rows_word
 
@@ -33,6 +33,8 @@ class Reading:
     """The rows of `whole` that lack only their target."""
     incomplete: list[int]
     notes: Sequence[str]
+    unused: Sequence[str] = ()
+    """The columns that are no features because they are empty, or are further ids."""
 
     def conventions(self) -> Conventions:
         for note in self.notes:
@@ -42,6 +44,8 @@ class Reading:
         if self.id is not None:
             column = f"Column {self.id}" if self.id else "The unnamed first column"
             said.append(f"{column} only names the {rows_word()}" + " (features can overrule that)" * self.guessed)
+        for name in self.unused[:12]:
+            said.append(f"Column {name or 1} is left out, as it is empty or only identifies the {rows_word()}")
         if data.outcome is not None:
             said.append(f"The target is {data.outcome}")
         for kind, numeric in (("Numeric", True), ("Categorical", False)):
@@ -119,15 +123,24 @@ def read(
     elif guessed:
         chosen = chosen[1:]
     id = names[0] if guessed else id
+    unused = []
+    if features is None:
+        spare = [name for name in chosen if all(map(is_missing, cells[name])) or is_id(name, cells[name])]
+        if 0 < len(spare) < len(chosen):
+            unused = [name for name in spare if name not in labelled and not is_asked(name, len(chosen))]
+            chosen = [name for name in chosen if name not in unused]
+        if id is None and (id := next((name for name in unused if all_differ(cells[name])), None)) is not None:
+            guessed = True
+            unused.remove(id)
     if not chosen:
         raise InputError(f"the table has {plural(len(names), 'column')}, which leaves no feature", "data", "columns")
 
     def column(name: str, kind: str) -> Column:
         if name in labelled and kind == "numbers":
             raise InputError(f"{quoted(name)} is listed as categorical, but must be numeric here", "categorical")
-        return read_column(
-            name, cells[name], ("data", "rows", names.index(name)), "labels" if name in labelled else kind
-        )
+        if name in labelled or (name in table.categorical and kind != "numbers"):
+            kind = "labels"
+        return read_column(name, cells[name], ("data", "rows", names.index(name)), kind)
 
     size = len(table.rows)
     rows = list(map(str, range(1, size + 1))) if id is None else _row_names(id, cells[id], names.index(id))
@@ -142,7 +155,7 @@ def read(
             cause = f"column {quoted(worst.name)} lacks {plural(len(_gaps(worst)), 'cell')}"
             raise InputError(f"every row has a missing cell, so none can be used: {cause}", "data", "rows")
         dataset = whole.take([row for row in range(size) if row not in lost])
-    return Reading(dataset, whole, id, guessed, unlabelled, sorted(incomplete), table.notes)
+    return Reading(dataset, whole, id, guessed, unlabelled, sorted(incomplete), table.notes, unused)
 
 
 def _gaps(column: Column) -> list[int]:

@@ -7,7 +7,9 @@ from typing import Any
 from steptrace.inputs.column import is_missing
 
 _UNNAMED = re.compile(r"(unnamed:? ?[0-9]*)?", re.IGNORECASE)
-_ID = re.compile(r"(?i:(.*[ _.-])?(id|[rtu]id|idx|index|#|(s[lr]?|serial|roll)[ ._]*(no|number)\.?))|.*[a-z](ID|Id)")
+_ID = re.compile(
+    r"(?i:(row[ _.]?)?(idx|index)|#|(.*[ _.-])?(id|[rtu]id|(s[lr]?|serial|roll)[ ._]*(no|number)\.?))|.*[a-z](ID|Id)"
+)
 _COUNTER = re.compile(
     r"((no|nr|num|number)\.?|(row|instance|example|sample|point|record|case|observation|obs|item|object|person|patient"
     r"|student|customer|match|document|doc)([ _.]*(no\.?|number|#))?)",
@@ -31,12 +33,25 @@ def _is_word(cell: Any) -> bool:
     return isinstance(cell, str) and not re.fullmatch(r"[-+−]?[0-9.][0-9./eE%-]*|-?(sqrt|√).*", cell.strip())
 
 
+def is_id(name: str, cells: Sequence[Any]) -> bool:
+    """Whether a column, wherever it stands, is headed as an id and is one, but for the odd repeat or gap."""
+    if not (_UNNAMED.fullmatch(name) or _ID.fullmatch(name)):
+        return False
+    known = [cell for cell in cells if not is_missing(cell)]
+    fractional = any(isinstance(cell, float) and cell % 1 for cell in known)
+    return not fractional and 4 * len(set(map(str, known))) >= 3 * len(cells)
+
+
+def all_differ(cells: Sequence[Any]) -> bool:
+    return len({str(cell).strip() for cell in cells}) == len(cells) and not any(map(is_missing, cells))
+
+
 def names_rows(name: str, cells: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
     """`others` are the cells of the other features. With none, the column is the only feature, and so is data."""
-    if not others or len(set(map(str, cells))) < len(cells) or any(map(is_missing, cells)):
+    if not others or not all_differ(cells):
         return False
-    if _UNNAMED.fullmatch(name) or _ID.fullmatch(name):
-        return not any(isinstance(cell, float) and cell % 1 for cell in cells)
+    if is_id(name, cells):
+        return True
     prefix = counts_up(cells)
     if all(map(_is_word, cells)):
         plain = bool(prefix or _NAME.fullmatch(name) or _COUNTER.fullmatch(name))

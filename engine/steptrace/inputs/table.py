@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from steptrace import limits
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import Cell, Fields, Label
+from steptrace.inputs.header import is_header
 from steptrace.inputs.labels import key_of
 
 
@@ -58,6 +59,10 @@ def _from_records(records: list[dict[Any, Any]]) -> dict[str, Any]:
 
 
 def _tabular(data: Any) -> Any:
+    if isinstance(data, str):
+        raise ValueError(
+            f"{quoted(data)} is text, not a table. To read a file, use --data, or a pathlib.Path in Python"
+        )
     if not isinstance(data, list):
         return data
     if not 0 < len(data) <= limits.ROWS:
@@ -65,11 +70,11 @@ def _tabular(data: Any) -> Any:
     if all(isinstance(row, dict) for row in data):
         return _from_records(data)
     if all(isinstance(row, list) for row in data):
-        header = all(isinstance(cell, str) for cell in data[0]) and any(
-            isinstance(cell, int | float) for row in data[1:2] for cell in row
-        )
+        words = len(data) > 1 and all(isinstance(cell, str) for cell in data[0])
+        header = words and len(data[0]) <= limits.COLUMNS and is_header(data[0], data[1:])
+        note = f"The first row is taken as {'the header' if header else 'data'} (columns and rows can overrule that)."
         names = data[0] if header else [f"x{place + 1}" for place in range(len(data[0]))]
-        return {"columns": names, "rows": data[header:]}
+        return {"columns": names, "rows": data[header:], "notes": [note] * words}
     raise ValueError('a table is {"columns": [...], "rows": [[...], ...]} or a list of records')
 
 

@@ -36,18 +36,18 @@ def _path(error: ErrorDetails, value: Any) -> list[str | int]:
     return path
 
 
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from models_in(argument)
 
 
 def _fields_at(model: type[BaseModel], path: list[str | int]) -> list[str]:
     models = [model]
     for part in path:
         fields = [each.model_fields[part] for each in models if isinstance(part, str) and part in each.model_fields]
-        models = [inner for field in fields for inner in _models_in(field.annotation)] or models
+        models = [inner for field in fields for inner in models_in(field.annotation)] or models
     return [field.alias or name for each in models for name, field in each.model_fields.items()]
 
 

@@ -71,7 +71,7 @@ def read_cells(
         said["Rounding noise, as in 1.4000000000000001 for 1.4, is dropped"] = tidy != raw
         said["A per cent sign means hundredths"] = "%" in units
         said["The currency sign is dropped"] = bool(units - {"%"})
-        for remark in filter(None, filter(said.get, said)):
+        for remark in (remark for remark, holds in said.items() if remark and holds):
             remarks.setdefault(remark, []).append(quoted(name))
         read.append([None if is_missing(cell) else cell for cell in tidy])
     grid.notes += [f"{remark} in {listed(where)}." for remark, where in remarks.items()]

@@ -9,8 +9,7 @@ from typing import Any
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import is_missing
 from steptrace.inputs.files.grid import Grid, Line
-from steptrace.inputs.labels import key_of
-from steptrace.inputs.numerals import numeral
+from steptrace.inputs.header import column_at, is_header, is_number, mostly_numbers
 from steptrace.inputs.row_names import counts_up
 from steptrace.maths.words import agree, listed
 
@@ -19,61 +18,18 @@ _TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|average:?|mean:?", re.IGNO
 _RULE = re.compile(r"[-=_+ ]{3,}")
 
 
-def _is_number(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return bool(numeral(cell) or re.fullmatch("-?[0-9]+/[0-9]+", cell))
-    return isinstance(cell, int | float) and not isinstance(cell, bool)
-
-
 def _column(lines: Sequence[Line], place: int) -> list[Any]:
-    return [line.cells[place] if place < len(line.cells) else None for line in lines]
-
-
-def _known(lines: Sequence[Line], place: int) -> list[Any]:
-    return [cell for cell in _column(lines[:_SAMPLE], place) if not is_missing(cell)]
-
-
-def _numeric(cells: Sequence[Any]) -> bool:
-    return 2 * sum(map(_is_number, cells)) > len(cells)
-
-
-def _numbered_names(first: Line, body: Sequence[Line]) -> bool:
-    """Whether the numbers in a line are years, or pandas's 0, 1, 2, above data of another kind."""
-    places = [place for place, cell in enumerate(first.cells) if _is_number(cell)]
-    texts = [str(first.cells[place]) for place in places]
-    below = [str(cell) for place in places for cell in _known(body, place)]
-    if len(texts) > 1 and texts == list(map(str, range(len(texts)))) and len(texts) == first.filled:
-        return first.cells[0] is None or not all(map(str.isdigit, below))
-    year = re.compile("(19|20)[0-9]{2}").fullmatch
-    return len(texts) > 1 and all(map(year, texts)) and not any(map(year, below))
+    return column_at([line.cells for line in lines], place)
 
 
 def _is_header(first: Line, body: Sequence[Line]) -> bool:
-    if _numbered_names(first, body):
-        return True
-    words = numbers = repeating = recurring = 0
-    for place, cell in enumerate(first.cells):
-        below = _known(body, place)
-        if is_missing(cell):
-            continue
-        if _is_number(cell):
-            numbers += 1
-        elif _numeric(below):
-            words += 1
-        else:
-            keys = [key_of(str(each)) for each in _column(body, place) if each is not None]
-            recurs = key_of(str(cell)) in keys or bool(len(below) > 1 and counts_up([cell, *below]))
-            recurring += recurs
-            repeating += recurs or len(set(keys)) < len(keys)
-    if words or numbers:
-        return words > numbers or (words == numbers and not recurring)
-    return not recurring or 2 * recurring < repeating
+    return is_header(first.cells, [line.cells for line in body])
 
 
 def _is_remark(line: Line, width: int) -> bool:
     """A title, a comment or a "Date: ..." line, by its look alone."""
     first = next(cell for cell in line.cells if cell is not None)
-    if not isinstance(first, str) or _is_number(first) or width < 2:
+    if not isinstance(first, str) or is_number(first) or width < 2:
         return False
     if line.filled == 1:
         return width > 2 or line.cells[0] is not None
@@ -85,12 +41,12 @@ def _start(lines: list[Line], width: int) -> int:
     start = next((place for place, line in enumerate(lines) if not _is_remark(line, width)), 0)
     for place in range(start + 1, min(start + 12, len(lines) - 1)):
         above, line = lines[start:place], lines[place]
-        if line.filled < max(width - 1, 2) or any(map(_is_number, line.cells)):
+        if line.filled < max(width - 1, 2) or any(map(is_number, line.cells)):
             continue
         sparse = all(each.filled < line.filled - 1 or 2 * each.filled <= width for each in above)
         apart = line.number > above[-1].number + 1 and place < 5
         narrow = all(each.written < line.written for each in above)
-        over_numbers = any(_numeric(_known(lines[place + 1 :], at)) for at, cell in enumerate(line.cells) if cell)
+        over_numbers = _over_numbers(line, lines[place + 1 :])
         labelled = all(str(each.cells[0]).endswith(":") for each in above)
         clear = over_numbers and not any(is_missing(cell) for cell in line.cells if cell)
         repeated = line.cells == lines[start].cells
@@ -120,11 +76,11 @@ def _end(lines: list[Line], width: int) -> int:
 def _is_total(line: Line, above: list[Line]) -> bool:
     label, *rest = [cell for cell in line.cells if cell is not None]
     place = line.cells.index(label)
-    if not (_TOTAL.fullmatch(str(label)) and rest and all(map(_is_number, rest))):
+    if not (_TOTAL.fullmatch(str(label)) and rest and all(map(is_number, rest))):
         return False
     # "average" is also a grade, so it must stand where no category would.
     others = _column(above[1:], place)
-    return "total" in label.lower() or _numeric(others) or len(set(others)) == len(others) > 5
+    return "total" in label.lower() or mostly_numbers(others) or len(set(others)) == len(others) > 5
 
 
 def _left_out(lines: Sequence[Line], why: str) -> list[str]:
@@ -144,11 +100,11 @@ def _split(grid: Grid, header: bool | None) -> tuple[Line | None, list[Line]]:
         end = start + _end(lines[start:], width)
         grid.notes += _left_out(lines[:start], "above the table") + _left_out(lines[end:], "below the table")
         lines = lines[start:end]
-    comments = [line for line in lines[1:] if _is_remark(line, width) and str(line.cells[0]).startswith("# ")]
-    first, *body = [line for line in lines if not comments or line not in comments[:_SAMPLE]]
-    grid.notes += _left_out(comments[:_SAMPLE], "as a comment")
+    comments = {line.number: line for line in lines[1:] if str(line.cells[0])[:2] == "# " and _is_remark(line, width)}
+    first, *body = [line for line in lines if line.number not in comments]
+    grid.notes += _left_out(list(comments.values()), "as a comment")
     others = [line for line in body if line.cells != first.cells]
-    words = not any(map(_is_number, first.cells))
+    words = not any(map(is_number, first.cells))
     guess = grid.headed or _is_header(first, body) or (words and _over_numbers(first, others))
     if not (guess if header is None else header):
         guessed = " (--header overrules that)" * (header is None)
@@ -162,7 +118,10 @@ def _split(grid: Grid, header: bool | None) -> tuple[Line | None, list[Line]]:
 
 
 def _over_numbers(first: Line, body: Sequence[Line]) -> bool:
-    return any(not is_missing(cell) and _numeric(_known(body, place)) for place, cell in enumerate(first.cells))
+    return any(
+        not is_missing(cell) and mostly_numbers(_column(body[:_SAMPLE], place))
+        for place, cell in enumerate(first.cells)
+    )
 
 
 def _check_widths(first: Line, body: list[Line], grid: Grid) -> None:
@@ -211,4 +170,4 @@ def _row_names(body: list[Line], separator: str) -> bool:
         all(str(cell).lstrip("-").isdigit() for cell in (*a, *b))
         for a, b in pairwise(_column(body, place) for place in range(len(body[0].cells)))
     )
-    return not split_number and len(set(cells)) == len(cells) and not any(map(_is_number, cells))
+    return not split_number and len(set(cells)) == len(cells) and not any(map(is_number, cells))

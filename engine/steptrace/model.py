@@ -79,3 +79,12 @@ class Trace(BaseModel):
 
     def __str__(self) -> str:
         return as_text(self.record())
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        """In a notebook: the player or, where scripts do not run, every step with its pictures."""
+        from steptrace.render.html import panel
+
+        return panel(self.record())

@@ -1,6 +1,5 @@
 """Every way to write a trace out."""
 
-import os
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,7 +9,11 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from steptrace.errors import InputError, quoted, suggestion
+from steptrace.render.html import page, panel
+from steptrace.render.markdown import as_markdown
+from steptrace.render.selection import narrowed
 from steptrace.render.svg import as_svg
+from steptrace.render.tex import handout
 from steptrace.render.text import as_text
 from steptrace.trace.records import StepRecord, TraceRecord, every_step
 
@@ -46,9 +49,17 @@ def _last_drawn(trace: TraceRecord) -> StepRecord:
     return next((step for step in reversed(steps) if step["frames"]), steps[-1])
 
 
-def render(trace: TraceRecord, format: str, step: str | None = None, *, images: bool = False) -> Rendered:
-    """The whole trace, or one step with its substeps. SVG is of one step: by default, the last with a picture.
+def _only(trace: TraceRecord, step: StepRecord) -> TraceRecord:
+    part, ids = narrowed(trace, [step]), {each["id"] for each in every_step([step])}
+    if "questions" in trace:
+        part["questions"] = [each for each in trace["questions"] if each["before_step"] in ids]
+    return part
 
+
+def render(trace: TraceRecord, format: str, step: str | None = None, *, images: bool = False) -> Rendered:
+    """The whole trace, or one step with its substeps.
+
+    SVG is always of one step: by default, the last with a picture. HTML holds every step, and opens at this one.
     With `images`, Markdown refers to its figures as `files`. Without, it stands alone.
     """
     if format not in MEDIA_TYPES:
@@ -56,11 +67,17 @@ def render(trace: TraceRecord, format: str, step: str | None = None, *, images: 
     media_type, chosen = MEDIA_TYPES[format], None if step is None else _found(trace, step)
     if format == "svg":
         return Rendered(as_svg(trace, chosen or _last_drawn(trace)) + "\n", media_type)
+    if format == "html":
+        return Rendered(page(trace["title"], panel(trace, step)), media_type)
     if chosen:
-        trace = {**trace, "steps": [chosen]}
-    if format == "json":
-        return Rendered(to_json(trace).decode() + "\n", media_type)
-    return Rendered(as_text(trace) + "\n", media_type)
+        trace = _only(trace, chosen)
+    if format == "markdown":
+        files: dict[str, str] = {}
+        return Rendered(as_markdown(trace, files if images else None), media_type, files)
+    if format == "latex":
+        return Rendered(handout.document(handout.body(trace)), media_type)
+    text = to_json(trace, inf_nan_mode="null").decode() if format == "json" else as_text(trace)
+    return Rendered(text + "\n", media_type)
 
 
 def _replace(path: Path, text: str) -> None:
@@ -68,7 +85,7 @@ def _replace(path: Path, text: str) -> None:
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         draft.write_bytes(text.encode())
-        os.replace(draft, path)  # noqa: PTH105
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 

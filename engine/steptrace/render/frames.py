@@ -9,7 +9,6 @@ from steptrace.errors import InputError, quoted
 from steptrace.trace.records import StepRecord, TraceRecord
 from steptrace.trace.views.picture import Json
 
-KINDS = ("table", "plot", "diagram")
 _ROLES = ("muted", "rejected", "chosen", "current")
 """Of several roles given to one item, the last of these wins."""
 

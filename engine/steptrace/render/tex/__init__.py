@@ -1,0 +1,1 @@
+"""LaTeX: prose, lines of working, figures and the handout."""

@@ -13,7 +13,11 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
-            return None
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            from steptrace.errors import suggestion
+
+            ctx.fail(f"No such command {cmd_name!r}. {suggestion(cmd_name, self.list_commands(ctx))}")
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 

@@ -62,6 +62,8 @@ class Algorithm(Generic[P, R]):
     conventions: Callable[[P, R], Conventions]
     practice: Practice[P, R]
     learner: Learner[Any] | None = None
+    chaotic: tuple[str, ...] = ()
+    """The result's fields and the kinds of step whose numbers depend on how a processor rounds, as in t-SNE."""
 
     @cached_property
     def step_classes(self) -> tuple[type[Step], ...]:

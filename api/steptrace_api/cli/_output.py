@@ -1,0 +1,67 @@
+"""The options and the output that commands share."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from steptrace.render.text import as_text, printable
+from steptrace.trace.records import TraceRecord
+
+C = TypeVar("C", bound=Callable[..., Any])
+_SUFFIXES = {".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html", ".svg": "svg"}
+
+
+def output_options(command: C) -> C:
+    """Gives a command the arguments `format`, `step` and `output`, for `chosen_format` and `write_trace`."""
+    formats = click.Choice(list(_SUFFIXES.values()))
+    path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+    command = click.option("-o", "--output", type=path, help="A file to write, in place of standard output.")(command)
+    command = click.option("--step", metavar="ID", help="One step, such as 3 or 3.1.")(command)
+    return click.option("--format", type=formats, help="By default, from the file's suffix, or else text.")(command)
+
+
+def chosen_format(format: str | None, output: Path | None) -> str:
+    return format or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
+
+
+def echo(text: str) -> None:
+    """Always UTF-8, since a pipe's own encoding may have no √ or ≈."""
+    click.echo(text.encode(errors="replace"), nl=not text.endswith("\n"))
+
+
+def write_trace(trace: TraceRecord, format: str | None, step: str | None, output: Path | None) -> None:
+    format = chosen_format(format, output)
+    output = None if output == Path("-") else output
+    if (format, step, output) == ("text", None, None):
+        echo(as_text(trace))  # The other renderers take longer to import than this does to run.
+        return
+    from steptrace.render.formats import render, save
+
+    rendered = render(trace, format, step, images=output is not None)
+    if output is None:
+        echo(rendered.text)
+        return
+    try:
+        save(rendered, output)
+    except OSError as error:
+        raise click.ClickException(printable(f"cannot write {output}: {error.strerror}")) from None
+
+
+def write_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Aligned and wrapped in a terminal. In a pipe, a line to a row, with tabs between the cells."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        echo("\n".join("\t".join(row) for row in cells))
+        return
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*map(printable, headings), box=box.SIMPLE_HEAD, show_edge=False)
+    table.columns[0].no_wrap = True
+    for row in cells:
+        table.add_row(*row)
+    Console(markup=False, emoji=False, highlight=False).print(table)

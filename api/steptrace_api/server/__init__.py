@@ -1,0 +1,1 @@
+"""The HTTP server. Workers import this package too, so it imports nothing."""

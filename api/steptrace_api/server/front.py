@@ -1,0 +1,146 @@
+"""What stands before the routes: limits on size, a cache of replies, conditional requests, logs and metrics.
+
+It is plain ASGI, outside the router, so that a class that asks the same thing at once costs next to nothing.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import cache
+from time import perf_counter
+from typing import Any, NamedTuple, TypeAlias
+
+from cachetools import LRUCache
+
+from steptrace import limits
+from steptrace.trace import registry
+from steptrace_api.server.logs import log
+from steptrace_api.server.metrics import REMEMBERED, REQUESTS
+from steptrace_api.server.queries import LINK_BYTES
+from steptrace_api.server.replies import Reply, problem
+from steptrace_api.server.settings import Settings
+
+Message: TypeAlias = dict[str, Any]
+Receive: TypeAlias = Callable[[], Awaitable[Message]]
+Send: TypeAlias = Callable[[Message], Awaitable[None]]
+
+CLIENT_LEFT = 499
+_EVERYWHERE = {
+    "access-control-allow-origin": "*",
+    "access-control-expose-headers": "ETag, Retry-After",
+    "x-content-type-options": "nosniff",
+    "vary": "Accept-Encoding",
+}
+_RETRY_SECONDS = "5"
+_OVERHEAD_BYTES = 2000
+"""Roughly what Python spends on a remembered reply beside its bodies."""
+_LONG_BODY = problem(413, f"the body is past the limit of {limits.BODY_BYTES:,} bytes")
+_LONG_LINK = problem(414, f"the link is past the limit of {LINK_BYTES:,} bytes. Send the input in a POST")
+
+
+def headers_of(reply: Reply, settings: Settings) -> dict[str, str]:
+    """The same for any origin, so that a shared cache can keep one copy."""
+    headers = {**_EVERYWHERE, "cache-control": "no-store"}
+    if reply.etag:
+        headers |= {"etag": reply.etag, "cache-control": f"public, max-age={settings.max_age_seconds}"}
+    if reply.gzipped:
+        headers["content-encoding"] = "gzip"
+    if reply.status == 503:
+        headers["retry-after"] = _RETRY_SECONDS
+    return headers
+
+
+class _Answer(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+    route: str = "other"
+    algorithm: str | None = None
+    size: int = 0
+
+    def unless_held(self, tags: bytes) -> "_Answer":
+        etag = dict(self.headers).get(b"etag")
+        if self.status != 200 or etag is None or (tags != b"*" and etag.removeprefix(b"W/") not in tags):
+            return self
+        headers = [(name, value) for name, value in self.headers if not name.startswith(b"content-")]
+        return self._replace(status=304, headers=headers, body=b"")
+
+
+@cache
+def _timer(route: str, status: int) -> Any:
+    return REQUESTS.labels(route, status)
+
+
+async def _body(receive: Receive, declared: bytes) -> bytes | Reply:
+    if declared.isdigit() and (len(declared) > 20 or int(declared) > limits.BODY_BYTES):
+        return _LONG_BODY
+    body = bytearray()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return Reply(b"", status=CLIENT_LEFT)
+        body += message.get("body", b"")
+        if len(body) > limits.BODY_BYTES:
+            return _LONG_BODY
+        if not message.get("more_body"):
+            return bytes(body)
+
+
+class Front:
+    def __init__(self, app: Any, settings: Settings) -> None:
+        self.app = app
+        self._settings = settings
+        self._kept: LRUCache[Any, _Answer] = LRUCache(settings.cache_mb * 2**20, getsizeof=lambda answer: answer.size)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        started, method, headers = perf_counter(), scope["method"], dict(scope["headers"])
+        answer = await self._answer(scope, headers, receive)
+        if method in ("GET", "HEAD") and b"if-none-match" in headers:
+            answer = answer.unless_held(headers[b"if-none-match"])
+        await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
+        await send({"type": "http.response.body", "body": b"" if method == "HEAD" else answer.body})
+        seconds = perf_counter() - started
+        _timer(answer.route, answer.status).observe(seconds)
+        if self._settings.access_log:
+            where = {"method": method, "route": answer.route, "algorithm": answer.algorithm}
+            log("info", "request", **where, status=answer.status, bytes=len(answer.body), ms=round(seconds * 1000, 2))
+
+    async def _answer(self, scope: Message, headers: dict[bytes, bytes], receive: Receive) -> _Answer:
+        path, query = scope["path"], scope["query_string"]
+        too_long = len(path) + len(query) > LINK_BYTES
+        body = _LONG_LINK if too_long else await _body(receive, headers.get(b"content-length", b""))
+        if isinstance(body, Reply):
+            own = {"content-type": body.media_type, "content-length": str(len(body.body))}
+            fields = (headers_of(body, self._settings) | own).items()
+            return _Answer(body.status, [(name.encode(), value.encode()) for name, value in fields], body.body)
+        method = "GET" if scope["method"] == "HEAD" else scope["method"]
+        key = (method, path, query, headers.get(b"accept-encoding", b""), body)
+        if (answer := self._kept.get(key)) is not None:
+            REMEMBERED.inc()
+            return answer
+        answer = await self._routed({**scope, "method": method}, body, receive)
+        size = len(answer.body) + sum(map(len, key)) + _OVERHEAD_BYTES
+        if answer.status == 200 and path.startswith(("/v1/", "/openapi")) and size <= self._kept.maxsize / 8:
+            self._kept[key] = answer._replace(size=size)
+        return answer
+
+    async def _routed(self, scope: Message, body: bytes, receive: Receive) -> _Answer:
+        unread, sent = [{"type": "http.request", "body": body}], list[Message]()
+
+        async def again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        async def keep(message: Message) -> None:
+            sent.append(message)
+
+        await self.app(scope, again, keep)
+        start, *parts = sent
+        id = scope.get("path_params", {}).get("id")
+        return _Answer(
+            start["status"],
+            list(start["headers"]),
+            b"".join([part.get("body", b"") for part in parts]),
+            scope.get("path_template") or "other",
+            id if id in registry.families() else None,
+        )

@@ -1,0 +1,108 @@
+"""The routes of the API. Each names its job."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from litestar import Request, Response, get, post
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from steptrace import __version__
+from steptrace_api.server import jobs
+from steptrace_api.server.front import CLIENT_LEFT, headers_of
+from steptrace_api.server.jobs import Job
+from steptrace_api.server.lanes import Lanes
+from steptrace_api.server.metrics import exposition
+from steptrace_api.server.replies import Reply, json_reply
+
+AnyRequest: TypeAlias = Request[Any, Any, Any]
+_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
+
+
+def accepts_gzip(request: AnyRequest) -> bool:
+    return bool(_GZIP.search(request.headers.get("accept-encoding", "")))
+
+
+def response_of(request: AnyRequest, reply: Reply) -> Response[bytes]:
+    headers = headers_of(reply, request.app.state.settings)
+    return Response(reply.body, status_code=reply.status, media_type=reply.media_type, headers=headers)
+
+
+async def _unless_client_leaves(request: AnyRequest, work: "asyncio.Task[Reply]") -> Reply:
+    leaving = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
+        return work.result() if work.done() else Reply(b"", status=CLIENT_LEFT)
+    finally:
+        work.cancel()
+        leaving.cancel()
+
+
+async def answer(request: AnyRequest, work: Callable[[Job], Reply], confined: bool = False) -> Response[bytes]:
+    """Does a job in the lane that it needs. A `confined` one never runs without a cap on its memory."""
+    lanes: Lanes = request.app.state.lanes
+    body = await request.body()
+    id, query = request.path_params.get("id", ""), request.scope["query_string"]
+    job = Job(work, id, query, body, tagged=request.method == "GET", compress=accepts_gzip(request))
+    reply = None if confined else lanes.at_once(job, len(body))
+    reply = reply or await _unless_client_leaves(request, asyncio.create_task(lanes.apart(job, len(body))))
+    return response_of(request, reply)
+
+
+@get("/v1/algorithms")
+async def algorithms(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.algorithms)
+
+
+@get("/v1/algorithms/{id:str}")
+async def description(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.description)
+
+
+@post("/v1/traces/{id:str}")
+async def trace(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.trace)
+
+
+@get("/v1/traces/{id:str}")
+async def link(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.link)
+
+
+@post("/v1/questions/{id:str}")
+async def questions(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.questions)
+
+
+@post("/v1/checks/{id:str}")
+async def check(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.check)
+
+
+@get("/v1/problems/{id:str}")
+async def problem(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.problem)
+
+
+@post("/v1/tables")
+async def table(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.table, confined=True)
+
+
+@get("/openapi.json")
+async def contract(request: AnyRequest) -> Response[bytes]:
+    return await answer(request, jobs.contract)
+
+
+@get("/health")
+async def health(request: AnyRequest) -> Response[bytes]:
+    return response_of(request, json_reply({"status": "ok", "version": __version__}))
+
+
+@get("/metrics")
+async def metrics() -> Response[bytes]:
+    return Response(exposition(), headers={"content-type": CONTENT_TYPE_LATEST, "cache-control": "no-store"})
+
+
+ROUTES = [algorithms, description, trace, link, questions, check, problem, table, contract, health, metrics]

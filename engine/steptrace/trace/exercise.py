@@ -30,6 +30,8 @@ class Ask:
     """The answer is a set: tick all that apply."""
     before: str | None = None
     """The kind of step that gives a result away (its last one). A calculation's own step is known already."""
+    where: Mapping[str, Any] = field(default_factory=dict)
+    """Picks among several steps of that kind by their facts: `before="vote", where={"k": 3}`."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Practice(Generic[P, R]):
     asks: Callable[[P, R], Iterable[Ask]]
     mistakes: Sequence[Mistake[P]]
     draft: Callable[[Random], Draft]
-    """A problem with small, pleasant numbers."""
+    """A problem with small, pleasant numbers. Draw from lists, never from sets, whose order changes between runs."""
     suits: Callable[[P, R], bool] = lambda *_: True
     """Whether a draft has one clear answer and the point of the lesson. Others, and refused ones, are drawn again."""
+    unordered: Sequence[str] = ()
+    """Fields of the result whose lists are sets, such as `support_vectors`, so that any order is right."""

@@ -671,7 +671,185 @@ function problemOf({ input, conventions }) {
   ];
 }
 
-//MARKING
+// ── Marking ─────────────────────────────────────────────────────────────────────────────────────────────────────────
+
+/** @type {Map<string, (x: number) => number>} */
+const FUNCTIONS = new Map(
+  Object.entries({ sqrt: Math.sqrt, "√": Math.sqrt, exp: Math.exp, ln: Math.log, log2: Math.log2, log10: Math.log10 }),
+);
+const CONSTANTS = new Map(Object.entries({ pi: Math.PI, π: Math.PI, e: Math.E }));
+
+/** @param {string} text @returns {number} Its value as arithmetic, or NaN. */
+function calculate(text) {
+  /** @type {string[]} */
+  const tokens = text.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|log2|log10|[a-z]+|\*\*|\S/g) ?? [];
+  const take = (/** @type {string} */ signs) => signs.split(" ").includes(tokens[0]) && tokens.shift();
+  /** @returns {number} */
+  const atom = () => {
+    const token = tokens.shift() ?? "";
+    if (token !== "(") return FUNCTIONS.get(token)?.(atom()) ?? CONSTANTS.get(token) ?? parseFloat(token);
+    const value = sum();
+    return take(")") ? value : NaN;
+  };
+  /** @returns {number} */
+  const factor = () => {
+    if (take("-")) return -factor();
+    take("+");
+    let value = atom();
+    if (take("^ **")) value **= factor();
+    if (take("%")) value /= 100;
+    return /^[a-zπ√(]/.test(tokens[0] ?? "") && tokens[0] !== "x" ? value * factor() : value;
+  };
+  const product = () => {
+    let value = factor();
+    for (let sign; (sign = take("* × · x / ÷")); ) value = "/÷".includes(sign) ? value / factor() : value * factor();
+    return value;
+  };
+  const sum = () => {
+    let value = product();
+    while (tokens[0] === "+" || tokens[0] === "-") value += product();
+    return value;
+  };
+  const value = sum();
+  return tokens.length ? NaN : value;
+}
+
+/** @param {unknown} label The same for spellings that differ only in letter case or spacing. */
+const plain = (label) =>
+  String(label).normalize("NFC").toLowerCase().replace(/[−–]/g, "-").replace(/\s+/g, " ").trim();
+
+/** @param {string} typed @returns {number[]} What it may mean: "1,250" is both 1.25 and 1250. */
+function numbersIn(typed) {
+  const text = plain(typed.slice(0, 300))
+    .replace(/^.*[=≈~] ?|\.$/g, "")
+    .replace(/(?<=[^⁰¹²³⁴-⁹⁻])(?=[⁰¹²³⁴-⁹⁻])/g, "^")
+    .replace(/^(-?)(\d+) ?(?: (\d+\/\d+)|([¼-¾⅐-⅞]))$/, "$1($2+$3$4)")
+    .normalize("NFKC")
+    .replace(/[⁄−]/g, (sign) => (sign === "⁄" ? "/" : "-"));
+  const grouped = text.replace(/(?<![\d.,])[1-9]\d{0,2}([, ]\d{3})+(?!\d)/g, (digits) => digits.replace(/\D/g, ""));
+  return [text.replaceAll(",", "."), grouped].map(calculate).filter(Number.isFinite);
+}
+
+const SYNONYMS = Object.entries({
+  tie: /^(it'?s |it is )?(a )?(tied?|draw)$/,
+  infinity: /^\+?(∞|inf|infinite)$/,
+  "-infinity": /^-(∞|inf)$/,
+  undefined: /^(nan|not defined)$/,
+});
+
+/** @param {string} typed @returns {string} */
+const wordIn = (typed) => SYNONYMS.find(([, spelt]) => spelt.test(plain(typed)))?.[0] ?? plain(typed);
+
+/** @param {string} typed @param {number | string} answer @param {number[] | null | undefined} range */
+function entryFits(typed, answer, range) {
+  if (typeof answer === "string") return plain(typed) === plain(answer) || wordIn(typed) === answer;
+  const [low, high] = range ?? [answer, answer];
+  const slack = 1e-12 * Math.abs(answer);
+  return numbersIn(typed).some((value) => low - slack <= value && value <= high + slack);
+}
+
+/** @param {string} typed @returns {string[][]} The lists that it may mean, as the comma may be a decimal one. */
+function listsIn(typed) {
+  const bare = typed.replace(/(sqrt|√)\(([\d.]+)\)/g, "√$2").replace(/[[\]()]/g, " ");
+  const splits = [/[,;→>]|->/, /[;→>]|->|,\s/, /[,;→>\s]|->/, /[;\s]|,\s/];
+  const lists = splits.flatMap((split) => [typed.split(split), bare.split(split)]);
+  return [...lists, [...bare]].map((list) => list.map((entry) => entry.trim()).filter(Boolean));
+}
+
+/**
+ * @param {T.Question} question
+ * @param {string | string[]} given As typed, or the options that were picked.
+ * @returns {{verdict: "correct" | "wrong" | "unreadable", mistakes: T.Question["key"]["mistakes"]}}
+ */
+function mark({ kind, key, options }, given) {
+  const several = Array.isArray(key.answer);
+  const readings = Array.isArray(given) ? [given] : several ? listsIn(given) : [[given]];
+  const same = options.length && Array.isArray(given) && kind !== "number";
+  /** @param {{answer: T.Question["key"]["answer"], range?: number[] | null, ranges?: (number[] | null)[]}} target */
+  const fits = ({ answer, range, ranges }) => {
+    const wanted = [answer].flat();
+    /** @type {(entry: string, n: number) => boolean} */
+    const equal = (entry, n) =>
+      same && typeof wanted[n] === "string" ? entry === wanted[n] : entryFits(entry, wanted[n], ranges?.[n] ?? range);
+    return readings.some(
+      (list) =>
+        list.length === wanted.length &&
+        (kind === "choices" ? wanted.every((_, n) => list.some((entry) => equal(entry, n))) : list.every(equal)),
+    );
+  };
+  if (fits(key) || (several && !String(key.answer) && plain(given) === "none")) return { verdict: "correct", mistakes: [] };
+  const mistakes = key.mistakes.filter(fits);
+  const numeric = kind === "number" || [key.answer].flat().some((entry) => typeof entry === "number");
+  const legible = (/** @type {string} */ entry) =>
+    numeric ? numbersIn(entry).length || /^(-?infinity|undefined)$/.test(wordIn(entry)) : entry.trim();
+  const read = mistakes.length || readings.some((list) => list.length && list.every(legible));
+  return { verdict: read ? "wrong" : "unreadable", mistakes };
+}
+
+// ── Checkpoints ─────────────────────────────────────────────────────────────────────────────────────────────────────
+
+/** @param {T.Question} question @returns {{fields: Child[], read: () => string | string[]}} */
+function answerFields({ kind, options, prompt }) {
+  if (!options.length) {
+    const placeholder = kind === "number" ? "Such as 0.25, 1/3 or sqrt(2)" : kind === "choice" ? "" : "With commas between";
+    const box = html("input", { type: "text", "aria-label": prompt, autocomplete: "off", placeholder });
+    return { fields: [box], read: () => box.value };
+  }
+  if (kind === "sequence") {
+    /** @type {string[]} */
+    const picked = [];
+    const order = html("p", { class: "aside", "aria-live": "polite" });
+    const show = () => (order.textContent = picked.join(" → ") || "Pick them in order.");
+    const picks = options.map((option) => button("", () => (picked.push(option), show()), option));
+    const undo = button("plain", () => (picked.pop(), show()), "Undo");
+    show();
+    return { fields: [html("div", { class: "buttons" }, picks, undo), order], read: () => [...picked] };
+  }
+  const boxes = options.map(() => html("input", { type: kind === "choices" ? "checkbox" : "radio", name: "answer" }));
+  return {
+    fields: boxes.map((box, n) => html("label", {}, box, options[n])),
+    read: () => options.filter((_, n) => boxes[n].checked),
+  };
+}
+
+/** @param {T.Question} question @param {(detail: object) => void} answered @param {() => void} leave */
+function askForm(question, answered, leave) {
+  const { fields, read } = answerFields(question);
+  const { key } = question;
+  const status = html("div", { role: "status", part: "feedback" });
+  /** @type {(look: string, lead: string, ...lines: string[]) => void} */
+  const say = (look, lead, first, ...rest) =>
+    status.replaceChildren(
+      html("p", {}, html("strong", { class: look }, `${lead} `), first),
+      ...rest.map((line) => html("p", {}, line)),
+    );
+  const buttons = html("div", { class: "buttons" });
+  /** @type {(look: string, lead: string) => void} */
+  const finish = (look, lead) => {
+    say(look, lead, `The answer is ${key.text ?? [key.answer].flat().join(", ")}.`, key.explanation);
+    const onward = button("main", leave, "Continue");
+    buttons.replaceChildren(onward);
+    onward.focus();
+  };
+  const submit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const answer = read();
+    const { verdict, mistakes } = mark(question, answer);
+    const slips = mistakes.map(({ text, step }) => (step ? `${text} (Step ${step}.)` : text));
+    if (verdict === "correct") finish("correct", "Correct.");
+    else if (verdict === "wrong") say("wrong", "Not quite.", slips.shift() ?? "Try again.", ...slips.map((text) => `Or: ${text}`));
+    else if (!String(answer).trim()) say("", "No answer yet.", "Give one, then check it.");
+    else say("", "That could not be read.", "Write numbers like 0.25, 1/3, 85% or sqrt(2).");
+    answered({ id: question.id, answer, verdict, mistakes: mistakes.map(({ name }) => name) });
+  };
+  buttons.append(
+    html("button", { class: "main" }, "Check"),
+    question.hint ? button("", () => say("", "Hint.", question.hint), "Hint") : "",
+    button("", () => finish("", ""), "Show the answer"),
+  );
+  const asked = html("fieldset", {}, html("legend", {}, question.prompt), fields);
+  return html("form", { class: "ask", part: "question", submit }, asked, status, buttons);
+}
 
 // ── Loading ─────────────────────────────────────────────────────────────────────────────────────────────────────────
 
@@ -736,6 +914,8 @@ class StepTrace extends HTMLElement {
   /** @type {AbortController | undefined} */ #loading;
   #timer = 0;
   #asText = false;
+  /** False until the page has had a turn to add its listeners. */
+  #ready = false;
 
   #title = html("h2", { part: "title" });
   #mode = button("plain", () => this.#switchMode());
@@ -821,8 +1001,11 @@ class StepTrace extends HTMLElement {
     this.#go(this.#find(this.#wanted));
   }
 
+  /** At a checkpoint, this skips the question and shows the step. */
   next() {
-    this.#go(this.#neighbour(1));
+    const question = this.#question();
+    if (question) this.#settle(question);
+    else this.#go(this.#neighbour(1));
   }
 
   previous() {
@@ -890,7 +1073,7 @@ class StepTrace extends HTMLElement {
     if (!this.isConnected) return void (this.#trace = null);
     try {
       let trace = this.#given;
-      if (!trace || !this.#body.isConnected || !this.#ready) {
+      if (!trace || !this.#ready) {
         await (document.readyState === "loading" &&
           new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed)));
         this.#ready = true;
@@ -907,9 +1090,6 @@ class StepTrace extends HTMLElement {
       if (!signal.aborted) this.#fail(error);
     }
   }
-
-  /** False until the page has had a turn to add its listeners. */
-  #ready = false;
 
   /** @param {Trace | null} trace @param {T.Question[]} questions */
   #open(trace, questions) {
@@ -986,7 +1166,7 @@ class StepTrace extends HTMLElement {
   }
 
   #question() {
-    return this.#pending.find((question) => question.before_step === this.step);
+    return this.#place && this.#pending.find((question) => question.before_step === this.step);
   }
 
   /** @param {Place | undefined} place */
@@ -996,9 +1176,13 @@ class StepTrace extends HTMLElement {
     this.#place = place;
     this.#wanted = place.step.id;
     if (!this.#draw()) return;
-    const { id, title, text } = place.step;
-    this.#voice.textContent = `Step ${id}. ${this.#question()?.prompt ?? `${title}. ${text}`}`;
+    this.#announce();
     this.#tellStep();
+  }
+
+  #announce() {
+    const { id, title, text } = this.#place?.step ?? {};
+    this.#voice.textContent = `Step ${id}. ${this.#question()?.prompt ?? `${title}. ${text}`}`;
   }
 
   #tellStep() {
@@ -1063,7 +1247,7 @@ class StepTrace extends HTMLElement {
     this.#scrubber.ariaValueText = `Step ${place.step.id} of ${count}`;
     this.#count.textContent = `${place.step.id} of ${count}`;
     this.#back.ariaDisabled = String(!this.#neighbour(-1));
-    this.#forward.ariaDisabled = String(!this.#neighbour(1));
+    this.#forward.ariaDisabled = String(!this.#neighbour(1) && !this.#question());
   }
 
   /** @param {Step} step @param {string} title */
@@ -1092,6 +1276,8 @@ class StepTrace extends HTMLElement {
   /** @param {Trace} trace @param {Place} place */
   #explanation(trace, place) {
     const { step } = place;
+    const last = this.#pending.find((question) => !this.#find(question.before_step));
+    const ending = !this.#neighbour(1) && (last ? this.#ask(last) : summaryOf(trace));
     const link = (/** @type {Step} */ to, mark = "") => {
       const title = this.#pending.some((question) => question.before_step === to.id) ? "Checkpoint" : to.title;
       return html("li", {}, button("plain", () => (this.step = to.id), html("span", {}, mark + to.id), html("span", {}, ` ${title}`)));
@@ -1107,19 +1293,26 @@ class StepTrace extends HTMLElement {
         this.#heading(step, step.title),
         html("p", { part: "text" }, step.text),
       ),
-      html("div", { class: "working" }, working(step.calculations), step.steps.length > 0 && inside, !this.#neighbour(1) && summaryOf(trace)),
+      html("div", { class: "working" }, working(step.calculations), step.steps.length > 0 && inside, ending),
     ];
   }
 
   /** @param {Place} place @param {T.Question} question @param {boolean} unpictured */
   #checkpoint({ step }, question, unpictured) {
     if (unpictured) this.#problem.open = true;
-    const leave = () => {
-      this.#pending = this.#pending.filter((each) => each !== question);
-      if (this.#draw()) this.#voice.textContent = this.#question()?.prompt ?? `${step.title}. ${step.text}`;
-    };
-    const form = askForm(question, (detail) => this.#tell("answer", detail), leave);
-    return [html("div", { class: "words" }, this.#heading(step, "Checkpoint")), html("div", { class: "working" }, form)];
+    const heading = html("div", { class: "words" }, this.#heading(step, "Checkpoint"));
+    return [heading, html("div", { class: "working" }, this.#ask(question))];
+  }
+
+  /** @param {T.Question} question */
+  #ask(question) {
+    return askForm(question, (detail) => this.#tell("answer", detail), () => this.#settle(question));
+  }
+
+  /** @param {T.Question} question Answered or skipped, so not asked again. */
+  #settle(question) {
+    this.#pending = this.#pending.filter((each) => each !== question);
+    if (this.#draw()) this.#announce();
   }
 
   /** @param {Trace} trace */

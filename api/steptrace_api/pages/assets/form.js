@@ -1,0 +1,97 @@
+// The form for an algorithm, built from the JSON Schema of its input.
+
+import { element, inWords } from "./dom.js";
+import { fitsGrid, grid } from "./grid.js";
+import { alternatives, read, written } from "./values.js";
+
+const isTable = ({ properties }) => Boolean(properties?.columns && properties?.rows);
+
+function choice(options, value, fallback, change) {
+  const all = [...new Set([fallback ?? undefined, ...options, value ?? fallback ?? undefined])];
+  const select = element("select", { onchange: () => change(all[select.selectedIndex]) });
+  select.append(...all.map((option) => new Option(option ?? "(not set)")));
+  select.selectedIndex = all.indexOf(value ?? fallback ?? undefined);
+  return select;
+}
+
+function textBox(schema, root, value, { change, complain }) {
+  const text = written(value, schema, root);
+  const roomy = alternatives(schema, root).some(({ type }) => type === "array" || type === "object") || text.length > 24;
+  const box = element(roomy || text.includes("\n") ? "textarea" : "input", {
+    value: text,
+    rows: Math.min(text.split("\n").length, 10),
+    placeholder: written(schema.default, schema, root).replace("[]", ""),
+    spellcheck: false,
+    autocomplete: "off",
+    oninput: () => {
+      try {
+        change(read(box.value, schema, root));
+      } catch (error) {
+        complain(error.message);
+      }
+    },
+  });
+  box.classList.toggle("long", text.length > 16 || text.includes("\n"));
+  return box;
+}
+
+function control(schema, root, value, actions) {
+  const allowed = alternatives(schema, root);
+  if (allowed.some(isTable) && fitsGrid(value)) return grid(value, actions);
+  if (allowed.every((each) => each.enum || "const" in each)) {
+    return choice(allowed.flatMap((each) => each.enum ?? each.const), value, schema.default, actions.change);
+  }
+  if (!allowed.every(({ type }) => type === "boolean")) return textBox(schema, root, value, actions);
+  if (typeof schema.default !== "boolean") return choice([true, false], value, undefined, actions.change);
+  const onchange = ({ target }) => actions.change(target.checked);
+  return element("input", { type: "checkbox", checked: value ?? schema.default, onchange });
+}
+
+function field(name, root, value, change) {
+  const schema = root.properties[name];
+  const error = element("p", { className: "error", id: `error-${name}` });
+  const help = element("p", { className: "help", id: `help-${name}` }, schema.description);
+  const editor = control(schema, root, value, {
+    optional: !root.required?.includes(name),
+    change: (next) => change(name, next),
+    complain: (message) => (error.textContent = message),
+  });
+  editor.id = `field-${name}`;
+  editor.setAttribute("aria-describedby", `${help.id} ${error.id}`);
+  const tabular = editor.matches(".grid");
+  const label = tabular ? element("legend", {}, inWords(name)) : element("label", { htmlFor: editor.id }, inWords(name));
+  return element(tabular ? "fieldset" : "div", { className: "field" }, label, editor, error, !tabular && help);
+}
+
+/** Fields that are needed, set, or a choice of variant come first. `change` gets a field's name and its new value. */
+export function form(root, input, change) {
+  const [tables, main, more] = [[], [], []];
+  for (const [name, schema] of Object.entries(root.properties)) {
+    const allowed = alternatives(schema, root);
+    const used = name in input || root.required?.includes(name);
+    const prominent = used || allowed.every((each) => each.enum) || typeof schema.default === "number";
+    const made = field(name, root, input[name], change);
+    if (used && allowed.some(isTable)) tables.push(made);
+    else if (name === "wording") more.push(made);
+    else if (prominent) main.push(made);
+    else more.splice(more.findLastIndex((each) => !each.querySelector("#field-wording")) + 1, 0, made);
+  }
+  const fields = (list) => element("div", { className: "fields" }, list);
+  return [...tables, fields(main), element("details", {}, element("summary", {}, "More settings"), fields(more))];
+}
+
+/** Puts each of the API's errors beside the field, and marks the cell, that its JSON Pointer names. */
+export function showErrors(holder, errors) {
+  for (const old of holder.querySelectorAll(".error")) old.replaceChildren();
+  for (const old of holder.querySelectorAll("[aria-invalid]")) old.ariaInvalid = null;
+  for (const { pointer, message } of errors) {
+    const [, name, part, ...place] = (pointer ?? "").split("/");
+    const editor = document.getElementById(`field-${name}`);
+    if (!editor) continue;
+    document.getElementById(`error-${name}`).append(element("span", {}, message));
+    editor.closest("details")?.setAttribute("open", "");
+    const cell = (part === "columns" ? [-1, ...place] : place).join("/");
+    const culprit = editor.matches(".grid") ? editor.querySelector(`[name="${CSS.escape(cell)}"]`) : editor;
+    if (culprit) culprit.ariaInvalid = "true";
+  }
+}

@@ -11,6 +11,7 @@ from steptrace.inputs.row_names import counts_up
 
 Rows: TypeAlias = Sequence[Sequence[Any]]
 _SAMPLE = 200
+_ANSWERS = ({"yes", "no"}, {"true", "false"})
 _YEAR = re.compile("(19|20)[0-9]{2}")
 
 
@@ -46,6 +47,8 @@ def is_header(first: Sequence[Any], body: Rows) -> bool:
     if _numbered_names(first, body):
         return True
     words = numbers = repeating = recurring = 0
+    if len(first) > 2:
+        body = [row for row in body if row != first] or body  # Files that were joined repeat their header.
     for place, cell in enumerate(first):
         if is_missing(cell):
             continue
@@ -55,9 +58,12 @@ def is_header(first: Sequence[Any], body: Rows) -> bool:
             words += 1
         else:
             keys = [key_of(str(each)) for each in below if not is_missing(each)]
-            recurs = key_of(str(cell)) in keys or bool(len(below) > 1 and counts_up([cell, *below]))
+            key = key_of(str(cell))
+            if keys and any({key, *keys} <= answers for answers in _ANSWERS):
+                numbers += 1
+            recurs = key in keys or bool(len(below) > 1 and counts_up([cell, *below]))
             recurring += recurs
             repeating += recurs or len(set(keys)) < len(keys)
     if words or numbers:
         return words > numbers or (words == numbers and not recurring)
-    return not recurring or 2 * recurring < repeating
+    return not recurring or (recurring == 1 and repeating > 2)

@@ -11,6 +11,8 @@ from steptrace import limits
 from steptrace.errors import InputError, quoted, suggestion
 
 _PLAIN_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:\.0*|(\.[0-9]*[1-9])0*)?")
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+"""From the full-width letters and digits of East Asian keyboards to the usual ones."""
 _POSITIVE = ("1", "+", "yes", "true", "positive")
 
 
@@ -33,7 +35,7 @@ def label_of(value: Any) -> str:
 @lru_cache(maxsize=4096)
 def key_of(label: str) -> str:
     """Equal for labels that differ only in letter case or spacing, or that spell one number ("+1", "1.0")."""
-    key = " ".join(unicodedata.normalize("NFC", label).casefold().split())
+    key = " ".join(unicodedata.normalize("NFC", label).translate(NARROW).casefold().split())
     number = _PLAIN_NUMBER.fullmatch(key.replace("−", "-"))
     return number[1] + (number[2] or "") if number else key
 

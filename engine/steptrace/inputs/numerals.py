@@ -6,8 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from steptrace.errors import quoted
+from steptrace.inputs.labels import NARROW
 
 PADDED = re.compile(r"0[0-9]+")
+_PLAIN = re.compile(r"-?(0|[1-9][0-9]{0,20})(?:\.([0-9]{1,20}))?")
 _MONEY = "[$€£¥₹]"
 _DRESSED = re.compile(
     rf"(?P<sign>[-+−–]?) ?(?P<before>{_MONEY}?) ?(?P<late>[-−]?)(?P<digits>[0-9.,](?:[0-9.,'’ ]*[0-9.])?)"
@@ -38,7 +40,10 @@ class Numeral(NamedTuple):
 
 def numeral(text: str) -> Numeral | None:
     """None if the text is not a number under either decimal sign."""
-    text = " ".join(text.split())
+    if plain := _PLAIN.fullmatch(text):
+        grouped = plain[2] is None or (len(plain[2]) == 3 and len(plain[1]) <= 3 and plain[1] != "0")
+        return Numeral({".": text, ",": text.replace(".", "")} if grouped else {".": text}, "")
+    text = " ".join((text if text.isascii() else text.translate(NARROW)).split())
     bracketed = text.startswith("(") and text.endswith(")") and not re.fullmatch(r"\([0-9]+, ?[0-9]{1,2}\)", text)
     match = _DRESSED.fullmatch(text[1:-1] if bracketed else text) if len(text) < 200 else None
     if not match:
@@ -66,8 +71,10 @@ def ambiguity(text: str, found: Numeral) -> str:
 
 def without_noise(value: float) -> float:
     """1.4000000000000001 is what binary arithmetic left of 1.4."""
+    if len(repr(value)) <= 16:
+        return value
     short = float(f"{value:.12g}")
-    return short if short != value and len(repr(value)) > 16 and abs(short - value) <= 4e-16 * abs(value) else value
+    return short if abs(short - value) <= 4e-16 * abs(value) else value
 
 
 def as_cell(plain: str) -> int | float | str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column, is_missing, read_column
 from steptrace.inputs.dataset import Dataset
-from steptrace.inputs.labels import require, without_accents
+from steptrace.inputs.labels import find, require, without_accents
 from steptrace.inputs.problem import Conventions
 from steptrace.inputs.row_names import all_differ, is_id, names_rows
 from steptrace.inputs.table import TableData
@@ -77,6 +77,12 @@ def _spellings(column: Column) -> Conventions:
             alike.setdefault(without_accents(label), []).append(label)
         for labels in [labels for labels in alike.values() if len(labels) > 1][:10]:
             yield "accents", f"In {column}, {listed(labels)} differ only by an accent, and are kept apart."
+    for label in [label for label in column.levels if label.endswith(".")][:10]:
+        if bare := find(label[:-1], column.levels):
+            yield (
+                "full-stops",
+                f"In {column}, {quoted(bare)} and {quoted(label)} are kept apart, though they look alike.",
+            )
 
 
 def _row_names(name: str, cells: Sequence[object], place: int) -> list[str]:

@@ -56,7 +56,8 @@ def read_arff(text: str) -> Grid:
     stripped = enumerate(map(str.strip, text.split("\n")), 1)
     lines = ((number, line) for number, line in stripped if line and line[0] != "%")
     names: list[str] = []
-    defaults, nominal = [], []
+    defaults: list[str] = []
+    nominal: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data") and names:
             rows = lines_of(_data(lines, defaults))

@@ -27,7 +27,7 @@ def _rows(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int
         for row in reader:
             if row and row[-1].endswith("\n\0"):
                 raise InputError(f"line {start}: a quotation mark opens a cell, and none closes it")
-            if row != ["\0"]:
+            if row and row != ["\0"]:
                 yield start, row
             start = reader.line_num + 1
     except csv.Error:

@@ -20,7 +20,7 @@ def document_from_bytes(data: bytes, name: str = "", most: int = limits.BODY_BYT
         return read_json(text, 3 * most)
     from steptrace.inputs.files.yaml_text import read_yaml
 
-    return read_yaml(text)
+    return read_yaml(text.replace("\u00a0", " "))  # Web pages indent with no-break spaces.
 
 
 def read_document(path: str | PathLike[str], most: int = limits.BODY_BYTES) -> Any:

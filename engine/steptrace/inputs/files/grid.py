@@ -46,6 +46,8 @@ def lines_of(rows: Iterable[tuple[int, Sequence[Any]]]) -> list[Line]:
     lines: list[Line] = []
     size = 0
     for number, row in rows:
+        if not row:
+            continue
         cells = list(map(trimmed, row))
         while cells and cells[-1] is None:
             cells.pop()

@@ -12,7 +12,7 @@ from steptrace.inputs.json_text import read_json
 from steptrace.inputs.table import Table
 from steptrace.inputs.validation import validate
 
-_START = re.compile(r'\s*+(?:\{\s*+["\'}/]|\[\s*+[\[{\]]|[\[{] *+\n)')
+_START = re.compile(r'(?:\s*+//.*+)*+\s*+(?:\[ *+["0-9-].*\]\s*+$|\{\s*+["\'}/]|\[\s*+[\[{\]]|[\[{] *+\n)')
 _LINES = re.compile(r"\s*+\{.*\} *+\n\s*+\{")
 
 
@@ -51,6 +51,8 @@ def read_json_table(text: str) -> Grid:
     if _LINES.match(text):
         text = "[" + re.sub(r"\}(?= *+\n\s*+\{)", "},", text) + "]"
     value = _table_in(read_json(text, 3 * limits.BODY_BYTES))
+    if isinstance(value, dict) and not value.keys() & {"columns", "rows"}:
+        raise InputError('the JSON holds no table: give {"columns": [...], "rows": [[...], ...]} or a list of records')
     if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
         grid = Grid(lines_of(enumerate(value, 1)))
     else:

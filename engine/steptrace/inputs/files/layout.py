@@ -3,18 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import is_missing
 from steptrace.inputs.files.grid import Grid, Line
 from steptrace.inputs.header import column_at, is_header, is_number, mostly_numbers
-from steptrace.inputs.row_names import counts_up
+from steptrace.inputs.row_names import all_differ, counts_up
 from steptrace.maths.words import agree, listed
 
 _SAMPLE = 200
 _TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_NOTE = re.compile(r"^[#*(]|: | [^ ]+ ")
 _RULE = re.compile(r"[-=_+ ]{3,}")
 
 
@@ -61,9 +61,10 @@ def _end(lines: list[Line], width: int) -> int:
     end = len(lines)
     while end > 2 and _is_remark(lines[end - 1], width):
         end -= 1
+    prose = any(_NOTE.search(str(line.cells[0])) for line in lines[1:end])
     for place in range(end, len(lines)):
         apart = lines[place].number > lines[place - 1].number + 1
-        if apart or re.search(r"^[#*(]|: | .* ", str(next(filter(None, lines[place].cells)))):
+        if apart or (not prose and _NOTE.search(str(next(filter(None, lines[place].cells))))):
             end = place
             break
     else:
@@ -103,6 +104,8 @@ def _split(grid: Grid, header: bool | None) -> tuple[Line | None, list[Line]]:
     comments = {line.number: line for line in lines[1:] if str(line.cells[0])[:2] == "# " and _is_remark(line, width)}
     first, *body = [line for line in lines if line.number not in comments]
     grid.notes += _left_out(list(comments.values()), "as a comment")
+    if grid.separator == " " and first.cells[0] == "#" and first.written == width + 1:  # As NumPy writes a header.
+        first = Line(first.number, first.cells[1:], width)
     others = [line for line in body if line.cells != first.cells]
     words = not any(map(is_number, first.cells))
     guess = grid.headed or _is_header(first, body) or (words and _over_numbers(first, others))
@@ -113,8 +116,21 @@ def _split(grid: Grid, header: bool | None) -> tuple[Line | None, list[Line]]:
     grid.notes.append(f"Line {first.number} is the header{' (--no-header overrules that)' * (header is None)}.")
     if guess and first.filled > 1:
         grid.notes += _left_out([line for line in body if line.cells == first.cells], "for repeating the header")
-        return first, others
+        body = others
+    if len(body) > 1 and _is_units(body[0], body[1:]):
+        grid.notes += _left_out(body[:1], "as a row of units")
+        body = body[1:]
     return first, body
+
+
+def _is_units(line: Line, body: list[Line]) -> bool:
+    """Whether a line has units over its numeric columns. One bare word alone is more likely a stray one."""
+    given = {place: str(cell) for place, cell in enumerate(line.cells) if not is_missing(cell)}
+    if any(is_number(cell) or len(cell) > 15 for cell in given.values()):
+        return False
+    units = [place for place in given if mostly_numbers(_column(body[:_SAMPLE], place))]
+    plain = all(given[place][0] in "[(-" or given[place].lower() in ("unit", "units") for place in given.keys() - units)
+    return plain and (len(units) > 1 or any(given[place][0] in "[(" for place in units))
 
 
 def _over_numbers(first: Line, body: Sequence[Line]) -> bool:
@@ -162,12 +178,8 @@ def columns_of(grid: Grid, header: bool | None) -> tuple[list[str], list[list[An
 
 
 def _row_names(body: list[Line], separator: str) -> bool:
-    """R and pandas print no heading over the rows' names. An unquoted decimal comma also makes rows too long."""
+    """R and pandas print no heading over the rows' names. An unquoted comma also makes rows too long."""
     cells = _column(body, 0)
     if counts_up(cells) is not None:
         return True
-    split_number = separator == "," and any(
-        all(str(cell).lstrip("-").isdigit() for cell in (*a, *b))
-        for a, b in pairwise(_column(body, place) for place in range(len(body[0].cells)))
-    )
-    return not split_number and len(set(cells)) == len(cells) and not any(map(is_number, cells))
+    return separator != "," and all_differ(cells) and not any(map(is_number, cells))

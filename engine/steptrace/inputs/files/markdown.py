@@ -3,6 +3,8 @@
 import re
 from itertools import takewhile
 
+from steptrace import limits
+from steptrace.errors import InputError
 from steptrace.inputs.files.grid import Grid, lines_of
 
 _RULE = re.compile(r":?-+:?")
@@ -27,6 +29,8 @@ def _is_rule(line: str) -> bool:
 def read_markdown(text: str) -> Grid | None:
     """None if the text holds no table with a rule under its header."""
     lines = text.split("\n") if "|" in text else []
+    if (count := sum("|" in line for line in lines)) > 2 * limits.ROWS:
+        raise InputError(f"the table has {count:,} lines, past the limit of {limits.ROWS:,} rows")
     rules = [place for place in range(1, len(lines)) if "|" in lines[place - 1] and _is_rule(lines[place])]
     if not rules:
         return None

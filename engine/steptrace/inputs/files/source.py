@@ -1,5 +1,6 @@
 """From a path to bytes, and from bytes to text."""
 
+import re
 from os import PathLike
 from pathlib import Path
 
@@ -25,7 +26,14 @@ def decode(data: bytes) -> str:
     """The encoding that a BOM names, else UTF-8, else Windows-1252. Every line then ends in a line feed."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    decoded = UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise InputError("the file is not text that can be read. Save it as UTF-8, or a workbook as .xlsx")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _unfenced(text: str) -> str:
+    """Text that was copied with its Markdown code fence, without it. Lines keep their numbers."""
+    fence = re.match(r"(\s*+)```[\w ]*+(?=\n)", text)
+    return fence[1] + text[fence.end() :].rstrip().removesuffix("```") if fence else text

@@ -79,15 +79,22 @@ def evaluate(working: Term, override: Override | None = None) -> Any:
     return _value(working.shape, iter(working.leaves), override)
 
 
+def _is_long_sum(shape: Shape) -> bool:
+    if not isinstance(shape, tuple) or shape[0] != "Add":
+        return False
+    return any(isinstance(part, tuple) and part[0] != "Named" for part in shape[1:])
+
+
 def _stepped(shape: Shape, leaves: Iterator[Any], values: list[Number | Name], opened: bool) -> Shape:
     if isinstance(shape, int):
         return shape
     if opened and isinstance(shape, tuple) and shape[0] != "Named":
         head, first, *rest = shape
-        # Look through a function of one argument, and along a chain of + and −.
+        # Look through a function of one argument, along a chain of + and −, and into a sum that is the only work left.
         chained = head in _ADDITIVE and isinstance(first, tuple) and first[0] in _ADDITIVE
+        inside = first == LEAF and len(rest) == 1 and _is_long_sum(rest[0])
         first = _stepped(first, leaves, values, chained or not rest)
-        return (head, first, *[_stepped(part, leaves, values, False) for part in rest])
+        return (head, first, *[_stepped(part, leaves, values, inside) for part in rest])
     worked = term(_value(shape, leaves, None))
     values += worked.leaves
     return worked.shape

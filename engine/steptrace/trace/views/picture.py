@@ -42,6 +42,7 @@ class Picture(ABC):
     """Build each once (a `cached_property` on a scene), and let the steps that show it make frames of it."""
 
     name: str
+    description: str
 
     def frame(
         self,

@@ -179,5 +179,5 @@ class Smooth(Step):
                     yield calc(("smoothed", label, feature.name), name, working, value)
 
     def frames(self) -> Frames:
-        said = "The smoothed likelihoods in place of the counts. None is 0."
+        said = "The smoothed likelihoods in place of the counts, all above 0."
         yield self.scene.table.frame(said, stage=1, set=self.scene.filled(self.likelihoods), current=self.scene.zeros())

@@ -81,10 +81,16 @@ def render(trace: TraceRecord, format: str, step: str | None = None, *, images: 
 
 
 def _replace(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
+        path.write_bytes(text.encode())
+        return
+    path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         draft.write_bytes(text.encode())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -20,6 +20,7 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
+    id: str
     cells: list[Cell]
     role: str | None
     group: str | None
@@ -70,6 +71,9 @@ class Scene:
         changed = (self.changed(item.get("id"), item) for item in items)
         return [item for item in changed if item.get("since", 0) <= stage < item.get("until", math.inf)]
 
+    def marks(self) -> list[Json]:
+        return self.shown([*self.view["marks"], *(item for item in self.frame.get("add", ()) if "type" in item)])
+
     def members(self, mark: Json, *fields: str) -> Iterator[Json]:
         """The points or boxes of a mark, one at a time."""
         ids, classes = mark.get("ids") or (), mark.get("classes") or ()
@@ -79,7 +83,7 @@ class Scene:
             yield self.changed(ids[place] if ids else None, own)
 
     def grid(self) -> Grid:
-        items = self.shown([*self.view["rows"], *self.frame.get("add", ())])
+        items = self.shown([*self.view["rows"], *(item for item in self.frame.get("add", ()) if "cells" in item)])
         if "rows" in self.frame:
             known = {item["id"]: item for item in items}
             items = [known[id] for id in self.frame["rows"] if id in known]
@@ -90,16 +94,20 @@ class Scene:
         for item in items:
             role, heat = item.get("role"), item.get("heat", ())
             cells = [
-                self._cell(f"{item['id']}/{n}", _at(item["cells"], n) or "", role or column.role, _at(heat, n))
+                self._cell(f"{item['id']}/{n}", _at(item["cells"], n) or "", _stronger(role, column.role), _at(heat, n))
                 for n, column in enumerate(columns)
             ]
-            rows.append(Row(cells, role, item.get("class")))
+            rows.append(Row(item["id"], cells, role, item.get("class")))
         return Grid(self.view["style"], columns if headings else [], rows, self.view.get("note", ""))
 
     def _cell(self, id: str, text: str, role: str | None, heat: float | None) -> Cell:
         cell = self.changed(id, {"text": text, "role": role, "heat": heat})
         heat = None if cell["heat"] is None else max(-1.0, min(1.0, cell["heat"]))
         return Cell(str(cell["text"]), cell["role"], heat)
+
+
+def _stronger(*roles: str | None) -> str | None:
+    return next((role for role in reversed(_ROLES) if role in roles), None)
 
 
 def _at(values: Any, place: int) -> Any:

@@ -27,14 +27,14 @@ _PAGE_STYLE = (
 
 
 @cache
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return files("steptrace.render").joinpath(name).read_text(encoding="utf-8")
 
 
 @cache
 def _script() -> str:
     """The player, with nothing in it that would end its element."""
-    return re.sub(r"<(?=/?script|!--)", r"\\x3c", _asset("player.js"), flags=re.IGNORECASE)
+    return re.sub(r"<(?=/?script|!--)", r"\\x3c", asset("player.js"), flags=re.IGNORECASE)
 
 
 def _cell(cell: Cell, number: bool, scope: str = "") -> str:
@@ -109,7 +109,7 @@ def panel(trace: TraceRecord, step: str | None = None) -> str:
     static = "\n".join(filter(None, (f"<h1>{xml_text(trace['title'])}</h1>", *_static(trace))))
     # The last two classes keep a notebook's MathJax from reading a label's dollar signs.
     return (
-        f"<style>\n{_asset('page.css')}</style>\n"
+        f"<style>\n{asset('page.css')}</style>\n"
         f'<step-trace{attributes}>\n<script type="application/json">{data}</script>\n'
         f'<div class="steptrace-static tex2jax_ignore mathjax_ignore">\n{static}\n</div>\n</step-trace>\n'
         f'<script type="module">{_script()}</script>'

@@ -52,20 +52,18 @@ class _Tables:
     """Prints a table when it first shows, and after that only what is new in it."""
 
     def __init__(self) -> None:
-        self.last: dict[str, list[tuple[str, ...]]] = {}
-        self.seen: dict[str, set[tuple[str, ...]]] = {}
+        self.order: dict[str, list[str]] = {}
+        self.printed: dict[str, dict[str, list[str]]] = {}
 
     def lines(self, scene: Scene) -> list[str]:
-        grid, name = scene.grid(), scene.frame["view"]
-        rows = [tuple(cell.text for cell in row.cells) for row in grid.rows]
-        last, seen = self.last.get(name, []), self.seen.setdefault(name, set())
-        self.last[name], before, title = rows, set(last), scene.title
-        reordered = rows != last and sorted(rows) == sorted(last)
-        changed = [row for row, texts in zip(grid.rows, rows, strict=True) if texts not in before]
-        # Picking out other rows of a table that has been printed is no news, but a cell that changes back is.
-        news = not seen.issuperset(rows) or (changed and "rows" not in scene.frame)
-        seen.update(rows)
-        if not (news or reordered) or not any(map(any, rows)):
+        grid, name, title = scene.grid(), scene.frame["view"], scene.title
+        rows = {row.id: [cell.text for cell in row.cells] for row in grid.rows}
+        before, printed = self.order.get(name, []), self.printed.setdefault(name, {})
+        changed = [row for row in grid.rows if printed.get(row.id) != rows[row.id]]
+        reordered = list(rows) != before and set(rows) == set(before)
+        self.order[name] = list(rows)
+        printed.update(rows)
+        if not (changed or reordered) or not any(map(any, rows.values())):
             return []
         if grid.style != "matrix" and len(rows) > _SHORT and 0 < len(changed) <= len(rows) / 2:
             grid, title = grid._replace(rows=changed, note=""), f"{title} (what has changed)"

@@ -4,14 +4,23 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from steptrace.render.paint.shapes import Disc, Lines, Pen, Point, Shape
+from steptrace.render.paint.shapes import Disc, Lines, Pen, Point, Shape, Text
 
-PAPER, INK, SOFT, RULE, GRID, PANEL = "#ffffff", "#1c2330", "#566070", "#c9cfd9", "#eceff3", "#f5f6f9"
-CLASSES = ("#0b6bcb", "#d1560a", "#12855f", "#a340b8", "#9a7400", "#0a8799", "#c9306b", "#6b5b4a")
-ROLES = {"current": "#b45309", "chosen": "#15803d", "rejected": "#b91c1c"}
-FADED = {"muted": 0.28, "rejected": 0.6}
-"""The opacity of a role."""
-HOT, COLD = CLASSES[0], CLASSES[1]
+PAPER, INK, SOFT, RULE = "#ffffff", "#1d2330", "#596273", "#dfe3ea"
+ACCENT, HIGHLIGHT, WRONG = "#2b50b8", "#ffc933", "#b3261e"
+CLASSES = ("#1f6fb5", "#c8500a", "#1a8256", "#8e4bb0", "#c2306b", "#0b7f8f", "#7d6f00", "#5d6879")
+FADED = {"muted": 0.28, "rejected": 0.55}
+"""Roles. current: a highlighter's stroke behind it. chosen: heavy. rejected: faint, and struck out. muted: faint."""
+MARKED = ("current", "chosen")
+GLOW = Pen(HIGHLIGHT, width=8, opacity=0.55)
+
+
+def stroke(colour: str, role: str, width: float = 1.5, dashed: bool = False) -> Pen:
+    return Pen(colour, None, width + 1.2 * (role == "chosen"), dashed or role == "rejected", FADED.get(role, 1))
+
+
+def lettering(x: float, y: float, text: str, role: str, colour: str = INK, halo: bool = True) -> Text:
+    return Text(x, y, text, SOFT if role in FADED else colour, struck=role == "rejected", halo=halo)
 
 
 def _round(count: int, reaches: Sequence[float], turn: float = 0) -> list[Point]:
@@ -28,12 +37,12 @@ _OUTLINES = {
     "diamond": _round(4, [1.3]),
     "down": _round(3, [1.35], 0.5),
     "plus": _PLUS,
-    "pentagon": _round(5, [1.2]),
-    "hexagon": _round(6, [1.15], 0.5),
-    "star": _round(10, [2.1, 0.9]),
+    "right": _round(3, [1.35], 0.75),
+    "left": _round(3, [1.35], 0.25),
+    "star": _round(10, [1.95, 0.85]),
     "cross": [((x - y) * 1.05, (x + y) * 1.05) for x, y in _PLUS],
 }
-SYMBOLS = ("circle", "square", "triangle", "diamond", "down", "plus", "pentagon", "hexagon")
+SYMBOLS = ("circle", "square", "triangle", "diamond", "down", "plus", "right", "left")
 
 
 @lru_cache(maxsize=1024)
@@ -53,9 +62,14 @@ class Classes:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.places = {name: place for place, name in enumerate(names)}
+        self.drawn: set[str] = set()
+        """Those that the legend must explain."""
 
     def colour(self, name: str | None) -> str | None:
-        return CLASSES[self.places[name] % len(CLASSES)] if name in self.places else None
+        if name not in self.places:
+            return None
+        self.drawn.add(name)
+        return CLASSES[self.places[name] % len(CLASSES)]
 
     def shape(self, name: str | None) -> str:
         place = self.places.get(name, 0) if name is not None else 0

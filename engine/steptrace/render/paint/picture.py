@@ -21,7 +21,7 @@ def words(text: str, width: float, colour: str = INK, bold: bool = False) -> Dra
 
 def _legend(classes: Classes, width: float) -> Drawing:
     entries = []
-    for name in classes.places:
+    for name in filter(classes.drawn.__contains__, classes.places):
         text = shortened(name, 200)
         shapes = [classes.swatch(name, 6, LINE_HEIGHT / 2), Text(15, LINE_HEIGHT / 2, text, INK, "start")]
         entries.append(Drawing(15 + text_width(text), LINE_HEIGHT, shapes))
@@ -35,9 +35,10 @@ def painted(scene: Scene, grid: Grid | None = None) -> Drawing:
         grid = grid or scene.grid()
         body, note = table.paint(grid, classes), grid.note
     elif scene.kind == "plot":
-        body = plot.paint(scene)
+        body = plot.paint(scene, classes)
+        note = "" if all(mark["type"] in plot.LAYERS for mark in scene.marks()) else scene.description
     elif scene.kind == "diagram":
-        body = diagram.paint(scene)
+        body = diagram.paint(scene, classes)
     else:
         body = words(scene.description, 400)
     width = max(body.width, _NARROWEST)

@@ -97,10 +97,10 @@ def figure(value: float, places: int = 1) -> str:
     return f"{round(value, places) + 0:g}"
 
 
-def arrowhead(before: Point, tip: Point, colour: str, opacity: float, width: float) -> Lines:
-    angle, length = math.atan2(tip[1] - before[1], tip[0] - before[0]), 6 + 1.6 * width
+def arrowhead(before: Point, tip: Point, pen: Pen) -> Lines:
+    angle, length = math.atan2(tip[1] - before[1], tip[0] - before[0]), 6 + 1.6 * pen.width
     wings = [(tip[0] - length * math.cos(angle + by), tip[1] - length * math.sin(angle + by)) for by in (-0.42, 0.42)]
-    return Lines([[tip, *wings]], Pen(fill=colour, opacity=opacity), closed=True)
+    return Lines([[tip, *wings]], Pen(fill=pen.stroke, opacity=pen.opacity), closed=True)
 
 
 def stacked(drawings: Sequence[Drawing], gap: float = 0) -> Drawing:

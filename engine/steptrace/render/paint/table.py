@@ -5,11 +5,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from steptrace.render.frames import Cell, Grid
-from steptrace.render.paint.palette import COLD, GRID, HOT, INK, ROLES, RULE, Classes, tint
+from steptrace.render.paint.palette import ACCENT, CLASSES, FADED, HIGHLIGHT, INK, RULE, SOFT, Classes, tint
 from steptrace.render.paint.shapes import Drawing, Lines, Pen, Rect, Shape, Text
 from steptrace.trace.views.picture import shortened, text_width
 
 _PADDING, _SWATCH, _WIDEST, _FIXED = 7, 14, 520, 7.3
+_FILLS = {"chosen": tint(ACCENT, 0.12), "current": tint(HIGHLIGHT, 0.3)}
+_OUTLINES = {"chosen": INK, "current": HIGHLIGHT}
 
 
 class CellLook(NamedTuple):
@@ -22,12 +24,10 @@ class CellLook(NamedTuple):
 
 
 def look_of(cell: Cell) -> CellLook:
-    accent = ROLES.get(cell.role or "")
-    colour = tint(INK, 0.62) if cell.role == "muted" else INK
-    bold, struck = cell.role == "chosen", cell.role == "rejected"
-    if cell.heat is None:
-        return CellLook(colour, accent and tint(accent, 0.08 if struck else 0.16), None, bold, struck)
-    return CellLook(colour, tint(HOT if cell.heat > 0 else COLD, 0.6 * abs(cell.heat)), accent, bold, struck)
+    role, bold, struck = cell.role or "", cell.role == "chosen", cell.role == "rejected"
+    if not cell.heat:
+        return CellLook(SOFT if role in FADED else INK, _FILLS.get(role), None, bold, struck)
+    return CellLook(INK, tint(CLASSES[cell.heat < 0], 0.45 * abs(cell.heat)), _OUTLINES.get(role), bold, struck)
 
 
 def _line(grid: Grid, cells: list[Cell], edges: list[float], right: list[bool], top: float) -> Iterator[Shape]:
@@ -70,11 +70,11 @@ def paint(grid: Grid, classes: Classes) -> Drawing:
     for row, top in zip(grid.rows, tops, strict=False):
         shapes += _line(grid, row.cells, edges, right, top)
         if row.group is not None and classes.colour(row.group):
-            shapes.append(classes.swatch(row.group, 6, top + height / 2, 0.4 if row.role == "muted" else 1))
+            shapes.append(classes.swatch(row.group, 6, top + height / 2, 0.4 if row.role in FADED else 1))
     rules = [[(0.0, top), (edges[-1], top)] for top in tops]
-    if grid.style != "code":
-        shapes.append(Lines(rules[1:-1], Pen(GRID)))
     if grid.style == "matrix":
-        shapes.append(Lines([[(x, first), (x, tops[-1])] for x in edges], Pen(GRID)))
-    shapes.append(Lines([rules[0], rules[-1]], Pen(RULE)))
+        shapes.append(Lines([*rules, *([(x, first), (x, tops[-1])] for x in edges)], Pen(RULE)))
+    else:
+        shapes.append(Lines(rules[:1], Pen(SOFT, width=0.8)))
+        shapes.append(Lines([[(0, 0), (edges[-1], 0)], rules[-1]], Pen(INK, width=1.3)))
     return Drawing(edges[-1], tops[-1] + 2, shapes)

@@ -15,8 +15,8 @@ _MORE = (
     "○:circ ■:blacksquare ▲:blacktriangle ▼:blacktriangledown △:triangle ∴:therefore ⊭:nvDash ∖:setminus ∥:parallel "
     "∠:angle ≅:cong ≺:prec ≻:succ"
 )
-_SIGNS = {sign: f"\\{name}" for sign, name in (*COMMANDS.items(), *(pair.split(":") for pair in _MORE.split()))}
-_SIGNS |= {"−": "-", "′": "{}'", "″": "{}''", "⁄": "/", "ℝ": r"\mathbb{R}", "⫫": r"\perp\!\!\!\perp"}
+SIGNS = {sign: f"\\{name}" for sign, name in (*COMMANDS.items(), *(pair.split(":") for pair in _MORE.split()))}
+SIGNS |= {"−": "-", "′": "{}'", "″": "{}''", "⁄": "/", "ℝ": r"\mathbb{R}", "⫫": r"\perp\!\!\!\perp"}
 _SPACES = {"\u00a0": "~", "\u2009": r"\,", "\u202f": r"\,"}
 _PLAIN = {"-": "-{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}", **_SPACES}
 _LATIN = {*map(chr, range(0xA1, 0x180)), *"‘’“”„–—•€‰†"} - set("ĦħĸĿŀŉŦŧſ")
@@ -41,21 +41,24 @@ def _piece(piece: str) -> tuple[str, str]:
     base, accent = (parts := unicodedata.normalize("NFD", piece))[0], parts[1:]
     if piece.isascii() or piece in _SPACES:
         return "", _PLAIN.get(piece) or latex_text(piece)
-    if piece in _SIGNS:
-        return "", _math(_SIGNS[piece])
+    if piece in SIGNS:
+        return "", _math(SIGNS[piece])
     if piece in _LATIN and piece not in "¹²³":
         return "", piece
-    if accent in _ACCENTS and (base in _SIGNS or (base.isascii() and base.isalnum())):
-        return "", _math(rf"\{_ACCENTS[accent]}{{{_SIGNS.get(base, base)}}}")
+    if accent in _ACCENTS and (base in SIGNS or (base.isascii() and base.isalnum())):
+        return "", _math(rf"\{_ACCENTS[accent]}{{{SIGNS.get(base, base)}}}")
     if len(piece) == 1 and (tag := unicodedata.decomposition(piece).partition(" ")[0]) in ("<sub>", "<super>"):
         return tag[1:-1], prose(unicodedata.normalize("NFKC", piece))
     return _FONTS.get(re.split("[ -]", unicodedata.name(piece[0], ""))[0], "Other"), piece
 
 
 def _foreign(script: str, text: str) -> str:
-    codes = r"\allowbreak ".join(f"[U+{ord(char):04X}]" for char in text)
+    """With each letter's code in a box, for where no font has it."""
+    codes = "".join(
+        " " if char == " " else rf"\missing{{{ord(char) >> 8:02X}}}{{{ord(char) & 255:02X}}}" for char in text
+    )
     written = rf"\inscript{{{script}}}{{{latex_text(text)}}}{{{codes}}}"
-    return rf"\rightward{{{written}}}" if script in _RIGHT_TO_LEFT else written
+    return rf"\turned{{{written}}}" if script in _RIGHT_TO_LEFT else written
 
 
 def _word(word: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from steptrace.render.paint.shapes import Bezier, Disc, Drawing, Group, Lines, Pen, Point, Rect, Shape, Text, figure
 from steptrace.render.tex.prose import prose
 
-_SCALE = 0.58
+_SCALE = 0.62
 """Points to a pixel."""
 _WIDEST, _TALLEST = 470, 640
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}

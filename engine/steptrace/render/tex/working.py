@@ -151,10 +151,10 @@ def for_handout(calculation: CalculationRecord) -> str:
             raise _RefusedError
     except _RefusedError:
         return prose(calculation["text"])
-    written = []
-    for before, piece in zip([[","], *pieces], pieces, strict=False):
+    written: list[str] = []
+    for place, piece in enumerate(pieces):
         # An empty operand keeps the space round a leading sign. TeX is asked to break at relations first.
-        lead = "{}" if before[-1] != "," else r"\," if written else ""
+        lead = "" if not place else r"\," if pieces[place - 1][-1] == "," else "{}"
         command = r"\stage" if isinstance(piece[0], str) and piece[0] in _RELATIONS else r"\piece"
         written.append(f"{command}{{{lead}{_written(piece, prose, _spaced)}}}")
     return "".join(written)

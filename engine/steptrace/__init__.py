@@ -3,7 +3,8 @@
 from steptrace.errors import InputError
 from steptrace.library import read_table, run, steps
 from steptrace.model import Trace
+from steptrace.practice.library import check, problem, questions
 from steptrace.stored import load
 from steptrace.version import __version__
 
-__all__ = ["InputError", "Trace", "__version__", "load", "read_table", "run", "steps"]
+__all__ = ["InputError", "Trace", "__version__", "check", "load", "problem", "questions", "read_table", "run", "steps"]

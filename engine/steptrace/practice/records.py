@@ -62,10 +62,20 @@ class Marks(TypedDict):
     marks: dict[str, Mark]
 
 
+class GivenTable(TypedDict):
+    """A part of the input, ready to be shown: a table, a matrix, a graph's edges, or settings and their values."""
+
+    title: str
+    columns: list[str]
+    """Empty where there is no header."""
+    rows: list[list[str]]
+
+
 class FreshProblem(TypedDict):
     algorithm: str
     seed: int
     statement: str
-    """The task in words. Its tables, matrices and graphs are in `input`."""
+    """The task in words. With `given`, it is all that a student needs."""
+    given: list[GivenTable]
     input: dict[str, Any]
     questions: list[Question]

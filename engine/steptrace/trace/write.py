@@ -85,6 +85,19 @@ class Writer:
         }
 
 
+def calculations_of(nodes: list[Node]) -> dict[str, Calculation]:
+    """The calculations under the ids that a Writer would give them, with nothing worded or drawn."""
+    found: dict[str, Calculation] = {}
+    waiting = [(node, "") for node in reversed(nodes)]
+    while waiting:
+        node, scope = waiting.pop()
+        scope += "" if node.key is None else f"{identifier(node.key)}/"
+        for calculation in node.step.working():
+            found[_unused(scope + calculation.id, found, "#")] = calculation
+        waiting += [(child, scope) for child in reversed(node.children)]
+    return found
+
+
 def _unused(name: str, taken: Mapping[str, object], sign: str) -> str:
     found, count = name, 1
     while found in taken:

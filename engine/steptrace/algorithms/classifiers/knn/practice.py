@@ -28,17 +28,16 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
             before="sort-distances",
         )
     classes = data.classes if problem.task == "classify" and len(data.classes) <= 12 else ()
-    for k in problem.ks[:-1]:
-        yield Ask(
-            ("result", "by_k", k),
-            f"What is the answer with k = {k}?",
-            "Use only that many of the nearest.",
-            classes,
-            before="sort-distances",
-        )
     kind, hint = ("vote", "Count the votes.") if problem.task == "classify" else ("average", "Average the targets.")
-    prompt = f"What is the answer with k = {problem.ks[-1]}?"
-    yield Ask(("result", "prediction"), prompt, f"Use only that many of the nearest. {hint}", classes, before=kind)
+    for k in problem.ks:
+        yield Ask(
+            ("result", "prediction") if k == problem.ks[-1] else ("result", "by_k", k),
+            f"What is the prediction with k = {k}?",
+            f"Use only that many of the nearest. {hint}",
+            classes,
+            before=kind,
+            where={"k": k},
+        )
 
 
 def _furthest_first(data: Dataset, query: Row, metric: Metric, count: int) -> Ranking:

@@ -19,4 +19,3 @@ questions:
       Now try a dry weekday with no exam. None of its counts is zero, so do not smooth.
       What is P(crowded | weekday, no exam, dry), to three decimals?
     hint: Work out both scores, and divide the score of crowded by their sum.
-    tolerance: 0.002

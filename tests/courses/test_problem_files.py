@@ -6,6 +6,7 @@ import pytest
 import steptrace
 from steptrace import InputError
 from steptrace.courses import trace_of
+from steptrace.render.formats import render
 from steptrace.stored import stored_record
 from steptrace.trace.records import every_step
 from steptrace.trace.registry import algorithm
@@ -96,6 +97,13 @@ def test_parts_keep_everything_apart():
     ]
     assert kinds(trace)["1.5"] == kinds(trace)["2.2"] == "normalise"
     check_references(trace)
+
+
+def test_each_part_states_its_problem_in_a_document():
+    text = render(trace_of(LESSON / "3-three-small-cases.yaml"), "latex").text
+    assert (
+        text.index("Given: w = [6, 8]") < text.index("1.1. ") < text.index("layers = [10, 5, 1]") < text.index("3.1. ")
+    )
 
 
 def test_a_question_on_another_input_says_so_and_comes_last():

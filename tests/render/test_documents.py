@@ -28,8 +28,14 @@ def test_markdown_alone_has_tables_and_descriptions_but_no_images():
     rendered = render(example("knn"), "markdown")
     page = read_markdown(rendered.text)
     assert not rendered.files and not page.img
-    assert [cell.text for cell in page.table.tbody.tr("td")] == ["1", "(5, 6)", "1", "1", "pass"]
+    assert [cell.text for cell in page("table")[1].tbody.tr("td")] == ["1", "(5, 6)", "1", "1", "pass"]
     assert example("knn")["steps"][0]["frames"][0]["description"] in page.text
+
+
+def test_a_document_states_its_problem():
+    page = read_markdown(render(example("naive-bayes"), "markdown").text)
+    assert page.h2.text == "The problem" and "alpha = 1;" in page.p.text and "day: weekend" in page.p.text
+    assert len(page.table.tbody("tr")) == 10
 
 
 def test_saved_markdown_finds_its_images(tmp_path):
@@ -57,7 +63,7 @@ def test_html_holds_the_trace_the_player_and_every_step():
     assert json.loads(data.string) == awkward()
     digest = b64encode(sha256(player.string.encode()).digest()).decode()
     assert f"script-src 'sha256-{digest}'" in page.find(attrs={"http-equiv": True})["content"]
-    assert [each.p.text for each in page("section")] == [step["text"] for step in awkward()["steps"]]
+    assert [each.p.text for each in page("section")[1:]] == [step["text"] for step in awkward()["steps"]]
     assert page.math and page.svg and page.table and not page.b
     assert page.title.text == awkward()["title"]
 
@@ -98,7 +104,7 @@ def test_a_checkpoint_comes_before_its_step_and_its_answer_is_given(format):
     question = {"id": "q", "before_step": "2", "kind": "number", "prompt": "How many?", "options": [], "hint": ""}
     text = render({**made(frames=[{}, {}]), "questions": [{**question, "key": key}]}, format).text
     assert text.index("1. Look") < text.rindex("How many?") < text.index("2. Look")
-    assert re.search(r"3\\?\. Because of this", text)
+    assert re.search(r"The answer is 3\. Because of this", text)
 
 
 def test_one_step_is_a_trace_with_nothing_dangling():

@@ -42,7 +42,15 @@ def made(view=None, frames=({},), lines=(), text="Words."):
         for place, frame in enumerate(frames, 1)
     ]
     views = {"v": {"title": "View", "description": "A view.", "classes": ["a", "b"], **view}} if view else {}
-    return {**example("knn"), "title": "Made", "conventions": [], "views": views, "steps": steps, "summary": "Done."}
+    return {
+        **example("knn"),
+        "title": "Made",
+        "input": {},
+        "conventions": [],
+        "views": views,
+        "steps": steps,
+        "summary": "Done.",
+    }
 
 
 def plot(*marks):

@@ -1,6 +1,5 @@
 """The questions of a problem file."""
 
-import json
 from collections import Counter
 from typing import Any
 
@@ -10,16 +9,15 @@ from steptrace.courses.steps import moved, named
 from steptrace.errors import InputError, quoted, suggestion
 from steptrace.inputs.fields import read_number
 from steptrace.practice.library import questions
+from steptrace.render.given import in_words
 from steptrace.trace.question import AnswerKey, Kind, Question
 from steptrace.trace.records import TraceRecord
 
 
 def _changes(input: dict[str, Any]) -> str:
     """What a question has changed, for a prompt that the author did not write."""
-    written = {
-        name: json.dumps(value, ensure_ascii=False, default=str).replace('"', "") for name, value in input.items()
-    }
-    return f"Now take {' and '.join(f'{name} = {value}' for name, value in written.items())}."
+    written = (f"no {name}" if value is None else f"{name} = {in_words(value)}" for name, value in input.items())
+    return f"Now take {' and '.join(written)}."
 
 
 def _asked(entry: QuestionEntry, algorithm: str, input: dict[str, Any], folder: Folder) -> Question:

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from steptrace.render.escaping import xml_text
 from steptrace.render.frames import Cell, Grid, Scene, drawing_of
 from steptrace.render.mathml import safe_mathml
-from steptrace.render.outline import Checkpoint, Entry, outline
+from steptrace.render.outline import Checkpoint, Entry, with_problem
 from steptrace.render.paint.palette import INK
 from steptrace.render.paint.picture import painted
 from steptrace.render.paint.table import look_of
@@ -89,7 +89,7 @@ def _entry(entry: Entry) -> Iterator[str]:
 
 
 def _static(trace: TraceRecord) -> Iterator[str]:
-    entries, closing = outline(trace)
+    entries, closing = with_problem(trace)
     unclosed = 0
     for entry in entries:
         yield "</section>" * (unclosed - entry.depth)

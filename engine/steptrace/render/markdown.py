@@ -7,7 +7,7 @@ from hashlib import sha256
 from steptrace.maths.records import CalculationRecord
 from steptrace.render.escaping import one_line
 from steptrace.render.frames import Cell, Grid, Scene, drawing_of
-from steptrace.render.outline import Checkpoint, Entry, outline
+from steptrace.render.outline import Checkpoint, Entry, with_problem
 from steptrace.render.paint.picture import painted
 from steptrace.render.svg import svg_of
 from steptrace.render.tex.working import for_markdown
@@ -56,7 +56,7 @@ def _picture(scene: Scene, files: dict[str, str] | None) -> Iterator[str]:
     title, description = f"**{_escaped(scene.title or 'Figure')}.**", _escaped(scene.description)
     if scene.kind == "table":
         grid = scene.grid()
-        yield f"{title} {description}"
+        yield f"{title} {description}".rstrip()
         if grid.rows:
             yield _table(grid)
         yield _escaped(grid.note)
@@ -83,7 +83,7 @@ def _entry(entry: Entry, files: dict[str, str] | None) -> Iterator[str]:
 
 def as_markdown(trace: TraceRecord, files: dict[str, str] | None = None) -> str:
     """Adds its figures to `files`. Without that, their descriptions stand in for them."""
-    entries, closing = outline(trace)
+    entries, closing = with_problem(trace)
     parts = [f"# {_escaped(trace['title'])}", *(part for entry in entries for part in _entry(entry, files))]
     parts += [*_checkpoints(closing), "## Result", _escaped(trace["summary"])]
     if trace["conventions"]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from steptrace.render.frames import Scene, scenes
+from steptrace.render.given import given
 from steptrace.trace.question import Question
 from steptrace.trace.records import StepRecord, TraceRecord
 
@@ -26,7 +27,7 @@ class Entry(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return f"{self.step['id']}. {self.step['title']}"
+        return f"{self.step['id']}. {self.step['title']}".removeprefix(". ")
 
 
 def _checkpoint(number: int, question: Question) -> Checkpoint:
@@ -35,7 +36,9 @@ def _checkpoint(number: int, question: Question) -> Checkpoint:
         map(str, key["answer"] if isinstance(key["answer"], list) else [key["answer"]])
     )
     prompt = question["prompt"] + f" ({' / '.join(options)})" * bool(options)
-    return Checkpoint(number, prompt, question["hint"], f"{answer.removesuffix('.')}. {key['explanation']}".strip())
+    return Checkpoint(
+        number, prompt, question["hint"], f"The answer is {answer.removesuffix('.')}. {key['explanation']}".strip()
+    )
 
 
 def _walk(steps: list[StepRecord], depth: int) -> Iterator[tuple[StepRecord, int]]:
@@ -63,3 +66,32 @@ def outline(trace: TraceRecord) -> tuple[list[Entry], list[Checkpoint]]:
         entries.append(Entry(step, depth, checkpoints, fresh))
     closing = [each for questions in waiting.values() for each in questions]
     return entries, [_checkpoint(n, each) for n, each in enumerate(closing, asked + 1)]
+
+
+def with_problem(trace: TraceRecord) -> tuple[list[Entry], list[Checkpoint]]:
+    """The outline, with the input stated before the steps that work it."""
+    entries, closing = outline(trace)
+    if trace["algorithm"] != "parts":
+        text, tables = given(trace["input"])
+        step: StepRecord = {
+            "id": "",
+            "kind": "problem",
+            "title": "The problem",
+            "text": text,
+            "facts": {},
+            "calculations": [],
+            "frames": [],
+            "steps": [],
+        }
+        return [Entry(step, 0, [], tables)] * bool(text or tables) + entries, closing
+    parts = trace["input"].get("parts")
+    inputs = (
+        {str(n): part.get("input") for n, part in enumerate(parts, 1) if isinstance(part, dict)}
+        if isinstance(parts, list)
+        else {}
+    )
+    for place, entry in enumerate(entries):
+        if entry.step["id"] in inputs:
+            text, tables = given(inputs[entry.step["id"]])
+            entries[place] = entry._replace(step={**entry.step, "text": f"{entry.step['text']} {text}"}, scenes=tables)
+    return entries, closing

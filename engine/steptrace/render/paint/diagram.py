@@ -10,14 +10,15 @@ from steptrace.render.paint.palette import (
     HIGHLIGHT,
     INK,
     MARKED,
+    PAPER,
     SOFT,
     Classes,
     lettering,
     stroke,
     tint,
 )
-from steptrace.render.paint.shapes import Bezier, Drawing, Lines, Rect, Shape, Text, arrowhead
-from steptrace.trace.views.picture import LINE_HEIGHT, Json
+from steptrace.render.paint.shapes import Bezier, Drawing, Lines, Pen, Rect, Shape, Text, arrowhead
+from steptrace.trace.views.picture import LINE_HEIGHT, Json, text_width
 
 _UNCLASSED = {"chosen": ACCENT, "current": INK}
 
@@ -38,7 +39,10 @@ def _edge(edge: Json, classes: Classes) -> Iterator[Shape]:
 def _edge_label(edge: Json, classes: Classes) -> Iterator[Shape]:
     if edge.get("label") and "label_at" in edge:
         x, y = edge["label_at"]
-        yield lettering(x, y, edge["label"], edge.get("role", ""), classes.colour(edge.get("class")) or INK)
+        # A halo would let the edge show between the digits, where it reads as a point or a minus sign.
+        half = text_width(edge["label"]) / 2 + 1
+        yield Rect(x - half, y - 7, 2 * half, 14, Pen(fill=PAPER), 3)
+        yield lettering(x, y, edge["label"], edge.get("role", ""), classes.colour(edge.get("class")) or INK, halo=False)
 
 
 def _node(node: Json, classes: Classes) -> Iterator[Shape]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from steptrace.render.frames import Scene, drawing_of
-from steptrace.render.outline import Checkpoint, Entry, outline
+from steptrace.render.outline import Checkpoint, Entry, with_problem
 from steptrace.render.paint.picture import painted
 from steptrace.render.tex.prose import prose
 from steptrace.render.tex.tikz import tikz_of
@@ -42,7 +42,7 @@ def _entry(entry: Entry) -> Iterator[str]:
 
 
 def body(trace: TraceRecord) -> str:
-    entries, closing = outline(trace)
+    entries, closing = with_problem(trace)
     parts = [rf"\section*{{{prose(trace['title'])}}}", *(part for entry in entries for part in _entry(entry))]
     parts += [*_checkpoints(closing), r"\subsection*{Result}", prose(trace["summary"])]
     if trace["conventions"]:

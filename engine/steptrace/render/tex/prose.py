@@ -49,7 +49,9 @@ def _piece(piece: str) -> tuple[str, str]:
         return "", _math(rf"\{_ACCENTS[accent]}{{{SIGNS.get(base, base)}}}")
     if len(piece) == 1 and (tag := unicodedata.decomposition(piece).partition(" ")[0]) in ("<sub>", "<super>"):
         return tag[1:-1], prose(unicodedata.normalize("NFKC", piece))
-    return _FONTS.get(re.split("[ -]", unicodedata.name(piece[0], ""))[0], "Other"), piece
+    script = _FONTS.get(re.split("[ -]", unicodedata.name(piece[0], ""))[0], "Other")
+    # A font is tested on the first letter of a run, so a sign, which it may well lack, stands alone.
+    return ("", _foreign(script, piece)) if script == "Other" and not base.isalpha() else (script, piece)
 
 
 def _foreign(script: str, text: str) -> str:

@@ -15,9 +15,10 @@ from steptrace_api.server.replies import PROBLEM_JSON, ProblemDocument
 
 _ABOUT = f"""Works machine-learning and AI algorithms step by step, exactly, on your own data.
 
-A body may hold {limits.BODY_BYTES:,} bytes, nested {limits.NESTING} deep, and a link {LINK_BYTES:,} bytes. A table may \
-have {limits.ROWS:,} rows, {limits.COLUMNS} columns and {limits.CELLS:,} cells. A number may have {limits.DIGITS} \
-digits and an exponent within ±{limits.EXPONENT}. Each input states any lower limits of its own.
+A body may hold {limits.BODY_BYTES:,} bytes, nested {limits.NESTING} deep, and a link {LINK_BYTES:,} bytes. \
+A table may have {limits.ROWS:,} rows, {limits.COLUMNS} columns and {limits.CELLS:,} cells. A number may have \
+{limits.DIGITS} digits and an exponent within ±{limits.EXPONENT}. \
+Each input states any lower limits of its own.
 
 Within `steptrace/1`, fields, step kinds, marks and roles may be added. Fall back on a step's text."""
 _REFUSALS = {

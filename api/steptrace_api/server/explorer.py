@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from litestar import Response, get
 from litestar.exceptions import NotFoundException
@@ -31,7 +32,7 @@ _PAGE = b"""<!doctype html>
 
 @cache
 def _file(name: str, compress: bool) -> Reply:
-    content = distribution("swagger-ui-py").locate_file(f"swagger_ui/static/{name}").read_bytes()
+    content = Path(str(distribution("swagger-ui-py").locate_file(f"swagger_ui/static/{name}"))).read_bytes()
     return Reply(content, _FILES[name]).packed(tagged=True, compress=compress)
 
 

@@ -1,7 +1,7 @@
 """The work behind each route: bytes in and bytes out, with no state, so that it can start again in another process."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from steptrace.errors import InputError
 from steptrace.inputs.json_text import read_json
@@ -13,7 +13,8 @@ from steptrace_api.server.queries import LinkQuery, NoQuery, ProblemQuery, Table
 from steptrace_api.server.replies import Reply, json_reply, refusal
 
 
-class Job(NamedTuple):
+@dataclass(slots=True)
+class Job:
     work: Callable[["Job"], Reply]
     id: str = ""
     query: bytes = b""

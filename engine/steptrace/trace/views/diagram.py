@@ -6,13 +6,26 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, Unpack
 
-from steptrace.trace.views.picture import LINE_HEIGHT, Box, Json, Look, Picture, is_free, item, shortened, text_width
+from steptrace.trace.views.picture import (
+    LINE_HEIGHT,
+    Box,
+    Json,
+    Look,
+    Picture,
+    is_crossed,
+    is_free,
+    item,
+    shortened,
+    text_width,
+)
 
 Layout: TypeAlias = Callable[[list[Json], list[Json]], None]
 """Gives each node its x and y. Nodes come with `width`, `height` and `room` (the width with the note), and edges with
 `room` (the width of the label)."""
 _MARGIN = 8
 _WIDEST = 190
+_TANGLE = 40
+"""Past this many edges, a label no longer tries to keep off the others."""
 _ALONG = (0.5, 0.62, 0.38, 0.72, 0.28, 0.8, 0.2, 0.56, 0.44, 0.86, 0.14)
 
 
@@ -137,16 +150,25 @@ def _along(values: list[float], t: float) -> float:
 def _label_edges(nodes: list[Json], edges: list[Json]) -> list[Box]:
     """Places each edge's label on its edge where there is room, and returns every box that is then taken."""
     taken = [box for node in nodes for box in _boxes(node)]
+    straight = [edge for edge in edges if len(edge["x"]) == 2] if len(edges) <= _TANGLE else []
     for edge in edges:
-        half = edge.pop("room") / 2
-        for t in (edge.pop("along", 0.5), *_ALONG) if half else ():
+        half, along = edge.pop("room") / 2, edge.pop("along", 0.5)
+        if not half:
+            continue
+        others = [(each["x"][0], each["y"][0], each["x"][1], each["y"][1]) for each in straight if each is not edge]
+        best = None
+        for t in (along, *_ALONG):
             x, y = _along(edge["x"], t), _along(edge["y"], t)
             box = (x - half - 1, y - LINE_HEIGHT / 2, x + half + 1, y + LINE_HEIGHT / 2)
             if is_free(box, taken):
-                edge["label_at"] = [x, y]
-                taken.append(box)
-                break
-        edge.pop("along", None)
+                # Where another edge runs through its middle, a label could be either's.
+                clear = not is_crossed((x - 10, y - 6, x + 10, y + 6), others)
+                if clear or best is None:
+                    best, edge["label_at"] = box, [x, y]
+                if clear:
+                    break
+        if best:
+            taken.append(best)
     return taken
 
 

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeAlias, TypedDict
 Json: TypeAlias = dict[str, Any]
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
+Segment: TypeAlias = tuple[float, float, float, float]
+"""The x and y of one end, and of the other, in pixels."""
 LINE_HEIGHT = 15
 """Pixels, for the 12-pixel text of every picture."""
 
@@ -109,3 +111,15 @@ def is_free(box: Box, taken: Sequence[Box]) -> bool:
         if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
             return False
     return True
+
+
+def is_crossed(box: Box, segments: Sequence[Segment]) -> bool:
+    left, top, right, bottom = box
+    for x, y, x2, y2 in segments:
+        if (x > left or x2 > left) and (x < right or x2 < right) and min(y, y2) < bottom and max(y, y2) > top:
+            # Their bounds meet, so it crosses unless the whole box lies on one side of its line.
+            dx, dy = x2 - x, y2 - y
+            off_centre = dx * (top + bottom - 2 * y) - dy * (left + right - 2 * x)
+            if abs(off_centre) < abs(dx) * (bottom - top) + abs(dy) * (right - left):
+                return True
+    return False

@@ -3,7 +3,7 @@
 // A trace is untrusted: its strings become text nodes, and never markup, styles or addresses.
 
 /** @import * as T from "../../../openapi/steptrace.d.ts" */
-/** @typedef {T.Trace & {questions?: T.Question[]}} Trace */
+/** @typedef {T.TraceRecord} Trace */
 /** @typedef {Trace["steps"][number]} Step */
 
 // ── Look ────────────────────────────────────────────────────────────────────────────────────────────────────────────
@@ -28,6 +28,8 @@ const COLOURS = {
   "class-7": ["#7d6f00", "#d3c353"],
   "class-8": ["#5d6879", "#aab4c3"],
 };
+
+const SANS = `system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif`;
 
 /** Each class's shape, as a path that starts with a move from its centre. */
 const SHAPES = [
@@ -60,6 +62,8 @@ svg .tick.upright { text-anchor: end; }
 .strike { stroke: var(--wrong); stroke-width: 1.5; }
 .glow { fill: none; stroke: var(--highlight); stroke-width: 8; opacity: .55; }
 .glow.disc { fill: var(--highlight); stroke: none; }
+.dense .glow { stroke-width: 4; }
+.dense .line.edge { stroke-width: calc(var(--weight, .1) * 2.4px + .6px); }
 .line, .shape { fill: none; stroke: var(--hue, var(--ink)); stroke-width: 1.5; }
 .shape { fill: var(--hue, var(--soft)); fill-opacity: .08; stroke-width: 1.2; }
 .head { fill: var(--hue, var(--ink)); }
@@ -72,14 +76,14 @@ svg .tick.upright { text-anchor: end; }
 .edge { --hue: var(--soft); }
 .edge.chosen { --hue: var(--accent); }
 .edge.current { --hue: var(--ink); }
-.line.edge { stroke-width: calc(var(--weight, .2) * 3.5px + .6px); }
+.line.edge { stroke-width: calc(var(--weight, .25) * 2.4px + .6px); }
 .node { fill: color-mix(in srgb, var(--hue, var(--soft)) 10%, var(--paper)); stroke: var(--hue, var(--soft));
   stroke-width: 1.3; }
 .node.chosen { fill: color-mix(in srgb, var(--hue, var(--accent)) 20%, var(--paper));
   stroke: var(--hue, var(--accent)); }
 .node.current { fill: color-mix(in srgb, var(--highlight) 22%, var(--paper)); stroke: var(--hue, var(--ink)); }
 :is(.line, .shape, .node, .bar).chosen { stroke-width: 2.6; }
-.line.edge.chosen { stroke-width: calc(var(--weight, .2) * 3.5px + 2px); }
+.line.edge.chosen { stroke-width: calc(var(--weight, .25) * 2.4px + 2px); }
 .bar.chosen { fill-opacity: .9; }
 .dashed, :is(.line, .shape, .node, .bar).rejected { stroke-dasharray: 5 4; }
 path.rejected { opacity: .55; }
@@ -89,14 +93,15 @@ text.rejected { text-decoration: line-through; }
 table { border-collapse: collapse; margin: auto; font-size: .875em; font-variant-numeric: tabular-nums;
   border-block: 1.5px solid var(--ink); }
 th, td { padding: .22em .7em; text-align: left; white-space: pre; font-weight: inherit; }
-thead th { font-weight: 600; border-bottom: 1px solid var(--soft); white-space: normal; vertical-align: bottom; }
+thead tr > * { font-weight: 600; border-bottom: 1px solid var(--soft); white-space: normal; vertical-align: bottom; }
 table .number { text-align: right; }
 td.heat { background: color-mix(in srgb, var(--hue) var(--heat), transparent); }
 table .chosen { font-weight: 600; background: color-mix(in srgb, var(--accent) 12%, transparent); }
 table .current { background: color-mix(in srgb, var(--highlight) 30%, transparent); }
 table :is(.muted, .rejected) { color: var(--soft); }
 table :is(.muted, .rejected) .key { opacity: .4; }
-table .rejected { text-decoration: line-through var(--wrong); }
+tr.rejected { text-decoration: line-through var(--wrong); }
+table :is(td, th).rejected { color: var(--wrong); background: color-mix(in srgb, var(--wrong) 10%, transparent); }
 table .heat { color: var(--ink); }
 td.heat.chosen { box-shadow: inset 0 0 0 2px var(--ink); }
 td.heat.current { box-shadow: inset 0 0 0 3px var(--highlight); }
@@ -121,7 +126,7 @@ const STYLE = `
 * { box-sizing: border-box; }
 .panel {
   ${Object.entries(COLOURS).map(([name, pair]) => `--${name}: var(--steptrace-${name}, light-dark(${pair}));`).join("")}
-  --sans: system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif;
+  --sans: ${SANS};
   --pad: clamp(12px, 2.6cqi, 24px);
   position: relative; color: var(--ink); background: var(--paper); text-align: left; overflow-wrap: break-word;
   font: var(--steptrace-font-size, 15px)/1.55 var(--steptrace-font, var(--sans));
@@ -160,6 +165,7 @@ h3 { display: flex; gap: .55em; align-items: baseline; font-size: 1.15em; line-h
 h3 span { min-width: 0; }
 h3 a { flex: none; min-width: 26px; padding: 0 .45em; border-radius: 13px; font-size: 14px; line-height: 26px;
   text-align: center; text-decoration: none; color: var(--paper); background: var(--accent); }
+.working > figure { margin-block: 1.2em; }
 .trail { margin-bottom: .5em; }
 .lines { overflow: auto hidden; padding: .1em 0 .1em .9em; border-left: 2px solid var(--rule); }
 .lines li { padding: .3em 0 .3em 1.4em; text-indent: -1.4em; }
@@ -172,6 +178,7 @@ mtd { padding: .15em .4em; }
 .inside span:first-child, .aside, figcaption, summary, .legend { color: var(--soft); }
 .summary, .ask, .failure { padding: .7em 1em; border-radius: 8px; background: var(--wash);
   border-left: 3px solid var(--accent); }
+::placeholder { color: var(--soft); }
 .failure { border-color: var(--wrong); white-space: pre-line; }
 .figures { grid-area: figures; display: flex; flex-wrap: wrap; gap: 1.2em 2em; justify-content: center;
   align-items: start; margin: .9em 0 .2em; }
@@ -197,6 +204,7 @@ summary { padding: .6em 0; cursor: pointer; }
 details > div > * { margin-bottom: 1em; }
 details ul { list-style: disc; padding-left: 1.2em; }
 details table { margin: 0; font-size: 1em; }
+.unbroken { white-space: nowrap; }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 @container (max-width: 480px) { .controls button span { display: none; } }
 ${beside(740, "small")}${beside(940, "medium")}${beside(1180, "large")}
@@ -237,12 +245,18 @@ const svg = (tag, attributes = {}, ...children) =>
 /** @param {string} name @param {() => void} click @param {(Child | Child[])[]} children */
 const button = (name, click, ...children) => html("button", { type: "button", class: name, click }, ...children);
 
+/** @param {string} text @returns {Child[]} The text, with no line break inside a point such as (5, 6). */
+const prose = (text) =>
+  text.split(/(\([^()]{1,16}\))/).map((part, n) => (n % 2 ? html("span", { class: "unbroken" }, part) : part));
+
 /** @param {string} label @param {Element} content */
 const scroller = (label, content) =>
   html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, content);
 
 // ── Pictures ────────────────────────────────────────────────────────────────────────────────────────────────────────
 
+/** For any other kind of view, its description stands in. */
+const KINDS = ["table", "plot", "diagram"];
 const ROLES = ["muted", "rejected", "chosen", "current"];
 /** Past this many, the points of a mark are merged into one path for each look, and do not glide. */
 const CROWD = 150;
@@ -448,8 +462,8 @@ function paintPlot(scene, view) {
     }
   }
   // An inner svg clips what it holds.
-  const area = { x: left, y: top, width: right - left, height: bottom - top };
-  const clipped = svg("svg", { ...area, viewBox: Object.values(area).join(" ") }, regions, bars, outlines);
+  const area = { x: left, y: top, width: Math.abs(right - left), height: Math.abs(bottom - top) };
+  const clipped = svg("svg", { ...area, role: "none", viewBox: Object.values(area).join(" ") }, regions, bars, outlines);
   return [...paintAxes(view, scale), clipped, ...points, ...symbols, ...labels];
 }
 
@@ -477,24 +491,33 @@ function paintNode(scene, node) {
   ]);
 }
 
+/** Measures the gap that an edge leaves for its label. */
+const RULER = html("canvas").getContext("2d");
+if (RULER) RULER.font = `12px ${SANS}`;
+
 /** @param {Scene} scene @param {T.DiagramView} view */
 function paintDiagram(scene, view) {
   /** @type {Child[][]} */
-  const [plain, marked, labels] = [[], [], []];
-  for (const edge of scene.shown(view.edges)) {
+  const [glows, plain, marked, labels] = [[], [], [], []];
+  const edges = scene.shown(view.edges);
+  for (const edge of edges) {
     const [hue, role, id] = [scene.hue(edge.class), scene.role(edge), `edge ${edge.id}`];
     const [xs, ys] = [edge.x.map(pixel), edge.y.map(pixel)];
     const weight = { "--weight": edge.weight === undefined ? undefined : pixel(edge.weight) };
-    (role === "current" || role === "chosen" ? marked : plain).push(
-      ...scene.stroke(id, `line edge ${hue}`, role, through(xs, ys, "LQC"[xs.length - 2]), weight),
-      edge.directed && scene.arrowhead(id, `edge ${hue} ${role}`, xs, ys),
-    );
+    const [glow, line] = scene.stroke(id, `line edge ${hue}`, role, through(xs, ys, "LQC"[xs.length - 2]), weight);
+    const head = edge.directed && scene.arrowhead(id, `edge ${hue} ${role}`, xs, ys);
+    glows.push(glow);
+    (role === "current" || role === "chosen" ? marked : plain).push(line, head);
     if (edge.label && edge.label_at) {
-      const text = svg("text", { class: `label ${hue} ${role}`, "stroke-width": 6 }, edge.label);
-      labels.push(scene.at(`${id} label`, pixel(edge.label_at[0]), pixel(edge.label_at[1]), text));
+      const text = svg("text", { class: `label ${hue} ${role}` }, edge.label);
+      const width = pixel((RULER?.measureText(edge.label).width ?? 0) + 5);
+      const plate = svg("rect", { class: "plate", x: -width / 2, y: -7, width, height: 14, rx: 4 });
+      labels.push(scene.at(`${id} label`, pixel(edge.label_at[0]), pixel(edge.label_at[1]), plate, text));
     }
   }
-  return [...plain, ...marked, ...scene.shown(view.nodes).map((node) => paintNode(scene, node)), ...labels];
+  const nodes = scene.shown(view.nodes).map((node) => paintNode(scene, node));
+  const dense = view.edges.length > Math.max(15, 2 * view.nodes.length);
+  return [svg("g", { class: dense && "dense" }, glows, plain, marked), ...nodes, ...labels];
 }
 
 const NUMERIC = /^[^\p{L}]*(\de[-−+]?\d+)?$/u;
@@ -518,7 +541,7 @@ function paintTable(scene, view) {
     const named = texts[place].lastIndexOf(keyed);
     if (keyed && named < 0) unexplained.add(keyed);
     const cells = texts[place].map((text, n) => {
-      const heat = Math.max(-1, Math.min(row.heat?.[n] ?? 0, 1));
+      const heat = Math.max(-1, Math.min(scene.changes.get(`${row.id}/${n}`)?.heat ?? row.heat?.[n] ?? 0, 1));
       const heads = style === "data" && !n && text !== "";
       const attributes = {
         class: look(row.id, n) + (heat ? ` heat c${Number(heat < 0)}` : ""),
@@ -537,7 +560,7 @@ function paintTable(scene, view) {
 
 /** @param {T.View} view @returns {number} The pixels across that it would like. */
 function widthOf(view) {
-  if (view.kind !== "table") return pixel(view.width);
+  if (view?.kind !== "table") return pixel(view?.width);
   /** @type {number[]} */
   const longest = [];
   for (const cells of [view.columns, ...view.rows.map((row) => row.cells)]) {
@@ -548,6 +571,7 @@ function widthOf(view) {
 
 /** @param {T.View} view @param {T.FrameRecord} frame @param {Poses} poses */
 function paintFigure(view, frame, poses) {
+  if (!KINDS.includes(view?.kind)) return html("figure", {}, html("p", { class: "aside" }, frame.description));
   const scene = new Scene(view, frame, poses);
   const picture =
     view.kind === "table"
@@ -593,7 +617,13 @@ const MATH_ATTRIBUTES = ["mathvariant", "stretchy", "lspace", "rspace", "width",
 /** @param {Element} source @returns {Element} A copy made only of allowed parts. Throws at any other element. */
 function rebuilt(source) {
   if (source.namespaceURI !== MATHML || !MATH_TAGS.test(source.localName)) throw new Error("not plain MathML");
-  const copy = document.createElementNS(MATHML, source.localName);
+  // Browsers take mtext for blank space, and then drop the gaps round a sign beside it.
+  const words = source.localName === "mtext";
+  const copy = document.createElementNS(MATHML, words ? "mi" : source.localName);
+  if (words) copy.setAttribute("mathvariant", "normal");
+  // A bracket that may stretch is set wide, so only those round something tall do.
+  const tall = source.parentElement?.querySelector("mfrac, mtable");
+  if (source.localName === "mo" && !tall && !source.matches("mover > *")) copy.setAttribute("stretchy", "false");
   for (const name of MATH_ATTRIBUTES) {
     const value = source.getAttribute(name);
     if (value && /^([a-z]+|0|\d(\.\d+)?em)$/.test(value)) copy.setAttribute(name, value);
@@ -615,10 +645,11 @@ function splitAt(parts, sign) {
 }
 
 /** @param {Element} part @returns {Element[]} What a long row holds, so that it can break. */
-const loosened = (part) =>
-  part.localName === "mrow" && (part.textContent ?? "").length > 16 && !part.querySelector(":scope > mo ~ mtable")
-    ? [...part.children].flatMap((child) => (child.localName === "mrow" && child.matches(":only-child") ? loosened(child) : child))
-    : [part];
+function loosened(part) {
+  const stretched = part.firstElementChild?.matches("mo:not([stretchy])") && part.lastElementChild?.localName === "mo";
+  const long = part.localName === "mrow" && (part.textContent ?? "").length > 16;
+  return long && !stretched ? [...part.children].flatMap(loosened) : [part];
+}
 
 /**
  * Browsers do not break MathML across lines, so it is cut at each = and then at each sign.
@@ -631,7 +662,7 @@ function typeset({ mathml, text }) {
     return splitAt([...whole.children], /^[=≈]$/).map((stage) => {
       const pieces = splitAt(stage.flatMap(loosened), /^[-+−×,=<>≤≥∧∨→⇒]$/).map((run) => {
         const piece = document.createElementNS(MATHML, "math");
-        if (run[0].localName === "mo" && run[0].textContent !== "(") run[0].setAttribute("form", "infix");
+        if (run[0].localName === "mo") run[0].setAttribute("form", "infix");
         piece.append(...run);
         return piece;
       });
@@ -673,16 +704,14 @@ function problemOf({ input, conventions }) {
 
 // ── Marking ─────────────────────────────────────────────────────────────────────────────────────────────────────────
 
-/** @type {Map<string, (x: number) => number>} */
-const FUNCTIONS = new Map(
-  Object.entries({ sqrt: Math.sqrt, "√": Math.sqrt, exp: Math.exp, ln: Math.log, log2: Math.log2, log10: Math.log10 }),
-);
+const { sqrt, exp, log, log2, log10 } = Math;
+const FUNCTIONS = new Map(Object.entries({ sqrt, "√": sqrt, root: sqrt, exp, ln: log, log2, log10 }));
 const CONSTANTS = new Map(Object.entries({ pi: Math.PI, π: Math.PI, e: Math.E }));
 
 /** @param {string} text @returns {number} Its value as arithmetic, or NaN. */
 function calculate(text) {
   /** @type {string[]} */
-  const tokens = text.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|log2|log10|[a-z]+|\*\*|\S/g) ?? [];
+  const tokens = text.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|log2|log10|sqrt|root|exp|ln|pi|\*\*|\S/g) ?? [];
   const take = (/** @type {string} */ signs) => signs.split(" ").includes(tokens[0]) && tokens.shift();
   /** @returns {number} */
   const atom = () => {
@@ -698,11 +727,11 @@ function calculate(text) {
     let value = atom();
     if (take("^ **")) value **= factor();
     if (take("%")) value /= 100;
-    return /^[a-zπ√(]/.test(tokens[0] ?? "") && tokens[0] !== "x" ? value * factor() : value;
+    return /^[a-zπ√(]/.test(tokens[0] ?? "") ? value * factor() : value;
   };
   const product = () => {
     let value = factor();
-    for (let sign; (sign = take("* × · x / ÷")); ) value = "/÷".includes(sign) ? value / factor() : value * factor();
+    for (let sign; (sign = take("* /")); ) value = sign === "/" ? value / factor() : value * factor();
     return value;
   };
   const sum = () => {
@@ -716,25 +745,33 @@ function calculate(text) {
 
 /** @param {unknown} label The same for spellings that differ only in letter case or spacing. */
 const plain = (label) =>
-  String(label).normalize("NFC").toLowerCase().replace(/[−–]/g, "-").replace(/\s+/g, " ").trim();
+  String(label).normalize("NFC").toLowerCase().replace(/[−–—]/g, "-").replace(/\s+/g, " ").trim();
+
+/** @param {string} label Also without accents, spaces, quotes or a full stop. */
+const loose = (label) => plain(label).normalize("NFD").replace(/[\u0300-\u036f\s"'“”‘’]|\.$/g, "");
 
 /** @param {string} typed @returns {number[]} What it may mean: "1,250" is both 1.25 and 1250. */
 function numbersIn(typed) {
-  const text = plain(typed.slice(0, 300))
-    .replace(/^.*[=≈~] ?|\.$/g, "")
-    .replace(/(?<=[^⁰¹²³⁴-⁹⁻])(?=[⁰¹²³⁴-⁹⁻])/g, "^")
-    .replace(/^(-?)(\d+) ?(?: (\d+\/\d+)|([¼-¾⅐-⅞]))$/, "$1($2+$3$4)")
-    .normalize("NFKC")
-    .replace(/[⁄−]/g, (sign) => (sign === "⁄" ? "/" : "-"));
-  const grouped = text.replace(/(?<![\d.,])[1-9]\d{0,2}([, ]\d{3})+(?!\d)/g, (digits) => digits.replace(/\D/g, ""));
-  return [text.replaceAll(",", "."), grouped].map(calculate).filter(Number.isFinite);
+  if (typed.length > 200) return [];
+  const bracketed = typed
+    .replace(/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, "^($&)")
+    .replace(/(\d*) ?([¼-¾⅐-⅞])/g, "(0$1+$2)")
+    .replace(/[[{]/g, "(")
+    .replace(/[\]}]/g, ")");
+  const text = plain(bracketed.normalize("NFKC"))
+    .replace(/^.*[=≈~] ?|^(about|approx\.?) |log_| ?(bits?|nats?)$|\.$/g, (found) => (found === "log_" ? "log" : ""))
+    .replace(/[⁄∕÷]/g, "/")
+    .replace(/[×·⋅∗]|(?<=[\d)] ?)x/g, "*");
+  const grouped = /^[-+]?[1-9]\d{0,2}([ ',.])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?$/.exec(text);
+  const ungrouped = grouped && (grouped[1] !== "." || grouped[3]) ? [text.replaceAll(grouped[1], "")] : [];
+  return [text, ...ungrouped].map((each) => calculate(each.replaceAll(",", "."))).filter(Number.isFinite);
 }
 
 const SYNONYMS = Object.entries({
-  tie: /^(it'?s |it is )?(a )?(tied?|draw)$/,
+  tie: /^(it['’]?s |it is )?(a )?(tied?|draw)( between .*)?\.?$/,
   infinity: /^\+?(∞|inf|infinite)$/,
-  "-infinity": /^-(∞|inf)$/,
-  undefined: /^(nan|not defined)$/,
+  "-infinity": /^-(∞|inf|infinite)$/,
+  undefined: /^(not defined|none|null|nan|n\/a|0\/0|does not exist)$/,
 });
 
 /** @param {string} typed @returns {string} */
@@ -742,7 +779,7 @@ const wordIn = (typed) => SYNONYMS.find(([, spelt]) => spelt.test(plain(typed)))
 
 /** @param {string} typed @param {number | string} answer @param {number[] | null | undefined} range */
 function entryFits(typed, answer, range) {
-  if (typeof answer === "string") return plain(typed) === plain(answer) || wordIn(typed) === answer;
+  if (typeof answer === "string") return loose(typed) === loose(answer) || wordIn(typed) === answer;
   const [low, high] = range ?? [answer, answer];
   const slack = 1e-12 * Math.abs(answer);
   return numbersIn(typed).some((value) => low - slack <= value && value <= high + slack);
@@ -750,8 +787,8 @@ function entryFits(typed, answer, range) {
 
 /** @param {string} typed @returns {string[][]} The lists that it may mean, as the comma may be a decimal one. */
 function listsIn(typed) {
-  const bare = typed.replace(/(sqrt|√)\(([\d.]+)\)/g, "√$2").replace(/[[\]()]/g, " ");
-  const splits = [/[,;→>]|->/, /[;→>]|->|,\s/, /[,;→>\s]|->/, /[;\s]|,\s/];
+  const bare = typed.replace(/(sqrt|√)\(([\d.]+)\)/g, "√$2").replace(/[[\](){}]/g, " ");
+  const splits = [/[,;→>]|->| and | then /, /;|,\s/, /[,;→>\s]|->/, /[;\s]|,\s/, /[-–\s,;]/];
   const lists = splits.flatMap((split) => [typed.split(split), bare.split(split)]);
   return [...lists, [...bare]].map((list) => list.map((entry) => entry.trim()).filter(Boolean));
 }
@@ -763,7 +800,7 @@ function listsIn(typed) {
  */
 function mark({ kind, key, options }, given) {
   const several = Array.isArray(key.answer);
-  const readings = Array.isArray(given) ? [given] : several ? listsIn(given) : [[given]];
+  const readings = Array.isArray(given) ? [given] : several ? listsIn(given).filter((list) => list.length) : [[given]];
   const same = options.length && Array.isArray(given) && kind !== "number";
   /** @param {{answer: T.Question["key"]["answer"], range?: number[] | null, ranges?: (number[] | null)[]}} target */
   const fits = ({ answer, range, ranges }) => {
@@ -777,7 +814,7 @@ function mark({ kind, key, options }, given) {
         (kind === "choices" ? wanted.every((_, n) => list.some((entry) => equal(entry, n))) : list.every(equal)),
     );
   };
-  if (fits(key) || (several && !String(key.answer) && plain(given) === "none")) return { verdict: "correct", mistakes: [] };
+  if (fits(key) || (!String(key.answer) && /^(none|nothing|empty|∅)$/.test(plain(given)))) return { verdict: "correct", mistakes: [] };
   const mistakes = key.mistakes.filter(fits);
   const numeric = kind === "number" || [key.answer].flat().some((entry) => typeof entry === "number");
   const legible = (/** @type {string} */ entry) =>
@@ -1264,17 +1301,20 @@ class StepTrace extends HTMLElement {
     const frames = question ? (this.#places[place.index - 1]?.frames ?? []) : place.frames;
     const figures = frames.map((frame) => paintFigure(trace.views[frame.view], frame, poses));
     const width = Math.max(0, ...frames.map((frame) => widthOf(trace.views[frame.view])));
+    // Where there is little working, the last of several figures fills the space under it.
+    const spare = !question && frames.length > 1 && place.step.calculations.length + place.step.steps.length < 5;
+    const under = spare && widthOf(trace.views[frames[frames.length - 1].view]) <= 420 && figures.pop();
     const size = !width || width > 800 ? "" : width > 600 ? "large" : width > 440 ? "medium" : "small";
     return html(
       "div",
       { class: `stage ${size}`, "--figures": `max(${Math.min(width, 680) * 0.92}px, 47%)` },
-      question ? this.#checkpoint(place, question, !frames.length) : this.#explanation(trace, place),
+      question ? this.#checkpoint(place, question, !frames.length) : this.#explanation(trace, place, under),
       figures.length > 0 && html("div", { class: "figures", part: "figures" }, figures),
     );
   }
 
-  /** @param {Trace} trace @param {Place} place */
-  #explanation(trace, place) {
+  /** @param {Trace} trace @param {Place} place @param {Child} figure */
+  #explanation(trace, place, figure) {
     const { step } = place;
     const last = this.#pending.find((question) => !this.#find(question.before_step));
     const ending = !this.#neighbour(1) && (last ? this.#ask(last) : summaryOf(trace));
@@ -1291,9 +1331,9 @@ class StepTrace extends HTMLElement {
         { class: "words" },
         trail.length > 0 && html("ol", { class: "trail" }, trail),
         this.#heading(step, step.title),
-        html("p", { part: "text" }, step.text),
+        html("p", { part: "text" }, prose(step.text)),
       ),
-      html("div", { class: "working" }, working(step.calculations), step.steps.length > 0 && inside, ending),
+      html("div", { class: "working" }, working(step.calculations), step.steps.length > 0 && inside, figure, ending),
     ];
   }
 
@@ -1327,6 +1367,6 @@ class StepTrace extends HTMLElement {
 }
 
 const summaryOf = (/** @type {Trace} */ trace) =>
-  html("p", { class: "summary", part: "summary" }, html("strong", {}, "Result. "), trace.summary);
+  html("p", { class: "summary", part: "summary" }, html("strong", {}, "Result. "), prose(trace.summary));
 
 if (!customElements.get("step-trace")) customElements.define("step-trace", StepTrace);

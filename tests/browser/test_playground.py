@@ -1,0 +1,177 @@
+"""From finding an algorithm to taking the result away."""
+
+import json
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from steptrace.trace import registry
+from tests.browser.support import example, violations
+
+CELLS = "height\tweight\tsize\r\n1,5\t50\tsmall\r\n1,6\t55\tsmall\r\n1,9\t90\tlarge\r\n"
+
+
+@pytest.fixture
+def playground(page, api):
+    page.goto(api)
+    expect(page.locator("step-trace h2")).to_have_text("k-nearest neighbours")
+    return page
+
+
+def traced_input(page, condition):
+    """The input of the trace on show, once it meets the condition."""
+    current = "document.querySelector('step-trace').trace?.input"
+    page.wait_for_function(f"() => {{ const input = {current}; return input && {condition}; }}")
+    return page.evaluate(current)
+
+
+def paste(box, text):
+    box.evaluate(
+        """(box, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            box.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
+        }""",
+        text,
+    )
+
+
+def test_find_an_algorithm_start_from_an_example_and_go_back(playground):
+    playground.get_by_label("Start from an example").select_option("tied-vote")
+    traced_input(playground, "input.k === 2")
+    playground.get_by_role("button", name="Find an algorithm").click()
+    playground.get_by_role("searchbox").fill("naive bay")
+    playground.keyboard.press("Enter")
+    expect(playground.locator("step-trace h2")).to_have_text("Naive Bayes")
+    playground.go_back()
+    expect(playground.get_by_label("k", exact=True)).to_have_value("2")
+
+
+def test_edits_update_the_trace_and_errors_stand_beside_their_fields(playground, errors):
+    k, cell = playground.get_by_label("k", exact=True), playground.get_by_label("Row 2, column 1")
+    k.fill("9")
+    expect(playground.locator("#error-k")).to_contain_text("k is 9, but there are only 8 rows")
+    expect(k).to_have_attribute("aria-invalid", "true")
+    k.fill("1, 2")
+    playground.get_by_label("Metric").select_option("manhattan")
+    cell.fill("")
+    expect(cell).to_have_attribute("aria-invalid", "true")
+    cell.fill("6.5")
+    playground.get_by_role("button", name="Remove row 8").click()
+    input = traced_input(playground, "input.data.rows.length === 7")
+    assert (input["k"], input["metric"], input["data"]["rows"][1]) == ([1, 2], "manhattan", [6.5, 4, "fail"])
+    expect(playground.locator("#fields .error:not(:empty), [aria-invalid]")).to_have_count(0)
+    errors[:] = [error for error in errors if "422" not in error]
+
+
+def test_a_table_is_pasted_filled_in_or_opened(playground):
+    playground.get_by_label("k", exact=True).fill("1")
+    paste(playground.get_by_label("Paste a table here"), CELLS)
+    assert traced_input(playground, "input.data.columns[0] === 'height'")["data"]["rows"][0] == [1.5, 50, "small"]
+    paste(playground.get_by_label("Row 3, column 1"), "2\t95\tlarge\n2.1\t99\tlarge\n")
+    rows = traced_input(playground, "input.data.rows.length === 4")["data"]["rows"]
+    assert rows[2:] == [[2, 95, "large"], [2.1, 99, "large"]]
+    file = {"name": "pets.csv", "mimeType": "text/csv", "buffer": b"a;b;pet\n1;2;cat\n3;4;dog\n"}
+    playground.locator("[type=file]").set_input_files(file)
+    assert traced_input(playground, "input.data.columns[2] === 'pet'")["data"]["rows"] == [[1, 2, "cat"], [3, 4, "dog"]]
+
+
+def test_what_is_copied_or_downloaded_holds_the_edited_problem(playground, visit):
+    label = '</script>&"é #%'
+    playground.get_by_label("Row 1, column 3").fill(label)
+    traced_input(playground, "input.data.rows[0][2] !== 'pass'")
+    playground.get_by_role("button", name="Next step").click()
+    copied, files = {}, {}
+    for what in ("a link", "an iframe", "the element"):
+        playground.get_by_role("button", name=f"Copy {what}").click()
+        copied[what] = playground.locator("#snippet").input_value()
+    for format in ("JSON", "HTML"):
+        with playground.expect_download() as download:
+            playground.get_by_role("button", name=f"Download {format}").click()
+        files[format] = download.value.path().read_text(encoding="utf-8")
+
+    assert json.loads(files["JSON"])["input"]["data"]["rows"][0][2] == label
+    for markup in (files["HTML"], copied["the element"]):
+        visit(markup)
+        expect(playground.locator(".legend li").first).to_have_text(label)
+    visit(copied["an iframe"])
+    expect(playground.frame_locator("iframe").locator(".legend li").first).to_have_text(label)
+    playground.goto(copied["a link"])
+    expect(playground.get_by_label("Row 1, column 3")).to_have_value(label)
+    expect(playground.locator(".count")).to_contain_text("2 of")
+
+
+def test_the_form_shows_every_example_and_reads_it_back_unchanged(playground):
+    algorithms = {id: registry.algorithm(id) for id in registry.families()}
+    problems = [[id, each.problem.model_json_schema(), list(each.examples.values())] for id, each in algorithms.items()]
+    faults = playground.evaluate(
+        """async (text) => {
+            const {form} = await import("./assets/form.js");
+            const faults = [];
+            for (const [id, schema, inputs] of JSON.parse(text)) for (const input of inputs) {
+              const read = {};
+              const holder = document.createElement("div");
+              holder.append(...form(schema, input, (name, value) => (read[name] = value)));
+              for (const box of holder.querySelectorAll(".field > [id^=field-]")) {
+                box.dispatchEvent(new Event("input"));
+                box.dispatchEvent(new Event("change"));
+                if (box.matches(".grid")) box.querySelector("td input")?.dispatchEvent(new Event("input"));
+              }
+              for (const [name, value] of Object.entries(input)) {
+                const same = JSON.stringify(read[name] ?? null) === JSON.stringify(value);
+                if (!same) faults.push(`${id} ${name}: ${JSON.stringify(value)} became ${JSON.stringify(read[name])}`);
+              }
+            }
+            return faults;
+        }""",
+        json.dumps(problems),
+    )
+    assert not faults, "\n".join(faults)
+
+
+def test_the_whole_input_can_be_edited_as_json(playground):
+    playground.get_by_text("The whole input as JSON").click()
+    box = playground.get_by_label("The input as JSON")
+    assert json.loads(box.input_value()) == example("knn")
+    box.fill("{")
+    expect(playground.locator("#json-error")).not_to_be_empty()
+    box.fill(json.dumps(example("knn") | {"k": 7}))
+    traced_input(playground, "input.k === 7")
+    expect(playground.get_by_label("k", exact=True)).to_have_value("7")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_the_playground_is_accessible_and_fits_the_screen(playground, tools, scheme, width):
+    playground.emulate_media(color_scheme=scheme)
+    playground.set_viewport_size({"width": width, "height": 800})
+    playground.get_by_text("More settings").click()
+    assert not violations(playground)
+    assert playground.evaluate("document.documentElement.scrollWidth") == width
+    playground.get_by_role("button", name="Find an algorithm").click()
+    assert not violations(playground)
+
+
+def test_the_pages_work_under_a_path_prefix(page, api):
+    asked = []
+
+    def proxy(route):
+        asked.append(route.request.url)
+        route.fulfill(response=route.fetch(url=route.request.url.replace("/tools/steps/", "/")))
+
+    page.route(f"{api}/**", proxy)
+    for path in ("", "embed/knn"):
+        page.goto(f"{api}/tools/steps/{path}")
+        expect(page.locator("step-trace h2")).to_have_text("k-nearest neighbours")
+    page.unroute_all(behavior="wait")
+    assert all(url.startswith(f"{api}/tools/steps/") for url in asked)
+
+
+def test_pages_carry_a_strict_policy_and_only_the_embed_may_be_framed(api):
+    with httpx.Client(base_url=api, trust_env=False) as client:
+        home, embed = (client.get(path).headers["content-security-policy"] for path in ("/", "/embed/knn"))
+        assert client.get("/assets/playground.html").status_code == 404
+    assert embed.startswith("default-src 'none'; script-src 'self';")
+    assert "unsafe" not in embed
+    assert "frame-ancestors" not in embed
+    assert home == f"{embed}; frame-ancestors 'none'"

@@ -126,6 +126,13 @@ class Name:
         twin._forms, twin._fill, twin.ref = self._forms, self._fill, ref
         return twin
 
+    def after(self, pattern: str) -> "Name":
+        """This name with more in front: `name.after("∂L/∂")`."""
+        twin = object.__new__(Name)
+        text, latex, mathml = map(str.__add__, _slotted(pattern, False), self._forms)
+        twin._forms, twin._fill, twin.ref = (text, latex, f"<mrow>{mathml}</mrow>"), self._fill, None
+        return twin
+
     @property
     def text(self) -> str:
         return self._forms[0] % self._fill

@@ -1,0 +1,117 @@
+"""Two looks at the gradients: are they right, and do they reach the early layers?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from steptrace.algorithms.neural._layers import forward, indexed
+from steptrace.algorithms.neural._network import link_id, link_ids
+from steptrace.algorithms.neural.backpropagation.backward import Blame
+from steptrace.algorithms.neural.backpropagation.steps import Pass
+from steptrace.errors import InputError
+from steptrace.maths.calculation import calc
+from steptrace.maths.linear import Vector
+from steptrace.maths.number import Number, inexact, ratio
+from steptrace.maths.terms import named
+from steptrace.maths.words import listed
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import marks
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.plot import Plot
+
+_NUDGE = ratio(1, 10_000, decimal=True)
+
+
+class CheckGradient(Step):
+    kind = "check-gradient"
+    blames: Context[Sequence[Blame]]
+    state: Context[Pass]
+
+    @cached_property
+    def place(self) -> tuple[int, int]:
+        """The first layer's steepest weight, whose gradient rests on the whole chain."""
+        gradients = self.blames[0].gradients.weights
+        return max(
+            ((i, j) for i, row in enumerate(gradients) for j in range(len(row))),
+            key=lambda at: abs(gradients[at[0]][at[1]].f),
+        )
+
+    @cached_property
+    def nudged(self) -> tuple[Number, Number] | None:
+        """The loss with that weight a little higher, and a little lower."""
+        try:
+            return self._loss(_NUDGE), self._loss(-_NUDGE)
+        except InputError:
+            return None
+
+    def _loss(self, change: Number) -> Number:
+        first, *others = self.state.layers
+        weights = tuple(
+            tuple(w + change if (i, j) == self.place else w for j, w in enumerate(row))
+            for i, row in enumerate(first.weights)
+        )
+        layers = [replace(first, weights=weights), *others]
+        return self.state.loss.value(layers, forward(layers, self.state.flows[0].inputs)[-1])
+
+    def title(self) -> str:
+        return "Check a gradient numerically"
+
+    def text(self) -> str:
+        said = (
+            f"A gradient is a slope, so it can be measured: nudge {indexed('w', 1, *self.place)} by h = {_NUDGE} each"
+            " way, and run the network again."
+        )
+        if self.nudged is None:
+            return f"{said} Here a nudge takes the output out of the loss's range, so the check cannot be made."
+        derived = self.blames[0].gradients.weights[self.place[0]][self.place[1]]
+        measured = (self.nudged[0] - self.nudged[1]) / (2 * _NUDGE)
+        if abs(measured.f - derived.f) <= 1e-3 * abs(derived.f) + 1e-8:
+            return f"{said} The measured slope agrees with the chain rule's {derived}."
+        return (
+            f"{said} It differs from the chain rule's {derived}, because the loss has a corner or bends sharply within"
+            " h of here."
+        )
+
+    def working(self) -> Working:
+        if self.nudged is not None:
+            higher, lower = named("L(w + h)", self.nudged[0]), named("L(w − h)", self.nudged[1])
+            yield calc("numerical-gradient", "slope", (higher - lower) / (2 * named("h", _NUDGE)), formula=True)
+
+    def frames(self) -> Frames:
+        scene, id = self.state.scene, link_id(1, *self.place)
+        said = f"The weight {indexed('w', 1, *self.place)} is nudged."
+        yield scene.diagram.frame(said, current=[id] * (id in link_ids(scene.sizes, 1)), set=self.state.values)
+
+
+def vanishing(blames: Sequence[Blame]) -> Vector:
+    """Each layer's largest |δ|, if the network is deep and the first layer's is under a tenth of the last's."""
+    sizes = tuple([max(map(abs, each.deltas)) for each in blames]) if len(blames) > 2 else ()
+    return sizes if sizes and 0 < 10 * sizes[0].f < sizes[-1].f < 1e300 else ()
+
+
+class GradientsVanish(Step):
+    kind = "gradients-vanish"
+    largest_deltas: Vector
+    state: Context[Pass]
+
+    def title(self) -> str:
+        return "Notice the gradient vanishing"
+
+    def text(self) -> str:
+        sizes, sigmoid = (
+            self.largest_deltas,
+            any(layer.activation.name == "sigmoid" for layer in self.state.layers[:-1]),
+        )
+        return (
+            f"Going back from the output, the largest δ goes {listed(reversed(sizes), 8)}. Every layer multiplies it by"
+            f" a weight and a slope{', and a sigmoid has a slope of at most 1/4' * sigmoid}. So the first layer learns"
+            f" about {inexact(sizes[-1].f / sizes[0].f).in_decimals(0).text} times more slowly than the last."
+        )
+
+    def frames(self) -> Frames:
+        names = [str(layer) for layer in range(1, len(self.largest_deltas) + 1)]
+        bars = marks.bars("deltas", [f"layer:{name}" for name in names], self.largest_deltas)
+        said = "A bar for the largest δ of each layer. They shrink towards the input."
+        yield Plot(
+            "deltas", "δ by layer", said, Axis("layer", names=names), Axis("largest |δ|", low=0), [bars], height=220
+        ).frame(said)

@@ -1,10 +1,24 @@
 """Works machine-learning and AI algorithms step by step, exactly, on your own data."""
 
+from typing import TYPE_CHECKING
+
 from steptrace.errors import InputError
 from steptrace.library import read_table, run, steps
 from steptrace.model import Trace
-from steptrace.practice.library import check, problem, questions
 from steptrace.stored import load
 from steptrace.version import __version__
+
+if TYPE_CHECKING:
+    from steptrace.practice.library import check, problem, questions
+else:
+
+    def __getattr__(name: str) -> object:
+        """Practice is imported when it is first used."""
+        if name not in ("check", "problem", "questions"):
+            raise AttributeError(f"module 'steptrace' has no attribute {name!r}")
+        from steptrace.practice import library
+
+        return getattr(library, name)
+
 
 __all__ = ["InputError", "Trace", "__version__", "check", "load", "problem", "questions", "read_table", "run", "steps"]

@@ -72,9 +72,7 @@ def _sitting(fresh: FreshProblem) -> Iterator[bool]:
 @click.command()
 @click.argument("id")
 @click.option("--seed", type=int, help="The same seed gives the same problem. By default, a new one each time.")
-@click.option(
-    "--solution/--no-solution", default=None, help="Print the worked solution at the end. By default, after a slip."
-)
+@click.option("--solution/--no-solution", default=None, help="Show the whole solution. By default, after a slip.")
 def command(id: str, seed: int | None, solution: bool | None) -> None:
     """Sets a fresh problem, asks about its steps, and marks your answers."""
     fresh = steptrace.problem(id, secrets.randbelow(100_000) if seed is None else seed)

@@ -16,34 +16,34 @@ from steptrace.trace.question import AnswerKey, Kind, KnownMistake, Question
 _MOST_WRONG_OPTIONS = 4
 
 
-def _label(quantity: Quantity, worked: Worked) -> str:
+def _line_label(id: str, worked: Worked) -> str:
+    """Where several lines have one label, as in each pass of a loop, the id tells them apart."""
     lines = worked.chain.lines
-    if quantity.id in lines:
-        return lines[quantity.id].record["label"]
-    if len(quantity.lines) == 1 and len(worked.chain.entries(quantity.lines[0])) == len(quantity.sources):
-        return lines[quantity.lines[0]].record["label"]
+    label, parts = lines[id].record["label"], id.split("/")
+    twins = [other.split("/") for other, line in lines.items() if line.record["label"] == label and other != id]
+    own = [part for at, part in enumerate(parts) if any(twin[at : at + 1] != [part] for twin in twins)]
+    return f"{label} ({', '.join(own).replace('-', ' ')})" if own else label
+
+
+def _label(quantity: Quantity, worked: Worked) -> str:
+    own = [quantity.id] if quantity.id in worked.chain.lines else quantity.lines
+    if len(own) == 1 and (quantity.algebra or len(worked.chain.entries(own[0])) == len(quantity.sources)):
+        return _line_label(own[0], worked)
     path = quantity.path or ()
     parts = [
         f"entry {int(part) + 1}" if isinstance(worked.results.at(path[:depth]), list) else part
         for depth, part in enumerate(path)
     ]
-    return f"the result “{parts[0].replace('_', ' ')}”" + (f" for {', '.join(parts[1:])}" if parts[1:] else "")
-
-
-def _within(quantity: Quantity, worked: Worked) -> str:
-    """Says which pass or node a line belongs to, since each has a line of the same name."""
-    line = worked.chain.lines.get(quantity.id)
-    sections = line.scopes[0].strip("/") if line else ""
-    return f" ({sections.replace('-', ' ').replace('/', ', ')})" if sections else ""
+    return f"the result “{parts[0].replace('_', ' ')}”" + (f" ({', '.join(parts[1:])})" if parts[1:] else "")
 
 
 def prompt_of(quantity: Quantity, worked: Worked) -> str:
     if quantity.ask:
         return quantity.ask.prompt
-    label = _label(quantity, worked) + _within(quantity, worked)
+    label = _label(quantity, worked)
     if quantity.value.entries in ((TRUTHS[0],), (TRUTHS[1],)) and not quantity.value.listed:
-        return f"True or false: {label}?"
-    return f"What is {label}?"
+        return f"Is {label} true or false?"
+    return f"Work out {label}."
 
 
 def _hint(quantity: Quantity, worked: Worked) -> str:
@@ -54,7 +54,7 @@ def _hint(quantity: Quantity, worked: Worked) -> str:
     if used:
         return f"Work it out from {listed(dict.fromkeys(used))}."
     stage = f"Think of this part of the method: {quantity.step['kind'].replace('-', ' ')}. " if quantity.step else ""
-    return f"{stage}The formula is {worked.algorithm.formula}."
+    return f"{stage}It rests on {worked.algorithm.formula}."
 
 
 def _kind(value: Value) -> Kind:

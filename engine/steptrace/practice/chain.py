@@ -1,5 +1,6 @@
 """How a trace's lines build on one another, so that they can be worked again from other values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -13,6 +14,8 @@ from steptrace.practice.tolerance import DECIMALS
 from steptrace.practice.values import leaves
 from steptrace.trace.write import Line, Writer
 
+_LONG = 12
+
 
 class Source(NamedTuple):
     """Where a number is worked out: a calculation, and the place in its value if that is a vector or a matrix."""
@@ -22,7 +25,7 @@ class Source(NamedTuple):
 
 
 def _words(parts: Iterable[str]) -> set[str]:
-    return {part.replace("_", "-").removesuffix("s") for part in parts}
+    return {word.removesuffix("s") for part in parts for word in re.split("[-_/]", part)}
 
 
 def _reshaped(like: Any, entries: Iterator[Any]) -> Any:
@@ -54,18 +57,22 @@ class Chain:
     def source(self, x: Any, path: Path, likely: Sequence[str] = ()) -> Source | None:
         """The line that finds a value of the result, perhaps in one of the `likely` steps.
 
-        It is the line with the very same Number. Many quantities share the one 0 or 1, and a count is a plain
-        integer, so for those the id has to agree with the path.
+        It is the line with the very same Number, or with an equal one that is too long to be equal by chance. Many
+        quantities share the one 0 or 1, and a count is a plain integer, so for those the id has to agree with the path.
         """
         if not isinstance(x, Number) and type(x) is not int:
             return None
         shared = any(x is constant for constant in (ZERO, ONE, HALF, INFINITY))
+        long = isinstance(x, Number) and x.finite and len(repr(x.f)) > _LONG and not x.exact
         field, rest = _words(path[:1]), _words(path[1:])
+        equal = self._by_size.get(float(x), ())
         best: tuple[tuple[bool, int, bool], Source] | None = None
-        for source, entry in self._by_size.get(float(x), ()):
-            words, expected = _words(source.line.split("/")), self.lines[source.line].step in likely
+        for source, entry in equal:
+            words, expected = _words([source.line]), self.lines[source.line].step in likely
             same = entry is x and not shared
-            if same or (rest <= words and (field <= words or (expected and bool(rest)))):
+            named = rest <= words and (field <= words or (expected and bool(rest)))
+            only_such_count = type(x) is int and x > 2 and len(equal) == 1 and (expected or bool(field & words))
+            if same or long or named or only_such_count:
                 rank = (same, len((field | rest) & words), expected)
                 best = (rank, source) if best is None or rank > best[0] else best
         return best[1] if best else None

@@ -1,12 +1,9 @@
 """A quantity with all that it takes to judge an answer: what counts as right, and what each usual slip gives."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from steptrace.inputs.labels import label_of
 from steptrace.maths.number import Number
 from steptrace.practice.chain import Source
 from steptrace.practice.reading import Vocabulary, read
@@ -24,35 +21,6 @@ class Slip(NamedTuple):
     mistake: Mistake[Any]
     target: Target
     step: StepRecord | None
-
-
-def _pools(node: Any) -> Iterator[list[Any]]:
-    """The lists in an input or a result that a label may be drawn from: columns, nodes, names."""
-    if isinstance(node, dict):
-        if isinstance(edges := node.get("edges"), list) and all(isinstance(edge, list) for edge in edges):
-            yield [end for edge in edges for end in edge[:2]]
-        for part in node.values():
-            yield from _pools(part)
-        if "rows" in node and isinstance(node["rows"], list):
-            yield list(range(1, len(node["rows"]) + 1))
-        elif any(not isinstance(part, str | bool | None) for part in node.values()):
-            yield list(node)
-    elif isinstance(node, list) and node:
-        if all(isinstance(row, list) for row in node):
-            yield from map(list, reversed(list(zip(*node, strict=False))))
-        elif any(isinstance(part, dict) for part in node):
-            for part in node:
-                yield from _pools(part)
-        else:
-            yield node
-
-
-def _labels(pool: list[Any]) -> list[str]:
-    found = []
-    for cell in pool:
-        with suppress(ValueError):
-            found.append(label_of(cell))
-    return list(dict.fromkeys(found))
 
 
 class Checkpoint:
@@ -99,16 +67,6 @@ class Checkpoint:
         return ";\n".join(lines[id].record["text"] for id in shown)
 
     @cached_property
-    def _pools(self) -> list[list[str]]:
-        declared = [list(ask.options) for ask in self.worked.asks.values()]
-        return declared + [_labels(pool) for pool in _pools(self._given())]
-
-    def _given(self) -> list[Any]:
-        """The input's values, but not the names of its fields."""
-        input = self.worked.trace["input"]
-        return [{"edges": input.get("edges")}, *input.values()]
-
-    @cached_property
     def options(self) -> list[str]:
         """The labels that the answer is chosen or built from. There may be none to offer."""
         quantity, value = self.quantity, self.quantity.value
@@ -136,17 +94,18 @@ class Checkpoint:
             wanted = set(self.worked.results.tree.get("tied", ())) or {
                 label for slip in self.slips for label in slip.target.value.labels
             }
-        pools = (pool for pool in self._pools if 1 < len(pool) <= _MOST_OPTIONS)
+        pools = (pool for pool in self.worked.pools if 1 < len(pool) <= _MOST_OPTIONS)
         return next((pool for pool in pools if wanted <= set(pool)), []) if wanted else []
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         value = self.quantity.value
         known = [*value.labels, *self.options, *(label for slip in self.slips for label in slip.target.value.labels)]
-        if not value.numeric or None in self.right.ranges:
-            known += [label for pool in self._pools for label in pool]
         options = self.options or [label for label in value.labels if label in (TIE, NONE)]
-        return Vocabulary(known, options, closed=bool(self.options) or self.quantity.algebra)
+        # The options for a list, or for a route that does not exist, may be only some of the problem's labels.
+        wider = value.listed or not self.options or value.labels == [NONE]
+        closed = bool(self.options) or self.quantity.algebra
+        return Vocabulary(known, options, closed, (lambda: self.worked.vocabulary) if wider else None)
 
     def read(self, typed: Any) -> Value:
         return read(typed, self.quantity.value, self._vocabulary)

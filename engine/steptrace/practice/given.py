@@ -35,7 +35,8 @@ def _is_matrix(value: Any) -> bool:
 def _is_line(value: Any) -> bool:
     """Whether it reads well in one cell."""
     parts = list(value.values()) if isinstance(value, Mapping) else [] if _is_plain(value) else value
-    return all(map(_is_plain, parts)) and not any(isinstance(part, str) and " " in part for part in parts[3:])
+    prose = not isinstance(value, Mapping) and any(isinstance(part, str) and " " in part for part in parts)
+    return all(map(_is_plain, parts)) and not prose
 
 
 def _table(title: str, columns: Any, rows: Any) -> GivenTable:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -33,11 +33,20 @@ def _loose(label: str) -> str:
 
 
 class Vocabulary:
-    """The labels that an answer may hold. If it is `closed`, any other is unreadable, and otherwise just wrong."""
+    """The labels that an answer may hold, with a `wider` set that is built only if it is needed.
 
-    def __init__(self, labels: Iterable[str], options: Sequence[str], closed: bool) -> None:
+    If it is `closed`, any other label is unreadable, and otherwise just wrong.
+    """
+
+    def __init__(
+        self,
+        labels: Iterable[str],
+        options: Sequence[str] = (),
+        closed: bool = False,
+        wider: "Callable[[], Vocabulary] | None" = None,
+    ) -> None:
         self.exact = dict.fromkeys(labels)
-        self.options, self.closed = options, closed
+        self.options, self.closed, self.wider = options, closed, wider
         self.keys = {key_of(label): label for label in reversed(self.exact)}
         self.loose = {_loose(label): label for label in reversed(self.exact)}
 
@@ -48,7 +57,9 @@ class Vocabulary:
         meant = TIE if _A_TIE.fullmatch(key) else _SYNONYMS.get(key)
         if key not in self.keys and meant in self.options:
             return meant
-        return self.keys.get(key) or self.loose.get(_loose(text))
+        if self.wider and text in self.wider().exact and key not in self.keys:
+            return text
+        return self.keys.get(key) or self.loose.get(_loose(text)) or (self.wider().find(text) if self.wider else None)
 
     def read(self, text: str) -> str:
         found = self.find(text)
@@ -167,6 +178,6 @@ def read(typed: Any, right: Value, words: Vocabulary) -> Value:
             raise
         # Where there is no route, say, a route is a wrong answer and not an unreadable one.
         with suppress(UnreadableError):
-            if (labels := _labels(typed, words)) and all(label in words.exact for label in labels):
+            if (labels := _labels(typed, words)) and all(words.find(label) for label in labels):
                 return value_of(labels)
         raise

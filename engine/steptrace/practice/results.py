@@ -55,12 +55,10 @@ class Results:
 
     def at(self, path: Path) -> Any:
         """Raises KeyError. All that lies inside an undefined value is undefined."""
-        parent: Any = None
         node: Any = self.tree
         for part in path:
             if node is None:
                 return None
-            parent = node
             in_list = isinstance(node, list) and part.isascii() and part.isdigit() and len(part) < 9
             if in_list and int(part) < len(node):
                 node = node[int(part)]
@@ -68,16 +66,16 @@ class Results:
                 node = node[part]
             else:
                 raise KeyError(part)
-        if node is None and "tied" in self.tree:
-            if path == ("prediction",):
-                return TIE if self.tree["tied"] else NONE
-            if self.may_tie(path) and all(isinstance(each, str | None) for each in parts_of(parent).values()):
-                return TIE
+        if node is None and self.may_tie(path):
+            return NONE if path == ("prediction",) and not self.tree["tied"] else TIE
         return node
 
     def may_tie(self, path: Path) -> bool:
-        """Whether a label here is a prediction: the main one, or one of several, as for each k."""
-        return "tied" in self.tree and (path == ("prediction",) or (len(path) == 2 and path[0] != "tied"))
+        """Whether it is a predicted label: the main one, or one of several, as for each k."""
+        if "tied" not in self.tree or len(path) != 2:
+            return "tied" in self.tree and path == ("prediction",)
+        several = self.tree.get(path[0])
+        return isinstance(several, dict) and all(isinstance(each, str | None) for each in several.values())
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, Any]]:
         """Every value and list of values at or below a path."""

@@ -14,6 +14,8 @@ from steptrace.maths.notation import Shape
 from steptrace.maths.number import Number
 from steptrace.maths.terms import identifier
 from steptrace.practice.chain import Chain, Source
+from steptrace.practice.pools import pools_of
+from steptrace.practice.reading import Vocabulary
 from steptrace.practice.replay import Replay, replays
 from steptrace.practice.results import Path, Results, askable, id_of, path_of
 from steptrace.practice.values import NONE, Value, is_partition, leaves, value_of
@@ -24,6 +26,7 @@ from steptrace.trace.records import StepRecord, every_step
 from steptrace.trace.solve import solve, styled
 
 _OPTIONS = Options.model_construct(math=())
+_MOST_PATHS = 5_000
 _COUNTING = ("Add", "Subtract", "Multiply", "Beside", "Negate", "Named", "List", "Floor", "Ceil")
 
 
@@ -81,6 +84,14 @@ class Worked:
     @cached_property
     def replays(self) -> Sequence[Replay]:
         return list(replays(self.algorithm, self.problem))
+
+    @cached_property
+    def pools(self) -> list[list[str]]:
+        return [list(ask.options) for ask in self.asks.values()] + pools_of(self.trace["input"])
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(label for pool in self.pools for label in pool)
 
     def place(self, step: StepRecord | None) -> int:
         return self._places[step["id"]] if step else len(self._places)
@@ -145,7 +156,7 @@ class Worked:
         """For each calculation whose value is a part of the result, that part's path."""
         found: dict[str, Path] = {}
         longest = max([len(self.chain.entries(id)) for id in self.chain.lines], default=0)
-        for path, raw in self.results.walk():
+        for path, raw in islice(self.results.walk(), _MOST_PATHS):
             if isinstance(raw, list) and not 1 < len(raw) <= longest:
                 continue
             sources = self._sources(path, raw)

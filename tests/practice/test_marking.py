@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic_core import from_json, to_json
 
 import steptrace
 from steptrace.maths.parse import typed
@@ -135,7 +136,8 @@ def test_any_answer_gets_a_verdict(answer):
 @pytest.mark.parametrize("answer", [10**400, float("nan"), float("inf"), "1" * 100_000, "[" * 10_000, "\ud800"])
 def test_outlandish_answers_are_not_right(answer):
     with centring() as worked:
-        assert marks_of(worked, dict.fromkeys(["sum", "centred", "result/sides", "result/order"], answer))["score"] == 0
+        marked = marks_of(worked, dict.fromkeys(["sum", "centred", "result/sides", "result/order"], answer))
+    assert from_json(to_json(marked))["score"] == 0
 
 
 def test_a_tie_and_labels_in_any_case():

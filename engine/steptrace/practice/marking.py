@@ -45,7 +45,7 @@ def _attempt(checkpoint: Checkpoint, typed: Any) -> _Attempt:
     try:
         given = checkpoint.read(typed)
     except UnreadableError as error:
-        return _Attempt(checkpoint, unreadable=str(error))
+        return _Attempt(checkpoint, unreadable=str(error).encode(errors="replace").decode())
     if checkpoint.right.accepts(given):
         return _Attempt(checkpoint, given)
     return _Attempt(checkpoint, given, "", True, [slip for slip in checkpoint.slips if slip.target.accepts(given)])

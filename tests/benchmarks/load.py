@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -25,6 +26,8 @@ from tests.samples import sample
 MARK = "@@"
 """Stands in each problem's title. A fresh request puts a new number there, so that no cache can answer it."""
 _RUNS = count()
+_FINE = (200, 499)
+"""499: wrk leaves with requests in flight."""
 _SCRIPT = """
 local file, fresh, problems, sent = os.getenv("PROBLEMS"), os.getenv("FRESH"), {}, 0
 for line in io.lines(file) do
@@ -133,9 +136,8 @@ def memory(server, panels, requests):
         assert burst["requests"]
         sent, errors = sent + burst["requests"], errors + burst["errors"]
         sizes.append(resident_mb(server))
-    print(
-        f"memory over {sent:,} fresh requests: {sizes[-1] / sizes[0]:.2f}× ({sizes[0]:.0f} MB at first), {errors} errors"
-    )
+    growth = f"{sizes[-1] / sizes[0]:.2f}× ({sizes[0]:.0f} MB at first)"
+    print(f"memory over {sent:,} fresh requests: {growth}, {errors} errors")
 
 
 @click.command()
@@ -151,6 +153,10 @@ def main(seconds, requests):
         problems = [line(id, sample(id, seed)) for seed in range(3) for id in registry.families()]
         varied = load(server, problems, 3 * seconds, True)
         print(f"300 connections, every algorithm: {varied['requests']:,} requests, {varied['errors']} errors")
+        logged = [json.loads(each) for each in server.log().splitlines()]
+        failed = Counter((each["algorithm"], each["status"]) for each in logged if each.get("status", 200) not in _FINE)
+        for (id, status), times in failed.items():
+            print(f"  {id}: {times} × {status}")
 
 
 if __name__ == "__main__":

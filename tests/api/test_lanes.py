@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from steptrace_api.server import allowance
+from steptrace_api.server.jobs import Job, link
 from steptrace_api.server.lanes import Lanes
 from steptrace_api.server.settings import Settings
 from tests.api import work
@@ -60,6 +61,14 @@ class TestAllowance:
             return "half done"
 
         assert allowance.within(0.005, stubborn) is None
+
+    def test_an_abandoned_trace_leaves_nothing_behind(self):
+        job, other = Job(link, "naive-bayes"), Job(link, "naive-bayes", b"decimals=6&math=mathml")
+        before, abandoned = job(), 0
+        for tenths in range(1, 30):
+            abandoned += allowance.within(tenths / 20_000, other) is None
+            assert job() == before
+        assert abandoned
 
     def test_an_import_is_never_interrupted(self, tmp_path, monkeypatch):
         (tmp_path / "slow_to_import.py").write_text("from tests.api.work import spin\nspin(0.1)\nDONE = True")

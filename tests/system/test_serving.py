@@ -5,7 +5,8 @@ import os
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 
 import pytest
 
@@ -54,6 +55,17 @@ def test_a_full_queue_refuses_heavy_work_and_answers_small_work():
         assert server.client.get("/v1/traces/naive-bayes").json()["result"]["prediction"] == "crowded"
         os.kill(worker, signal.SIGCONT)
         assert [future.result().status_code for future in futures] == [200, 200]
+
+
+def test_a_class_that_opens_one_heavy_link_shares_one_job():
+    with held(heavy_queue=0, inline_seconds=0, quick_seconds=0) as (server, worker, _), ExitStack() as stack:
+        students = [stack.enter_context(closing(HTTPConnection(server.url[7:], timeout=60))) for _ in range(50)]
+        for student in students:
+            student.request("GET", "/v1/traces/knn")
+            until(lambda: server.metric(PENDING) == 1)
+        students[0].close()  # The one whose job it is. Another takes over, with a new worker.
+        assert [student.getresponse().status for student in students[1:]] == [200] * 49
+        assert server.metric('steptrace_jobs_total{lane="heavy"}') == 3 and state(worker) is None
 
 
 def test_a_worker_that_dies_costs_one_request():

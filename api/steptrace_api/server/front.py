@@ -3,6 +3,7 @@
 It is plain ASGI, outside the router, so that a class that asks the same thing at once costs next to nothing.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import cache
 from time import perf_counter
@@ -12,6 +13,7 @@ from cachetools import LRUCache
 
 from steptrace import limits
 from steptrace.trace import registry
+from steptrace_api.server.lanes import QUICK_BYTES
 from steptrace_api.server.logs import log
 from steptrace_api.server.metrics import REMEMBERED, REQUESTS
 from steptrace_api.server.queries import LINK_BYTES
@@ -89,6 +91,7 @@ class Front:
         self.app = app
         self._settings = settings
         self._kept: LRUCache[Any, _Answer] = LRUCache(settings.cache_mb * 2**20, getsizeof=lambda answer: answer.size)
+        self._under_way: dict[Any, asyncio.Future[_Answer | None]] = {}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
@@ -119,9 +122,24 @@ class Front:
         if (answer := self._kept.get(key)) is not None:
             REMEMBERED.inc()
             return answer
-        answer = await self._routed({**scope, "method": method}, body, receive)
+        scope = {**scope, "method": method}
+        if method == "OPTIONS" or not path.startswith(("/v1/", "/openapi")) or len(body) > QUICK_BYTES:
+            return await self._routed(scope, body, receive)
+        return await self._once(key, scope, body, receive)
+
+    async def _once(self, key: tuple[Any, ...], scope: Message, body: bytes, receive: Receive) -> _Answer:
+        """Those who ask what is already being worked share its answer, and take no place in a queue."""
+        while key in self._under_way:
+            if (answer := await asyncio.shield(self._under_way[key])) and answer.status != CLIENT_LEFT:
+                REMEMBERED.inc()
+                return answer
+        answer, self._under_way[key] = None, asyncio.get_running_loop().create_future()
+        try:
+            answer = await self._routed(scope, body, receive)
+        finally:
+            self._under_way.pop(key).set_result(answer)
         size = len(answer.body) + sum(map(len, key)) + _OVERHEAD_BYTES
-        if answer.status == 200 and path.startswith(("/v1/", "/openapi")) and size <= self._kept.maxsize / 8:
+        if answer.status == 200 and size <= self._kept.maxsize / 8:
             self._kept[key] = answer._replace(size=size)
         return answer
 

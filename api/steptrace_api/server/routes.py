@@ -33,7 +33,11 @@ async def _unless_client_leaves(request: AnyRequest, work: "asyncio.Task[Reply]"
     leaving = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
-        return work.result() if work.done() else Reply(b"", status=CLIENT_LEFT)
+        if work.done():
+            return work.result()
+        work.cancel()
+        await asyncio.wait([work])  # Its place is free only once its worker has ended.
+        return Reply(b"", status=CLIENT_LEFT)
     finally:
         work.cancel()
         leaving.cancel()

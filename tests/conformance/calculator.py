@@ -18,7 +18,7 @@ _FUNCTIONS = {
     "tan": np.tan,
     "max": max,
     "min": min,
-    "det": np.linalg.det,
+    "det": lambda matrix: np.linalg.det(matrix.astype(float)),
 }
 _CLOSERS = {"|": ("|", np.abs), "⌊": ("⌋", lambda x: np.floor(x + 1e-9)), "⌈": ("⌉", lambda x: np.ceil(x - 1e-9))}
 
@@ -69,13 +69,13 @@ class _Reader:
             return value ** self.atom()
         if self.tokens[-1][:1] and self.tokens[-1][0] in "⁰¹²³⁴⁵⁶⁷⁸⁹⁻":
             exponent = int(self.tokens.pop().translate(_RAISED))
-            return np.linalg.inv(value) if exponent == -1 and np.ndim(value) == 2 else value**exponent
+            return np.linalg.inv(value.astype(float)) if exponent == -1 and np.ndim(value) == 2 else value**exponent
         return value
 
     def atom(self):
         token = self.tokens.pop() if self.tokens[-1] else ""
         if token and token[0] in "0123456789":
-            return np.float64(token)
+            return np.longdouble(token)
         if token in ("(", "["):
             found = self.items(")" if token == "(" else "]")
             return found[0] if token == "(" and len(found) == 1 else np.array(found)

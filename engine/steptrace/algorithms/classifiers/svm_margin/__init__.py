@@ -152,5 +152,7 @@ ALGORITHM = Algorithm(
     steps=[steps],
     conclusion=conclusion,
     conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft, lambda _, result: result.prediction is not None),
+    practice=Practice(
+        asks, MISTAKES, draft, lambda _, result: result.prediction is not None, unordered=("support_vectors",)
+    ),
 )

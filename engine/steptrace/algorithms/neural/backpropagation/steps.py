@@ -98,8 +98,7 @@ class FindLoss(Step):
     def text(self) -> str:
         loss, flow = self.state.loss, self.state.flows[-1]
         return sentences(
-            loss.name != "none"
-            and f"The network gave {listed(flow.outputs)} where {listed(loss.y)} {agree(len(loss.y), 'was', 'were')} wanted.",
+            loss.name != "none" and f"The network gave {listed(flow.outputs)}, against the target {listed(loss.y)}.",
             _LOSSES[loss.name],
             loss.name == "none" and len(flow.outputs) > 1 and "With several outputs, it is their sum.",
             loss.saturated(self.state.layers[-1], flow)
@@ -166,7 +165,8 @@ class Deltas(Step):
         which = f"The largest, for unit {unit + 1}, is" if len(self.deltas) > 1 else "Here it is"
         return (
             f"{which}"
-            f" {'positive, so that sum should come down' if self.deltas[unit] > 0 else 'negative, so that sum should go up'}."
+            f" {'positive' if self.deltas[unit] > 0 else 'negative'}, so that sum should"
+            f" {'come down' if self.deltas[unit] > 0 else 'go up'}."
         )
 
     def working(self) -> Working:
@@ -220,8 +220,7 @@ class Gradients(Step):
             " unit's δ,",
             "and the second is the value that the weight multiplies. A bias multiplies 1, so its gradient is δ itself.",
             bool(self.state.loss.l2) and "The penalty adds λw for each weight.",
-            bool(silent)
-            and f"As {listed(silent)} {agree(len(silent), 'is', 'are')} 0, the error gives the weights from there no gradient.",
+            bool(silent) and f"The weights from {listed(silent)} multiply 0, so the error gives them no gradient.",
             worked < count and f"The first {worked} of the {count} weights are worked.",
         )
 

@@ -1,0 +1,135 @@
+"""How impure a set of rows is, and how much a split helps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from steptrace.algorithms.common.impurity import entropy, gini, share_terms, shares_of
+from steptrace.algorithms.common.winners import leaders
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, dot, sqrt
+from steptrace.maths.number import ZERO, Number, number, ratio
+from steptrace.maths.terms import Term, named
+from steptrace.maths.words import listed
+
+Tally: TypeAlias = tuple[Any, ...]
+"""All that matters about some rows: a count for each class, or n, Σy and Σy² with y times a common denominator."""
+_SYMBOLS = {"entropy": "H", "gain-ratio": "H", "gini": "Gini", "variance": "Var", "std": "SD"}
+_MEASURES = {
+    "entropy": "entropy",
+    "gain-ratio": "entropy",
+    "gini": "Gini impurity",
+    "variance": "variance",
+    "std": "standard deviation",
+}
+_SCORES = {
+    "entropy": "information gain",
+    "gain-ratio": "gain ratio",
+    "gini": "drop in Gini",
+    "variance": "drop in variance",
+    "std": "drop in standard deviation",
+}
+
+
+@formula
+def weighted(shares: Sequence[V], impurities: Sequence[V]) -> V:
+    return dot(shares, impurities)
+
+
+@formula
+def gain(before: V, after: V) -> V:
+    return before - after
+
+
+@formula
+def gain_ratio(gain: V, split_information: V) -> V:
+    return gain / split_information
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    classes: Sequence[str]
+    """Empty for regression."""
+    scale: int = 1
+    decimal: bool = False
+
+    @property
+    def symbol(self) -> str:
+        return _SYMBOLS[self.name]
+
+    @property
+    def measure(self) -> str:
+        return _MEASURES[self.name]
+
+    @property
+    def score(self) -> str:
+        return _SCORES[self.name]
+
+    def size(self, tally: Tally) -> int:
+        return int(sum(tally) if self.classes else tally[0])
+
+    def of_shares(self, shares: Sequence[V]) -> V:
+        return gini(shares) if self.name == "gini" else entropy(shares, 2)
+
+    def of_variance(self, variance: V) -> V:
+        return sqrt(variance) if self.name == "std" else variance
+
+    def _scaled(self, value: Any, divisor: int) -> Number:
+        return ratio(value, divisor, self.decimal) if isinstance(value, int) else number(value) / divisor
+
+    def mean(self, tally: Tally) -> Number:
+        return self._scaled(tally[1], tally[0] * self.scale)
+
+    def errors(self, tally: Tally) -> Number:
+        """What a leaf would get wrong here: how many rows, or Σ(y − ȳ)²."""
+        if self.classes:
+            return ratio(sum(tally) - max(tally))
+        size, first, second = tally
+        return self._scaled(size * second - first * first, size * self.scale**2) if size else ZERO
+
+    def is_pure(self, tally: Tally) -> bool:
+        return sum(tally) == max(tally) if self.classes else not self.errors(tally)
+
+    def impurity(self, tally: Tally) -> Number:
+        if self.is_pure(tally):
+            return ZERO
+        return self.of_shares(shares_of(tally)) if self.classes else self.of_variance(self.errors(tally) / tally[0])
+
+    def working(self, tally: Tally) -> Term:
+        if self.classes:
+            return self.of_shares(share_terms(tally))
+        return self.of_variance(named("Σ(y − ȳ)²", self.errors(tally)) / named("n", tally[0]))
+
+    def answers(self, tally: Tally) -> tuple[str | Number, ...]:
+        """What a leaf says: the mean, or every class that is commonest."""
+        return leaders(dict(zip(self.classes, tally, strict=True))) if self.classes else (self.mean(tally),)
+
+    def mix(self, tally: Tally) -> str:
+        """As in "9 yes and 5 no"."""
+        if not self.classes:
+            return f"mean {self.mean(tally)}" if tally[0] else "none"
+        many = any(label[:1] in "0123456789-+" for label in self.classes)
+        return listed(
+            [
+                f"{count} of class {label}" if many else f"{count} {label}"
+                for label, count in zip(self.classes, tally, strict=True)
+                if count
+            ]
+        )
+
+    def split_information(self, children: Sequence[Tally]) -> Number:
+        return entropy(shares_of(list(map(self.size, children))), 2)
+
+    def after(self, children: Sequence[Tally]) -> Number:
+        filled = [child for child in children if self.size(child)]
+        return weighted(shares_of(list(map(self.size, filled))), list(map(self.impurity, filled)))
+
+    def rate(self, before: Number, children: Sequence[Tally]) -> Number:
+        """The score of a split."""
+        found = gain(before, self.after(children))
+        return gain_ratio(found, self.split_information(children)) if self.name == "gain-ratio" else found
+
+
+def joined(tallies: Sequence[Tally]) -> Tally:
+    return tuple(map(sum, zip(*tallies, strict=True)))

@@ -1,0 +1,226 @@
+"""Growing a tree: split the node on its best feature, then do the same in each branch."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Annotated
+
+from pydantic import Field, computed_field
+
+from steptrace.algorithms.trees._drawing import Scene
+from steptrace.algorithms.trees._scoring import scoring, verdict_on
+from steptrace.algorithms.trees._search import Search, SplitSettings
+from steptrace.algorithms.trees._splits import Contest
+from steptrace.algorithms.trees._tree import Node, Place, Tree
+from steptrace.errors import InputError
+from steptrace.inputs.column import Column
+from steptrace.inputs.fields import Size, between
+from steptrace.maths.calculation import calc
+from steptrace.maths.names import Name
+from steptrace.maths.number import Number
+from steptrace.maths.terms import named
+from steptrace.maths.words import column_name, labels, listed, plural, rows, rows_word, sentences, spoken
+from steptrace.trace.flow import Skipped, Steps, fold, section
+from steptrace.trace.step import Context, Frames, Step, Working
+
+DEEPEST = 200
+
+
+class GrowthSettings(SplitSettings):
+    max_depth: Annotated[int, between(0, DEEPEST)] | None = Field(None, description="The most tests on any path.")
+    min_samples_split: Size = Field(2, description="A node with fewer rows is a leaf.")
+    min_samples_leaf: Size = Field(1, description="No split may leave a branch with fewer rows.")
+
+
+class Decision(Step):
+    """What becomes of one node."""
+
+    node: int
+    place: Context[Place]
+    scene: Context[Scene]
+
+    def drawn(self, said: str) -> Frames:
+        yield self.scene.growing(self.place, said)
+        if plot := self.scene.plot:
+            yield plot.frame(said, add=[self.scene.boxes(self.scene.tree, self.node)])
+
+
+class SplitNode(Decision):
+    kind = "split-node"
+    feature: str
+    threshold: Number | None
+    contest: Context[Contest]
+    offered: Context[Sequence[Column] | None]
+    """The features that were drawn, where it was not all of them."""
+
+    @computed_field
+    def scores(self) -> dict[str, Number]:
+        return {each.feature: each.leaders[0].score for each in self.contest.candidates}
+
+    def title(self) -> str:
+        return f"Split {'the branch ' * bool(self.place.parent)}{self.place.called} on {column_name(self.feature)}"
+
+    def text(self) -> str:
+        criterion, split = self.contest.criterion, self.contest.winners[0]
+        return sentences(
+            f"Take {self.place.where}: {criterion.mix(self.place.tally)}.",
+            (
+                "They are mixed, so score each feature."
+                if criterion.classes
+                else "Their targets differ, so score each feature."
+            ),
+            self.offered is not None and f"This node may use only {listed(self.offered)}, drawn at random.",
+            verdict_on(self.contest),
+            f"That gives the branches {listed(split.branches)}.",
+        )
+
+    def frames(self) -> Frames:
+        split = self.contest.winners[0]
+        return self.drawn(
+            f"The node for {self.place.called} now tests {column_name(self.feature)}, with branches"
+            f" {listed(split.branches)}."
+        )
+
+
+class MakeLeaf(Decision):
+    kind = "make-leaf"
+    prediction: str | Number
+    reason: str
+    settings: Context[GrowthSettings]
+
+    def title(self) -> str:
+        return f"Make a leaf for {self.place.called}"
+
+    def text(self) -> str:
+        place, criterion, answer = self.place, self.scene.criterion, spoken(self.prediction)
+        size, settings = criterion.size(place.tally), self.settings
+        if self.reason == "empty":
+            said = (
+                f"No {rows_word(1)} comes down this branch, but a query might, so it takes its parent's answer:"
+                f" {answer}."
+            )
+        elif self.reason == "pure":
+            held = f"The one {rows_word(1)} here has" if size == 1 else f"All {rows(size)} here have"
+            said = (
+                f"{held} {self.scene.data.target} = {self.prediction}. The node is pure, so there is nothing left to"
+                " ask."
+            )
+        else:
+            why = {
+                "depth": f"max_depth = {settings.max_depth} allows no further test",
+                "size": f"min_samples_split asks for {settings.min_samples_split}",
+                "no-split": (
+                    "no feature tells them apart"
+                    + f" while leaving {rows(settings.min_samples_leaf)} in each branch"
+                    * (settings.min_samples_leaf > 1)
+                ),
+            }[self.reason]
+            held = (
+                f"The {rows(size)} here are still mixed ({criterion.mix(place.tally)})"
+                if criterion.classes
+                else f"The {rows(size)} here still differ"
+            )
+            said = (
+                f"{held}, but {why}. So the leaf gives their {'majority' if criterion.classes else 'mean'}: {answer}."
+            )
+        return sentences(
+            said,
+            len(place.answers) > 1
+            and f"It is a tie between {labels(place.answers)}, and the first in the table is shown.",
+        )
+
+    def working(self) -> Working:
+        criterion, size = self.scene.criterion, self.place.tally[0]
+        if not criterion.classes and self.reason not in ("empty", "pure"):
+            mean = criterion.mean(self.place.tally)
+            yield calc(
+                (f"node-{self.node}", "mean"),
+                Name("ŷ"),
+                named("Σy", mean * size) / named("n", size),
+                mean,
+                formula=True,
+            )
+
+    def frames(self) -> Frames:
+        return self.drawn(f"The node for {self.place.called} is now a leaf that says {self.prediction}.")
+
+
+class MoreNodes(Step):
+    kind = "more-nodes"
+    skipped: Context[Skipped]
+
+    def title(self) -> str:
+        return f"Grow {self.skipped.size} more nodes"
+
+    def text(self) -> str:
+        tree = self.skipped.last.scene.tree
+        said = (
+            f"Nodes {self.skipped.first.node} to {self.skipped.last.node} are decided in the same way, each on its own"
+            f" {rows_word()}."
+        )
+        single = sum(tree.criterion.size(leaf.place.tally) == 1 for leaf in tree.leaves())
+        return sentences(
+            said,
+            f"The tree ends with {plural(len(tree.leaves()), 'leaf', 'leaves')}.",
+            single > 2 and f"Of those, {single} hold a single {rows_word(1)}, which is a sign of overfitting.",
+        )
+
+    def frames(self) -> Frames:
+        last: Decision = self.skipped.last
+        return last.drawn(f"The tree after {last.node} nodes.")
+
+
+def grow_tree(
+    search: Search,
+    settings: GrowthSettings,
+    sample: Sequence[int],
+    scene: Scene,
+    draw: Callable[[], Sequence[Sequence[Column]]] | None = None,
+    shown: int = 10,
+) -> Steps[Tree]:
+    """`draw` gives the features that a node may use, and then wider sets in case those cannot split it."""
+    criterion, numbers = search.criterion, count(1)
+
+    def grow(rows: Sequence[int], place: Place) -> Steps[Node]:
+        reason = _reason_to_stop(len(rows), place, search, settings)
+        if reason is None:
+            impurity = criterion.impurity(place.tally)
+            for features in draw() if draw else [search.data.features]:
+                contest = search.contest(rows, place.tally, impurity, features)
+                if contest.candidates:
+                    break
+            else:
+                reason = "no-split"
+        if reason is not None:
+            yield MakeLeaf(place.number, place, scene, place.answers[0], reason, settings)
+            return Node(place)
+        split = contest.winners[0]
+        heading = SplitNode(
+            place.number, place, scene, split.feature, split.threshold, contest, features if draw else None
+        )
+        yield from section(scoring(contest), heading, f"node-{place.number}")
+        children = []
+        for branch, (part, tally) in enumerate(zip(search.parts(split, rows), split.children, strict=True)):
+            answers = criterion.answers(tally) if part else place.answers
+            children.append(
+                (yield from grow(part, Place(next(numbers), place.depth + 1, tally, answers, place, split, branch)))
+            )
+        return Node(place, split, tuple(children))
+
+    tally = search.tally(sample)
+    root = yield from fold(
+        grow(sample, Place(next(numbers), 0, tally, criterion.answers(tally), None, None, 0)), MoreNodes, shown
+    )
+    scene.tree = Tree(root, search.data, criterion)
+    return scene.tree
+
+
+def _reason_to_stop(size: int, place: Place, search: Search, settings: GrowthSettings) -> str | None:
+    if not size:
+        return "empty"
+    if search.criterion.is_pure(place.tally):
+        return "pure"
+    if place.depth == settings.max_depth:
+        return "depth"
+    if place.depth == DEEPEST:
+        raise InputError(f"the tree grows past the limit of {DEEPEST} levels: set max_depth", "max_depth")
+    return "size" if size < settings.min_samples_split else None

@@ -1,0 +1,165 @@
+"""The ways to split a node on one feature."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Protocol
+
+from steptrace.algorithms.trees._criteria import Criterion, Tally, joined
+from steptrace.errors import InputError, quoted
+from steptrace.maths.number import Number
+from steptrace.maths.words import column_name, listed
+
+MOST_SUBSET_VALUES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    feature: str
+    threshold: Number | None
+    groups: Sequence[Sequence[str]]
+    """For a categorical feature, the values that go down each branch."""
+    children: Sequence[Tally]
+    criterion: Criterion
+    before: Number
+
+    @cached_property
+    def score(self) -> Number:
+        return self.criterion.rate(self.before, self.children)
+
+    @cached_property
+    def branches(self) -> list[str]:
+        if self.threshold is None:
+            return [listed(group, 4, "or") for group in self.groups]
+        return [f"≤ {self.cut}", f"> {self.cut}"]
+
+    @property
+    def cut(self) -> str:
+        """The threshold in full, as rounding it could put a row on the wrong side."""
+        assert self.threshold is not None
+        figure = self.threshold.figure(15)
+        return str(self.threshold) if figure.rounded and not self.threshold.decimal else figure.text
+
+    def condition(self, branch: int) -> str:
+        return f"{column_name(self.feature)} {'= ' * (self.threshold is None)}{self.branches[branch]}"
+
+    def branch_of(self, value: Number | str) -> int | None:
+        """None for a category that no branch takes."""
+        if isinstance(value, Number):
+            return int(self.threshold is not None and value > self.threshold)
+        return next((place for place, group in enumerate(self.groups) if value in group), None)
+
+
+class Candidates(Protocol):
+    """Every split that one feature offers at a node, of which there is at least one."""
+
+    @property
+    def feature(self) -> str: ...
+
+    @property
+    def estimate(self) -> float:
+        """The best score, in floats."""
+
+    @property
+    def count(self) -> int: ...
+
+    @property
+    def leaders(self) -> Sequence[Split]:
+        """The best, exactly, and any that tie with it."""
+
+    def notable(self, most: int) -> Sequence[Split]:
+        """All in their order, or the best few if there are more than `most`."""
+
+
+def best_of(splits: Sequence[Split]) -> list[Split]:
+    if len(splits) == 1:
+        return list(splits)
+    top = max([split.score for split in splits])
+    return [split for split in splits if split.score == top]
+
+
+@dataclass(frozen=True, eq=False)
+class Groupings:
+    feature: str
+    splits: Sequence[Split]
+
+    @cached_property
+    def leaders(self) -> Sequence[Split]:
+        return best_of(self.splits)
+
+    @property
+    def estimate(self) -> float:
+        return self.leaders[0].score.f
+
+    @property
+    def count(self) -> int:
+        return len(self.splits)
+
+    def notable(self, most: int) -> Sequence[Split]:
+        best = sorted(self.splits, key=lambda split: -split.score.f)[:most]
+        return [split for split in self.splits if split in best]
+
+
+def _halves(feature: str, tallies: Mapping[str, Tally], criterion: Criterion) -> Iterator[Sequence[str]]:
+    """One side of each way to part the values in two."""
+    first, *others = values = list(tallies)
+    if len(values) <= MOST_SUBSET_VALUES:
+        yield from ((first, *more) for size in range(len(others)) for more in combinations(others, size))
+    elif len(criterion.classes) <= 2:
+        # With two classes or a number to predict, the best parting is a cut in this order (Breiman and others, 1984).
+        values.sort(key=lambda value: float(tallies[value][not criterion.classes]) / criterion.size(tallies[value]))
+        yield from (values[:size] for size in range(1, len(values)))
+    else:
+        cause = (
+            f"has {len(values)} values, past the limit of {MOST_SUBSET_VALUES} for binary splits with 3 or more classes"
+        )
+        raise InputError(f"{quoted(feature)} {cause}", "splits")
+
+
+def groupings(
+    feature: str, tallies: Mapping[str, Tally], criterion: Criterion, before: Number, binary: bool, smallest: int
+) -> Groupings | None:
+    """`tallies` has every value of the feature, even those that no row here has."""
+    present = {value: tally for value, tally in tallies.items() if criterion.size(tally)}
+    if len(present) < 2:
+        return None
+    ways: list[Sequence[Sequence[str]]] = [[(value,) for value in tallies]]
+    if binary:
+        ways = [
+            (left, [value for value in present if value not in left]) for left in _halves(feature, present, criterion)
+        ]
+    splits = [
+        Split(
+            feature,
+            None,
+            groups,
+            [joined([tallies[value] for value in group]) if binary else tallies[group[0]] for group in groups],
+            criterion,
+            before,
+        )
+        for groups in ways
+    ]
+    if smallest > 1:
+        splits = [
+            split for split in splits if not any(0 < criterion.size(child) < smallest for child in split.children)
+        ]
+    return Groupings(feature, splits) if splits else None
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """The features of one node, compared."""
+
+    criterion: Criterion
+    tally: Tally
+    impurity: Number
+    candidates: Sequence[Candidates]
+    idle: Sequence[str]
+    """Features that offer no split here."""
+
+    @cached_property
+    def winners(self) -> list[Split]:
+        """Floats shortlist, and near-ties are settled exactly."""
+        reach = max([each.estimate for each in self.candidates]) - 1e-7 * self.impurity.f
+        return best_of([each.leaders[0] for each in self.candidates if each.estimate >= reach])

@@ -1,0 +1,163 @@
+"""best-split, decision-tree and random-forest, against brute force and scikit-learn."""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.stats import entropy
+from sklearn.tree import DecisionTreeRegressor
+
+import steptrace
+from steptrace.algorithms.common.examples import PLAY_TENNIS, table_of
+from tests.conformance.checks import assert_sound, result_of
+
+CRITERIA = ["entropy", "gini", "gain-ratio", "variance", "std"]
+
+
+def impurity(rows, criterion):
+    targets = [row[-1] for row in rows]
+    if criterion in ("variance", "std"):
+        return np.var(targets) ** (1 if criterion == "variance" else 0.5)
+    shares = np.array(list(Counter(targets).values())) / len(rows)
+    return 1 - shares @ shares if criterion == "gini" else -shares @ np.log2(shares)
+
+
+def partings(rows, column, binary):
+    values = list(dict.fromkeys(row[column] for row in rows))
+    if not isinstance(values[0], str):
+        sides = [{each for each in values if each <= value} for value in sorted(values)[:-1]]
+    elif binary:
+        sides = [{values[0], *more} for size in range(len(values) - 1) for more in combinations(values[1:], size)]
+    else:
+        return [[[row for row in rows if row[column] == value] for value in values]] * (len(values) > 1)
+    return [[[row for row in rows if (row[column] in side) == left] for left in (True, False)] for side in sides]
+
+
+def score(rows, parts, criterion):
+    drop = impurity(rows, criterion) - sum(len(part) * impurity(part, criterion) for part in parts) / len(rows)
+    return drop / entropy(list(map(len, parts)), base=2) if criterion == "gain-ratio" else drop
+
+
+def messy(random, size):
+    rows = [
+        [random.randint(1, 5) / 10, random.choice("pqrs"), 7, random.randint(0, 3), random.randint(0, 2)]
+        for _ in range(size)
+    ]
+    return {"columns": list("abcdy"), "rows": rows}
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("splits", ["multiway", "binary"])
+def test_gains_match_brute_force(criterion, splits):
+    random = Random(criterion + splits)
+    for size in (1, 2, 6, 12, 45):
+        input = {"data": (data := messy(random, size)), "criterion": criterion, "splits": splits}
+        assert_sound("best-split", input)
+        rows = data["rows"]
+        best = {
+            name: max(
+                (score(rows, parts, criterion) for parts in partings(rows, column, splits == "binary")), default=0
+            )
+            for column, name in enumerate("abcd")
+        }
+        assert result_of("best-split", input)["gains"] == pytest.approx(best, abs=1e-9)
+
+
+def sizes_of_leaves(rows, criterion, depth, smallest):
+    ways = [parts for column in range(4) for parts in partings(rows, column, False) if min(map(len, parts)) >= smallest]
+    if not depth or not ways or len({row[-1] for row in rows}) == 1:
+        return [len(rows)]
+    parts = max(ways, key=lambda parts: round(score(rows, parts, criterion), 9))
+    return sorted(size for part in parts for size in sizes_of_leaves(part, criterion, depth - 1, smallest))
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_whole_trees_match_brute_force_ties_and_all(criterion):
+    random = Random(criterion)
+    for size, depth, smallest in ((1, 9, 1), (8, 9, 1), (14, 2, 1), (30, 9, 2), (30, 9, 1)):
+        data = messy(random, size)
+        input = {"data": data, "criterion": criterion, "max_depth": depth, "min_samples_leaf": smallest}
+        input["query"] = [0.3, random.choice("pz"), 7, 1]
+        nodes = (assert_sound("decision-tree", input)["result"] if size < 20 else result_of("decision-tree", input))[
+            "tree"
+        ]
+        found = sorted(node["rows"] for node in nodes if not node["children"] and node["rows"])
+        assert found == sizes_of_leaves(data["rows"], criterion, depth, smallest)
+
+
+@pytest.mark.parametrize("alpha", [0.001, 0.02, 0.2, 50])
+def test_cost_complexity_matches_scikit_learn(alpha):
+    random = np.random.default_rng(0)
+    x = np.arange(60)[:, None] / 4
+    y = (np.sin(x[:, 0]) + random.normal(0, 0.3, 60)).round(4)
+    data = {"columns": ["x", "y"], "rows": np.column_stack([x, y]).tolist()}
+    input = {"data": data, "criterion": "variance", "prune": "cost-complexity", "alpha": alpha, "query": [3.3]}
+    result, peer = assert_sound("decision-tree", input)["result"], DecisionTreeRegressor(ccp_alpha=alpha).fit(x, y)
+    assert (result["leaves"], result["depth"]) == (peer.get_n_leaves(), peer.get_depth())
+    assert result["prediction"]["value"] == pytest.approx(peer.predict([[3.3]])[0])
+
+
+def test_reduced_error_keeps_only_tests_that_help_on_held_out_rows():
+    input = {"data": PLAY_TENNIS, "prune": "reduced-error"}
+    assert result_of("decision-tree", {**input, "validation": PLAY_TENNIS})["leaves"] == 5
+    held = table_of(
+        "outlook, temperature, humidity, wind, play; sunny, hot, high, weak, no; rain, hot, high, strong, yes"
+    )
+    assert result_of("decision-tree", {**input, "validation": held})["leaves"] == 3
+
+
+def test_a_query_in_a_tied_leaf_is_a_tie():
+    result = result_of("decision-tree", {"data": table_of("x, y; 1, a; 1, b; 2, a"), "query": [1]})
+    assert (result["prediction"], result["tied"]) == (None, ["a", "b"])
+
+
+@pytest.mark.parametrize("criterion", ["gini", "variance"])
+def test_a_forest_is_the_vote_of_its_trees(criterion):
+    random = Random(criterion)
+    data = messy(random, 9)
+    samples = [random.choices(range(9), k=9) for _ in range(3)]
+    settings = {"criterion": criterion, "features": ["a", "d"], "max_depth": 1}
+
+    def says(sample, query):
+        own = {**data, "rows": [data["rows"][row] for row in sample]}
+        result = result_of("decision-tree", {**settings, "data": own, "query": query})
+        return (
+            result["prediction"]
+            if not result["tied"]
+            else min(result["tied"], key=[str(row[-1]) for row in data["rows"]].index)
+        )
+
+    input = {
+        **settings,
+        "data": data,
+        "samples": [[row + 1 for row in sample] for sample in samples],
+        "query": [0.2, 2],
+    }
+    assert_sound("random-forest", input)
+    result, said = result_of("random-forest", input), [says(sample, [0.2, 2]) for sample in samples]
+    if criterion == "gini":
+        assert +Counter(result["votes"]) == Counter(said)
+    else:
+        unseen = [
+            [says(sample, [row[0], row[3]]) for sample in samples if place not in sample]
+            for place, row in enumerate(data["rows"])
+        ]
+        errors = [(np.mean(own) - row[-1]) ** 2 for own, row in zip(unseen, data["rows"], strict=True) if own]
+        assert (result["prediction"], result["oob_error"]) == pytest.approx((np.mean(said), np.mean(errors)))
+
+
+@pytest.mark.parametrize(
+    ("id", "input", "words"),
+    [
+        ("decision-tree", {"data": PLAY_TENNIS, "query": {"wind": "weak"}}, "no value for “outlook”"),
+        ("decision-tree", {"data": PLAY_TENNIS, "prune": "reduced-error"}, "validation is missing"),
+        ("decision-tree", {"data": [{"x": n, "y": n % 2} for n in range(400)]}, "limit of 200 levels"),
+        ("best-split", {"counts": {"f": {"u": {"a": 1}}, "g": {"u": {"a": 2}}}}, "same rows"),
+        ("random-forest", {"data": PLAY_TENNIS, "samples": [["D1", "D99"]]}, "no row “D99”"),
+    ],
+)
+def test_refusals(id, input, words):
+    with pytest.raises(steptrace.InputError, match=words):
+        steptrace.run(id, input)

@@ -1,0 +1,1 @@
+"""Search, logic and inference."""

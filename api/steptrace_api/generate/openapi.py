@@ -81,11 +81,16 @@ def _trace_path(id: str, input: Schema, options: list[Schema]) -> Schema:
         },
     ]
     return {
-        "parameters": options,
         "post": _operation(
-            f"trace{name}", tag, algorithm.title, gives, description=algorithm.summary, requestBody=body
+            f"trace{name}",
+            tag,
+            algorithm.title,
+            gives,
+            description=algorithm.summary,
+            parameters=options,
+            requestBody=body,
         ),
-        "get": _operation(f"link{name}", tag, f"{algorithm.title}, as a link", gives, parameters=sources),
+        "get": _operation(f"link{name}", tag, f"{algorithm.title}, as a link", gives, parameters=sources + options),
     }
 
 

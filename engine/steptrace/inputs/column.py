@@ -37,6 +37,7 @@ class Column:
         self.name = name
         self.cells = cells
         self.numeric = numeric
+        self._few = len(cells) <= FEW_ROWS and None not in cells
         self.merged: dict[str, list[str]] = {}
         """For each label that was spelt in several ways, the other spellings."""
 
@@ -59,6 +60,8 @@ class Column:
         return taken
 
     def number(self, row: int) -> Number:
+        if self._few:
+            return self.numbers[row]
         cell = self.cells[row]
         return cell if isinstance(cell, Number) else typed(cell)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from steptrace.maths.evaluate import evaluate, one_step_on
+from steptrace.maths.evaluate import evaluate, float_plan, one_step_on
 from steptrace.maths.figures import Figure
 from steptrace.maths.mathjson import expression_of
 from steptrace.maths.names import Name
@@ -69,9 +69,9 @@ class _Stage:
 
     __slots__ = ("fill", "rounded", "templates", "text")
 
-    def __init__(self, templates: Templates, fill: Any, rounded: bool) -> None:
+    def __init__(self, templates: Templates, fill: Any, rounded: bool, text: str = "") -> None:
         self.templates, self.fill, self.rounded = templates, fill, rounded
-        self.text = templates.text.format(*fill)
+        self.text = text or templates.text.format(*fill)
 
 
 def _stage(working: Term, places: int, symbolic: bool = False) -> _Stage:
@@ -89,7 +89,7 @@ def _stage(working: Term, places: int, symbolic: bool = False) -> _Stage:
 
 
 def _alone(figure: Figure) -> _Stage:
-    return _Stage(templates(LEAF, (figure.shape,), False), figure.digits, figure.rounded)
+    return _Stage(templates(LEAF, (figure.shape,), False), figure.digits, figure.rounded, figure.text)
 
 
 def _as_printed(leaf: Number | Name, places: int) -> Number | Name:
@@ -98,13 +98,31 @@ def _as_printed(leaf: Number | Name, places: int) -> Number | Name:
     return inexact(figure.read())
 
 
+def _reading(leaf: Number | Name, places: int) -> float:
+    if isinstance(leaf, Name):
+        return 0.0
+    figure = leaf.figure(places)
+    return figure.read() if figure.rounded else leaf.f
+
+
+def _close(redone: float, value: Number, places: int) -> bool:
+    figure = value.in_decimals(places)
+    return abs(redone - figure.read()) <= figure.slack() or not value.finite
+
+
 def _agrees(redone: Any, value: Any, places: int) -> bool:
     if isinstance(value, Number):
-        figure = value.in_decimals(places)
-        return bool(abs(redone.f - figure.read()) <= figure.slack()) or not value.finite
+        return _close(redone.f, value, places)
     if isinstance(value, bool):
         return bool(redone == value)
     return all(_agrees(mine, theirs, places) for mine, theirs in zip(redone, value, strict=True))
+
+
+def _reproduces(working: Term, value: Any, digits: int, places: int) -> bool:
+    if isinstance(value, Number) and (plan := float_plan(working.shape)):
+        return _close(plan([_reading(leaf, digits) for leaf in working.leaves]), value, places)
+    printed = Term(working.shape, tuple([_as_printed(leaf, digits) for leaf in working.leaves]))
+    return _agrees(evaluate(printed), value, places)
 
 
 def _reproducing(working: Term, value: Any, places: int) -> _Stage:
@@ -113,12 +131,12 @@ def _reproducing(working: Term, value: Any, places: int) -> _Stage:
     if not stage.rounded or working.shape == LEAF:
         return stage
     for digits in range(places, _MOST_PLACES):
-        printed = Term(working.shape, tuple([_as_printed(leaf, digits) for leaf in working.leaves]))
         try:
-            if _agrees(evaluate(printed), value, places):
+            if _reproduces(working, value, digits, places):
                 break
         except (ArithmeticError, ValueError):
-            continue
+            if isinstance(value, Number) and not value.finite:
+                break
     return stage if digits == places else _stage(working, digits)
 
 
@@ -188,17 +206,21 @@ def _stages(line: Calculation, places: int) -> list[tuple[tuple[str, str, str], 
 def record_of(line: Calculation, style: Style) -> CalculationRecord:
     """The JSON form. `uses` holds the references as written, for the collector to resolve."""
     stages = _stages(line, style.decimals)
-    label = line.label.text
+    label = text = line.label.text
+    latex = line.label.latex if style.latex else ""
+    for sign, stage in stages:
+        text += sign[0] + stage.text
+        if style.latex:
+            latex += sign[1] + stage.templates.latex.format(*stage.fill)
     record: CalculationRecord = {
         "id": line.id,
         "label": label,
-        "text": label + "".join([sign[0] + stage.text for sign, stage in stages]),
-        "value": _value_record(line.value, stages[-1][1].text),
-        "uses": [leaf.ref for leaf in line.working.leaves if isinstance(leaf, Name) and leaf.ref],
+        "text": text,
+        "value": _value_record(line.value, stage.text),
+        "uses": [leaf.ref for leaf in line.working.leaves if type(leaf) is Name and leaf.ref],
     }
     if style.latex:
-        latex = [sign[1] + stage.templates.latex.format(*stage.fill) for sign, stage in stages]
-        record["latex"] = line.label.latex + "".join(latex)
+        record["latex"] = latex
     if style.mathml:
         mathml = [f"{sign[2]}<mrow>{stage.templates.mathml.format(*stage.fill)}</mrow>" for sign, stage in stages]
         record["mathml"] = (

@@ -6,6 +6,7 @@ from math import gcd
 
 from steptrace.maths.notation import LEAF, Shape, templates
 
+_LONGEST_WHOLE = 10**21
 _LONGEST_DENOMINATOR = 9_999
 _LONGEST_NUMERATOR = 999_999
 _SHORT_DIGITS = 6
@@ -70,8 +71,9 @@ def _scientific(text: str, negative: bool, places: int, rounded: bool) -> Figure
 
 
 def figure_of(n: int, d: int, decimal: bool, places: int) -> Figure:
-    if d == 1 and abs(n) < 10**21:
-        return _plain(str(abs(n)), n < 0, places, False)
+    if d == 1 and -_LONGEST_WHOLE < n < _LONGEST_WHOLE:
+        text = str(n)
+        return Figure(LEAF, (text,), text, places, False) if n >= 0 else _plain(text[1:], True, places, False)
     if decimal or d > _LONGEST_DENOMINATOR or abs(n) > _LONGEST_NUMERATOR:
         return decimal_figure(n, d, places)
     top, bottom = str(abs(n)), str(d)
@@ -86,7 +88,7 @@ def decimal_figure(n: int, d: int, places: int) -> Figure:
     if 10**60 % d:
         return rounded_figure(n / d, places)
     size = abs(n) / d
-    if d <= 1000 and size < 1e9 and 1000 % d == 0 and places >= 3:
+    if (places >= 3 and size < 1e9 and 1000 % d == 0) or (1e-4 <= size < 1 and 10**_SHORT_DIGITS % d == 0):
         return _plain(repr(size).removesuffix(".0"), n < 0, places, False)
     value = _WIDE.divide(Decimal(abs(n)), Decimal(d)).normalize(_WIDE)
     length = len(value.as_tuple().digits)
@@ -109,6 +111,9 @@ def _decimals(size: float, places: int) -> int:
 
 
 def rounded_figure(value: float, places: int) -> Figure:
+    if 0.1 <= value < 1e12:
+        text = f"{value:.{places}f}"
+        return Figure(LEAF, (text,), text, places, True)
     size = abs(value)
     if 1e-5 <= size < 1e12:
         return _plain(f"{size:.{_decimals(size, places)}f}", value < 0, places, True)

@@ -64,12 +64,13 @@ ceil = _unary("Ceil", scalars.ceil, np.ceil)
 
 Base: TypeAlias = Number | int | None
 """The base of a logarithm; None is e."""
+_TWO = number(2)
 
 
 def log(x: V, base: Base) -> V:
     if base is None:
         return ln(x)
-    base = number(base)
+    base = _TWO if base == 2 else number(base)
     if isinstance(x, Number):
         return cast(V, scalars.log(x, base))
     if isinstance(x, Term):
@@ -80,7 +81,7 @@ def log(x: V, base: Base) -> V:
 def plogp(p: V, base: Base) -> V:
     """p log p, which is 0 at p = 0."""
     if isinstance(p, np.ndarray):
-        return cast(V, p * log(np.where(p > 0, p, 1), base))
+        return cast(V, p * log(np.maximum(p, 5e-324), base))
     if isinstance(p, Term):
         return cast(V, p * log(p, base) if evaluate(p) else term(0))
     return p * log(p, base) if p else p

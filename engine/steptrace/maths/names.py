@@ -43,12 +43,13 @@ _LATEX_TEXT = str.maketrans(
         "|": r"\textbar{}",
     }
 )
+_SPECIAL = re.compile(f"[{re.escape(''.join(map(chr, _LATEX_TEXT)))}]")
 _CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), " ")
 
 
 def latex_text(text: str) -> str:
     """Anybody's text, safe in LaTeX's text mode."""
-    return text if text.isalnum() else text.translate(_LATEX_TEXT)
+    return text.translate(_LATEX_TEXT) if _SPECIAL.search(text) else text
 
 
 def _mtext(text: str) -> str:

@@ -14,14 +14,18 @@ from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from steptrace.maths.figures import Figure, decimal_figure, figure_of, rounded_figure, surd_figure
+from steptrace.maths.notation import LEAF
 from steptrace.maths.records import NumberRecord
 from steptrace.maths.style import STYLE
 
 TOLERANCE = 1e-12
 """Inexact values this close, relative to their size, are equal."""
 _LONGEST = 10**60
+_LEAST = -_LONGEST
 _LARGEST_RADICAND = 10**14
 _SQUARES = [(p, p * p) for p in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71)]
+_WHOLE = (int, np.integer)
+_SCALARS = (int, float, np.number)
 
 Operand: TypeAlias = "Number | int | float"
 
@@ -127,6 +131,8 @@ class Number:
 
     def _order(self, other: Operand) -> float:
         """Negative, 0 or positive as this is below, level with or above `other`."""
+        if type(other) is int and self.d:
+            return self.n - other * self.d
         if not isinstance(other, Number):
             other = number(other)
         if self.d and other.d:
@@ -134,7 +140,7 @@ class Number:
         return 0 if math.isclose(self.f, other.f, rel_tol=TOLERANCE) else self.f - other.f
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Number | int | float) and self._order(other) == 0
+        return isinstance(other, _COMPARABLE) and self._order(other) == 0
 
     def __lt__(self, other: Operand) -> bool:
         return self._order(other) < 0
@@ -171,14 +177,17 @@ class Number:
         """How a person would write it, with `places` decimals where it has to be rounded."""
         figure = self._figure
         if figure is None or figure.places != places:
-            figure = self._figure = self._draw(places)
+            figure = self._figure = figure_of(self.n, self.d, self.decimal, places) if self.d else self._draw(places)
         return figure
 
     def _draw(self, places: int) -> Figure:
-        return figure_of(self.n, self.d, self.decimal, places) if self.d else rounded_figure(self.f, places)
+        return rounded_figure(self.f, places)
 
     def in_decimals(self, places: int) -> Figure:
         """As `figure`, but never a fraction or a surd."""
+        figure = self.figure(places)
+        if figure.rounded or figure.shape is LEAF:
+            return figure
         return decimal_figure(self.n, self.d, places) if self.d else rounded_figure(self.f, places)
 
     def __str__(self) -> str:
@@ -232,8 +241,8 @@ class Surd(Number):
     def __init__(self, a: Number, b: Number, r: int) -> None:
         root = b.f * math.sqrt(r)
         # Opposite signs would cancel in floats, so go through the conjugate.
-        value = (a * a - b * b * r).f / (a.f - root) if a.f * root < 0 else a.f + root
-        super().__init__(0, 0, value, a.decimal or b.decimal)
+        self.f = (a * a - b * b * r).f / (a.f - root) if a.f * root < 0 else a.f + root
+        self.n, self.d, self.decimal, self._figure = 0, 0, a.decimal or b.decimal, None
         self.a, self.b, self.r = a, b, r
 
     @property
@@ -264,7 +273,7 @@ def ratio(n: int, d: int = 1, decimal: bool = False) -> Number:
         common = gcd(n, d) if d > 0 else -gcd(n, d)
         n //= common
         d //= common
-    if d < _LONGEST and abs(n) < _LONGEST:
+    if _LEAST < n < _LONGEST > d:
         return Number(n, d, n / d, decimal)
     try:
         return Number(0, 0, n / d, True)
@@ -280,13 +289,14 @@ def number(value: Operand | Fraction | np.number[Any]) -> Number:
     """Integers and fractions are exact. A float is a computed, inexact value: `parse.typed` reads a typed one."""
     if isinstance(value, Number):
         return value
-    if isinstance(value, int | np.integer):
+    if isinstance(value, _WHOLE):
         return ratio(int(value))
     if isinstance(value, Fraction):
         return ratio(value.numerator, value.denominator)
     return inexact(float(value))
 
 
+_COMPARABLE = (Number, int, float)
 ZERO, ONE, HALF, INFINITY = ratio(0), ratio(1), ratio(1, 2), inexact(math.inf)
 
 
@@ -294,7 +304,7 @@ def _mixed(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Numbe
     """An operation with one side that is not a Number. Beside a NumPy column, a Number acts as its float."""
     other = right if isinstance(left, Number) else left
     result: Number = NotImplemented
-    if isinstance(other, int | float | np.number):
+    if isinstance(other, _SCALARS):
         result = operation(number(left), number(right))
     elif isinstance(other, np.ndarray):
         result = operation(left.f, other) if other is right else operation(other, right.f)

@@ -22,10 +22,10 @@ def ln(x: Number) -> Number:
 
 
 def log(x: Number, base: Number) -> Number:
-    if not x:
+    if not x.f:
         return -INFINITY
     value = math.log2(x.f) / math.log2(base.f)
-    if x.rational and base.rational and abs(value - round(value)) < 1e-9 and base ** round(value) == x:
+    if x.d and base.d and abs(value - round(value)) < 1e-9 and base ** round(value) == x:
         return ratio(round(value))
     return inexact(value)
 

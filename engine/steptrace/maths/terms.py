@@ -13,6 +13,7 @@ from steptrace.maths.number import Number, number
 Key: TypeAlias = str | tuple[str | int, ...]
 """A calculation's id. The parts of a tuple may be users' text: they are escaped and joined by "/"."""
 Given: TypeAlias = "Term | Number | int | float | Sequence[Given]"
+_SEQUENCES = (tuple, list)
 
 
 class Term:
@@ -89,8 +90,8 @@ def term(value: Given) -> Term:
         return Term(LEAF, (value,))
     if isinstance(value, Term):
         return value
-    if isinstance(value, tuple | list):
-        return node("Matrix" if value and isinstance(value[0], tuple | list) else "List", value)
+    if isinstance(value, _SEQUENCES):
+        return node("Matrix" if value and isinstance(value[0], _SEQUENCES) else "List", value)
     return Term(LEAF, (number(value),))  # type: ignore[arg-type]
 
 
@@ -99,7 +100,10 @@ def terms(values: Iterable[Number | int]) -> list[Term]:
 
 
 def identifier(key: Key) -> str:
-    return key if isinstance(key, str) else "/".join(map(escape, key))
+    if isinstance(key, str):
+        return key
+    plain = "/".join(map(str, key))
+    return plain if plain.count("/") < len(key) and "~" not in plain else "/".join(map(escape, key))
 
 
 def named(name: Name | str, value: Given, ref: Key | None = None) -> Term:

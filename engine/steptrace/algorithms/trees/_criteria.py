@@ -1,7 +1,7 @@
 """How impure a set of rows is, and how much a split helps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from steptrace.algorithms.common.impurity import entropy, gini, share_terms, shares_of
@@ -53,6 +53,7 @@ class Criterion:
     """Empty for regression."""
     scale: int = 1
     decimal: bool = False
+    _known: dict[Tally, Number] = field(default_factory=dict)
 
     @property
     def symbol(self) -> str:
@@ -92,8 +93,11 @@ class Criterion:
         return sum(tally) == max(tally) if self.classes else not self.errors(tally)
 
     def impurity(self, tally: Tally) -> Number:
-        if self.is_pure(tally):
-            return ZERO
+        if tally not in self._known:
+            self._known[tally] = ZERO if self.is_pure(tally) else self._impurity(tally)
+        return self._known[tally]
+
+    def _impurity(self, tally: Tally) -> Number:
         return self.of_shares(shares_of(tally)) if self.classes else self.of_variance(self.errors(tally) / tally[0])
 
     def working(self, tally: Tally) -> Term:
@@ -124,11 +128,6 @@ class Criterion:
     def after(self, children: Sequence[Tally]) -> Number:
         filled = [child for child in children if self.size(child)]
         return weighted(shares_of(list(map(self.size, filled))), list(map(self.impurity, filled)))
-
-    def rate(self, before: Number, children: Sequence[Tally]) -> Number:
-        """The score of a split."""
-        found = gain(before, self.after(children))
-        return gain_ratio(found, self.split_information(children)) if self.name == "gain-ratio" else found
 
 
 def joined(tallies: Sequence[Tally]) -> Tally:

@@ -121,7 +121,7 @@ class TryFeature(Step):
             parts.append(named(label, impurity, key))
         shares, after = (
             share_terms([criterion.size(child) for _, child, _ in self.filled]),
-            criterion.after(split.children),
+            split.after,
         )
         working = weighted(shares[: len(parts)], parts)
         if len(parts) < len(shares):
@@ -172,7 +172,7 @@ class TryFeature(Step):
         lines = [
             table.row(
                 f"cut:{place}",
-                [split.branches[0], *map(criterion.mix, split.children), criterion.after(split.children), split.score],
+                [split.branches[0], *map(criterion.mix, split.children), f"{split.after:~}", f"{split.score:~}"],
             )
             for place, split in enumerate(splits)
         ]

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Protocol
 
-from steptrace.algorithms.trees._criteria import Criterion, Tally, joined
+from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, joined
 from steptrace.errors import InputError, quoted
 from steptrace.maths.number import Number
 from steptrace.maths.words import column_name, listed
@@ -25,8 +25,15 @@ class Split:
     before: Number
 
     @cached_property
+    def after(self) -> Number:
+        return self.criterion.after(self.children)
+
+    @cached_property
     def score(self) -> Number:
-        return self.criterion.rate(self.before, self.children)
+        found = gain(self.before, self.after)
+        if self.criterion.name == "gain-ratio":
+            return gain_ratio(found, self.criterion.split_information(self.children))
+        return found
 
     @cached_property
     def branches(self) -> list[str]:
@@ -73,7 +80,7 @@ class Candidates(Protocol):
 
 
 def best_of(splits: Sequence[Split]) -> list[Split]:
-    if len(splits) == 1:
+    if len(splits) == 1 or len({tuple(sorted(split.children)) for split in splits}) == 1:
         return list(splits)
     top = max([split.score for split in splits])
     return [split for split in splits if split.score == top]

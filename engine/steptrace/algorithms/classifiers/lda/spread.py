@@ -1,0 +1,264 @@
+"""The steps from the table to the inverse of S_W."""
+
+from collections.abc import Sequence
+
+from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
+from steptrace.inputs.dataset import Dataset
+from steptrace.maths.calculation import calc
+from steptrace.maths.functions import total
+from steptrace.maths.linear import Matrix, Vector
+from steptrace.maths.names import Name
+from steptrace.maths.number import Number
+from steptrace.maths.terms import Term, named, node, term, terms
+from steptrace.maths.words import listed, rows, rows_word, sentences, spoken
+from steptrace.trace.step import Context, Frames, Step, Working
+
+_TERMS = 10
+
+
+class FindMeans(Step):
+    kind = "find-means"
+    means: dict[str, Vector]
+    parts: Context[dict[str, Dataset] | None]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Find each class's mean" if self.parts else "Start from the means"
+
+    def text(self) -> str:
+        classes = [
+            f"class {place} is {spoken(label)}" + (f" ({rows(len(self.parts[label]))})" if self.parts else "")
+            for place, label in enumerate(self.means, 1)
+        ]
+        return sentences(
+            "LDA looks for a view of the data in which the classes' centres lie far apart, compared with the spread"
+            " inside each class.",
+            (
+                f"The centre of a class is the mean of its {rows_word()}, taken feature by feature."
+                if self.parts
+                else "The centres and the spread S_W are given."
+            ),
+            f"Here {listed(classes)}.",
+        )
+
+    def working(self) -> Working:
+        for label, mean in self.means.items():
+            working = term(mean)
+            if self.parts:
+                part = self.parts[label]
+                short = len(part) * self.scene.size <= 2 * _TERMS
+                working = (
+                    total([term(point) for point in part.points])
+                    if short
+                    else term([column.total for column in part.features])
+                ) / len(part)
+            yield calc(("mean", label), self.scene.symbol("μ", label), working, mean)
+
+    def frames(self) -> Frames:
+        scene = self.scene
+        yield (
+            scene.frame("A cross marks the mean of each class.")
+            if scene.flat
+            else scene.grid("means", "Means", "The mean of each class.", list(self.means.values()), scene.labels)
+        )
+
+
+class ClassScatter(Step):
+    kind = "find-scatter"
+    label: str
+    scatter: Matrix
+    part: Context[Dataset]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return f"Find the scatter of {spoken(self.label)}"
+
+    def text(self) -> str:
+        if len(self.part) == 1:
+            return (
+                f"This class has one {rows_word(1)}, which is its own mean, so its scatter is 0 and it adds nothing to"
+                " S_W."
+            )
+        matrix, names, remark = self.scatter, self.scene.features, ""
+        if len(matrix) == 2:
+            together = (
+                "rise together"
+                if matrix[0][1] > 0
+                else "move in opposite ways"
+                if matrix[0][1]
+                else "have no straight-line link"
+            )
+            remark = (
+                f"The entry off the diagonal is {matrix[0][1]}: in this class {names[0]} and {names[1]} {together}."
+            )
+        how = (
+            f"Take the mean from each {rows_word(1)} to get its deviation d, and add up d dᵀ: squares on the diagonal,"
+            " which measure spread, and products elsewhere."
+        )
+        return sentences(
+            (
+                how
+                if self.label == self.scene.labels[0]
+                else f"Do the same for these {rows(len(self.part))}, around their own mean."
+            ),
+            remark,
+        )
+
+    def _deviations(self) -> list[list[Number]]:
+        mean = self.scene.model.means[self.label]
+        return [
+            [x - centre for x, centre in zip(self.part.point(row), mean, strict=True)] for row in range(len(self.part))
+        ]
+
+    def working(self) -> Working:
+        scene, name = self.scene, self.scene.symbol("S", self.label)
+        if 1 < len(self.part) <= _TERMS:
+            columns = [terms(column) for column in zip(*self._deviations(), strict=True)][:3]
+            for i, first in enumerate(columns):
+                for j, second in enumerate(columns[i:], i):
+                    working = total([a**2 if i == j else a * b for a, b in zip(first, second, strict=True)])
+                    label = Name(name + "({}, {})", scene.features[i].text, scene.features[j].text)
+                    yield calc(("scatter", self.label, i + 1, j + 1), label, working, self.scatter[i][j])
+        if scene.size <= WRITTEN:
+            yield calc(("scatter", self.label), name, self.scatter, self.scatter)
+
+    def frames(self) -> Frames:
+        scene, place = self.scene, self.scene.labels.index(self.label) + 1
+        if scene.flat and scene.size == 2:
+            yield scene.frame(
+                f"An ellipse shows how {self.label} spreads around its mean.",
+                scene.spread(self.label, self.scatter, len(self.part)),
+            )
+        if len(self.part) <= _TERMS:
+            yield scene.grid(
+                f"deviations-{place}",
+                f"Deviations from {scene.symbol('μ', self.label)}",
+                f"Each {rows_word(1)} of {self.label}, less the mean.",
+                self._deviations(),
+                [f"{rows_word(1)} {name}" for name in self.part.names],
+            )
+        elif scene.size != 2:
+            yield scene.grid(
+                f"scatter-{place}",
+                scene.symbol("S", self.label),
+                f"The scatter matrix of {self.label}.",
+                self.scatter,
+                scene.features,
+            )
+
+
+class ScatterOfEach(Step):
+    kind = "find-scatters"
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Find each class's scatter"
+
+    def text(self) -> str:
+        return (
+            "A scatter matrix records how far, and in which directions, a class spreads around its own mean. There is"
+            f" one for each of the {len(self.scene.labels)} classes."
+        )
+
+
+class PoolScatter(Step):
+    kind = "pool-scatter"
+    within_scatter: Matrix
+    scatters: Context[Sequence[Matrix]]
+    divisors: Context[Sequence[int]]
+    method: Context[str]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Add them into S_W"
+
+    def text(self) -> str:
+        matrix, names = self.within_scatter, self.scene.features
+        widest = max(range(len(matrix)), key=lambda place: matrix[place][place].f)
+        return sentences(
+            "LDA takes every class to have the same shape, so their spreads are pooled into one within-class scatter.",
+            self.method != "sum"
+            and f"Each scatter is first divided by its class's {'size' if self.method == 'population' else 'size less 1'}, which makes it a covariance matrix.",
+            sum(matrix[i][i] == matrix[widest][widest] for i in range(len(matrix))) == 1 < len(matrix)
+            and f"The spread is greatest in {names[widest]}, so a gap between the means counts for least there.",
+        )
+
+    def working(self) -> Working:
+        scene = self.scene
+        if scene.size <= WRITTEN:
+            parts: list[Term] = []
+            for label, matrix, size in zip(scene.labels, self.scatters, self.divisors, strict=True):
+                part = named(scene.symbol("S", label), matrix, ("scatter", label))
+                parts.append(part if self.method == "sum" else part / size)
+            yield calc(
+                "within-scatter",
+                "S_W",
+                total(parts) if len(parts) * scene.size**2 <= 100 else self.within_scatter,
+                self.within_scatter,
+                formula=True,
+            )
+
+    def frames(self) -> Frames:
+        scene = self.scene
+        if scene.flat and scene.size == 2:
+            drawn = [
+                mark for label in scene.labels for mark in scene.spread(label, self.within_scatter, scene.model.freedom)
+            ]
+            yield scene.frame("The same pooled ellipse is drawn around every mean.", drawn)
+        else:
+            yield scene.grid("within", "S_W", "The within-class scatter.", self.within_scatter, scene.features)
+
+
+class InvertScatter(Step):
+    kind = "invert-scatter"
+    inverse: Matrix
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Invert S_W"
+
+    def text(self) -> str:
+        how = {
+            1: "With one feature it is just a reciprocal.",
+            2: (
+                "For a 2 × 2 matrix, swap the two diagonal entries, negate the other two, and divide by the"
+                " determinant."
+            ),
+            3: (
+                "Replace each entry by its cofactor (the signed determinant of what is left without its row and"
+                " column), and divide by the determinant."
+            ),
+        }.get(self.scene.size, "Row operations that turn S_W into the identity turn the identity into its inverse.")
+        return (
+            "Multiplying by S_W⁻¹ is dividing by the spread: it discounts the directions in which the classes are"
+            f" wide. {how}"
+        )
+
+    def working(self) -> Working:
+        matrix, size = self.scene.model.within, self.scene.size
+        if size in (2, 3):
+            adjugate = _adjugate(matrix)
+            if size == 2:
+                working = term(matrix[0][0]) * matrix[1][1] - term(matrix[0][1]) * matrix[1][0]
+            else:
+                working = total([term(a) * b for a, b in zip(matrix[0], adjugate[0], strict=True)])
+            line = calc("determinant", "det S_W", working)
+            yield line
+            yield calc("inverse", "S_W⁻¹", term(adjugate) / named("det S_W", line.value, "determinant"), self.inverse)
+        elif size <= WRITTEN:
+            yield calc("inverse", "S_W⁻¹", node("Inverse", [named("S_W", matrix, "within-scatter")]), self.inverse)
+
+    def frames(self) -> Frames:
+        if self.scene.size > 2:
+            yield self.scene.grid(
+                "inverse", "S_W⁻¹", "The inverse of the within-class scatter.", self.inverse, self.scene.features
+            )
+
+
+def _adjugate(m: Matrix) -> Matrix:
+    """Of a symmetric matrix with two rows or three."""
+    if len(m) == 2:
+        return (m[1][1], -m[0][1]), (-m[1][0], m[0][0])
+    return tuple(
+        tuple(m[i - 2][j - 2] * m[i - 1][j - 1] - m[i - 2][j - 1] * m[i - 1][j - 2] for j in range(3)) for i in range(3)
+    )

@@ -1,0 +1,210 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from steptrace.algorithms.classifiers._linear import Plane, check_size
+from steptrace.algorithms.classifiers.lda.decision import (
+    ClassFunctions,
+    Classify,
+    CompareScores,
+    DrawBoundary,
+    FindDirection,
+    Project,
+    SetThreshold,
+)
+from steptrace.algorithms.classifiers.lda.model import Discriminant, divisor, inverted, pooled, scatter_of
+from steptrace.algorithms.classifiers.lda.pictures import Scene
+from steptrace.algorithms.classifiers.lda.problem import MOST_CLASSES, MOST_FEATURES, Problem, Result, Settings
+from steptrace.algorithms.classifiers.lda.spread import (
+    ClassScatter,
+    FindMeans,
+    InvertScatter,
+    PoolScatter,
+    ScatterOfEach,
+)
+from steptrace.algorithms.common.scaling import Scaler, scaled
+from steptrace.algorithms.common.winners import leaders, verdict
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.dataset import Dataset, Row, numbers_in
+from steptrace.maths.linear import Matrix, SingularError, inner, transpose
+from steptrace.maths.number import ONE, ZERO, Number
+from steptrace.maths.words import plural
+from steptrace.trace.algorithm import Model
+from steptrace.trace.flow import Steps, each, section
+
+
+def _singular(data: Dataset, within: Matrix, column: int) -> InputError:
+    name, spare = quoted(data.features[column].name), len(data) - len(data.classes)
+    if not within[column][column]:
+        cause = f"{name} does not vary inside any class"
+    elif spare < len(within):
+        cause = (
+            f"{plural(len(within), 'feature')} and {len(data.classes)} classes need at least"
+            f" {len(within) + len(data.classes)} rows, and there are {len(data)}"
+        )
+    else:
+        cause = f"inside every class, {name} follows exactly from the features before it"
+    return InputError(
+        f"the within-class scatter S_W is singular, so it has no inverse: {cause}. Leave a feature out, or add rows",
+        "data",
+    )
+
+
+def _rescaled(matrix: Matrix, spreads: list[Number]) -> Matrix:
+    return tuple(
+        tuple([x / (a * b) for x, b in zip(line, spreads, strict=True)])
+        for line, a in zip(matrix, spreads, strict=True)
+    )
+
+
+def from_table(settings: Settings, data: Dataset, scaler: Scaler) -> Steps[Scene]:
+    groups = data.groups()
+    parts = {label: data.take(rows) for label, rows in groups.items()}
+    divisors = [divisor(len(part), settings.scatter) for part in parts.values()]
+    if 0 in divisors:
+        raise InputError(
+            f"class {quoted(data.classes[divisors.index(0)])} has one row, so it has no sample covariance. Use"
+            ' "scatter": "sum"',
+            "scatter",
+        )
+    means = {label: tuple([column.mean for column in part.features]) for label, part in parts.items()}
+    scatters = [scatter_of(part) for part in parts.values()]
+    within = pooled(scatters, divisors)
+    try:
+        inverse = inverted(within)
+    except SingularError as error:
+        raise _singular(data, within, error.column) from None
+    if scaler.shifts:  # Scaling the exact sums, and not the cells, keeps a singular matrix singular.
+        spreads = [scaler.shifts[column.name][1] for column in data.features]
+        means = {label: numbers_in(scaler.row(data, mean)) for label, mean in means.items()}
+        within, *scatters = (_rescaled(matrix, spreads) for matrix in (within, *scatters))
+        inverse = _rescaled(inverse, [ONE / spread for spread in spreads])
+        parts = {label: scaler.dataset(part) for label, part in parts.items()}
+    sizes = {label: len(rows) for label, rows in groups.items()} if settings.priors == "data" else None
+    freedom = len(data) - len(parts) if settings.scatter == "sum" else len(parts)
+    scene = Scene(Discriminant(means, within, inverse, sizes, freedom), Plane(scaler.dataset(data), data))
+    yield FindMeans(means, parts, scene)
+    found = each(
+        *[
+            ClassScatter(label, matrix, part, scene)
+            for (label, part), matrix in zip(parts.items(), scatters, strict=True)
+        ]
+    )
+    yield from found if len(parts) <= 3 else section(found, ScatterOfEach(scene))
+    yield PoolScatter(within, scatters, divisors, settings.scatter, scene)
+    return scene
+
+
+def from_summary(problem: Problem) -> Steps[Scene]:
+    means, within = problem.means, problem.within_scatter
+    if means is None or within is None:
+        raise InputError(
+            "give a table in data, or else both means and within_scatter",
+            "data" if means is within else "means" if means is None else "within_scatter",
+        )
+    if problem.priors == "data" or problem.scale != "none":
+        field = "priors" if problem.priors == "data" else "scale"
+        raise InputError(f"this setting of {field} needs a table, and only means are given", field)
+    if within != transpose(within):
+        raise InputError("within_scatter must be square and symmetric", "within_scatter")
+    for label, mean in means.items():
+        if len(mean) != len(within):
+            raise InputError(
+                f"the mean of {quoted(label)} has length {len(mean)}, but within_scatter has"
+                f" {plural(len(within), 'row')}",
+                "means",
+                label,
+            )
+    try:
+        inverse = inverted(within)
+        np.linalg.cholesky([[entry.f for entry in line] for line in within])
+    except SingularError:
+        raise InputError("within_scatter is singular, so it has no inverse", "within_scatter") from None
+    except np.linalg.LinAlgError:
+        raise InputError(
+            "within_scatter is not positive definite, so no data has this scatter", "within_scatter"
+        ) from None
+    scene = Scene(Discriminant(means, within, inverse, None, 1), None)
+    yield FindMeans(means, None, scene)
+    return scene
+
+
+def discriminate(scene: Scene) -> Steps[None]:
+    model = scene.model
+    yield InvertScatter(model.inverse, scene)
+    if len(model.means) > 2:
+        weights, offsets = zip(*model.functions.values(), strict=True)
+        yield ClassFunctions(
+            dict(zip(model.means, weights, strict=True)), dict(zip(model.means, offsets, strict=True)), scene
+        )
+        return
+    yield FindDirection(model.direction, model.unit_direction, scene)
+    yield Project(dict(zip(model.means, model.centres, strict=True)), scene)
+    yield SetThreshold(model.threshold, scene)
+    if model.unit_direction is not None:
+        yield DrawBoundary(scene)
+
+
+def linear_discriminant(problem: Problem) -> Steps[Result]:
+    if problem.data is None:
+        scene = yield from from_summary(problem)
+        query = problem.point(scene.size)
+    else:
+        if problem.means or problem.within_scatter:
+            raise InputError(
+                "give either a table, or means and within_scatter, but not both",
+                "means" if problem.means else "within_scatter",
+            )
+        data, query = problem.dataset, problem.point()
+        check_size(data, MOST_CLASSES, MOST_FEATURES)
+        scaler = yield from scaled(data, problem.scale, query)
+        query = query and numbers_in(scaler.row(data, query))
+        scene = yield from from_table(problem, data, scaler)
+    yield from discriminate(scene)
+    model, scores = scene.model, scene.model.scores(query) if query else None
+    prediction, tied = verdict(leaders(scores)) if scores else (None, ())
+    if len(model.means) > 2:
+        if query and scores:
+            yield CompareScores(scores, leaders(scores), query, scene)
+        return Result(model.means, model.within, None, None, None, None, scores, prediction, tied)
+    projection = None
+    if query:
+        projection = inner(model.direction, query)
+        yield Classify(projection, prediction, query, scene)
+    return Result(
+        model.means,
+        model.within,
+        model.direction,
+        model.unit_direction,
+        model.threshold,
+        projection,
+        None,
+        prediction,
+        tied,
+    )
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Discriminant
+    data: Dataset
+    scaler: Scaler
+
+    def _scores(self, row: Row) -> dict[str, Number]:
+        return self.model.scores(numbers_in(self.scaler.row(self.data, row)))
+
+    def predict(self, row: Row) -> str:
+        return leaders(self._scores(row))[0]
+
+    def score(self, row: Row, label: str) -> Number:
+        """The class's lead over the best of the others."""
+        scores = self._scores(row)
+        return scores.pop(label) - max(scores.values()) if label in scores else ZERO
+
+
+def fit(settings: Settings, data: Dataset) -> Steps[Model]:
+    check_size(data, MOST_CLASSES, MOST_FEATURES)
+    scaler = yield from scaled(data, settings.scale)
+    scene = yield from from_table(settings, data, scaler)
+    yield from discriminate(scene)
+    return Fitted(scene.model, data, scaler)

@@ -1,0 +1,333 @@
+"""The steps from the multipliers to the boundary, its check and its margin."""
+
+import numpy as np
+
+from steptrace.algorithms.classifiers._kernels import MOST_FEATURES
+from steptrace.algorithms.classifiers.svm.pictures import WORKED, Scene
+from steptrace.algorithms.common.hyperplane import equation, hinge, linear_score, margin_width, norm
+from steptrace.maths.calculation import calc, statement, text_of
+from steptrace.maths.evaluate import evaluate
+from steptrace.maths.functions import abridged, sqrt, total
+from steptrace.maths.linear import Vector
+from steptrace.maths.names import Name
+from steptrace.maths.number import ZERO, Number
+from steptrace.maths.terms import Term, combination, named, term, terms, unknown
+from steptrace.maths.words import agree, rows, rows_word, sentences
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import marks, table
+from steptrace.trace.views.marks import Mark
+
+_TERMS = 6
+
+
+def score_at(scene: Scene, x: Vector, score: Number) -> Term:
+    """The working of a score that is already known."""
+    machine, b = scene.machine, named("b", scene.machine.b, "b")
+    if machine.w is not None:
+        return linear_score(terms(machine.w), terms(x), b)
+    first = [
+        scene.multiplier(row) * machine.task.settings.similarity(scene.point(row), x)
+        for row in list(machine.alphas)[:_TERMS]
+    ]
+    return abridged(first, score - machine.b, len(machine.alphas) - len(first)) + b
+
+
+def known(value: Number, working: Term) -> Number | None:
+    """The value for a line, unless rounding in the working would lead somewhere else."""
+    if value.exact and all(leaf.exact for leaf in working.leaves if isinstance(leaf, Number)):
+        return value
+    return value if abs(evaluate(working).f - value.f) <= 1e-10 * max(abs(value.f), not value) else None
+
+
+class ChooseBias(Step):
+    kind = "choose-bias"
+    low: Number
+    high: Number
+    b: Number
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Find b from the inequalities"
+
+    def text(self) -> str:
+        lower, upper = (self.scene.called([row]) for row, _ in self.scene.machine.bias_range)
+        return sentences(
+            f"Every α is 0 or C, so no {rows_word(1)} is bound to lie on an edge, and there is no equation for b.",
+            f"What is left are inequalities: a {rows_word(1)} with α = 0 must reach its edge, and one with α = C must"
+            f" not pass it. The tightest come from {lower} and {upper}.",
+            (
+                f"They leave just one value, b = {self.b}."
+                if self.low == self.high
+                else (
+                    f"So b is not unique: any value from {self.low} to {self.high} costs the same. Take the middle,"
+                    f" {self.b}."
+                )
+            ),
+        )
+
+    def working(self) -> Working:
+        machine, ends = self.scene.machine, []
+        for (row, end), name in zip(machine.bias_range, ("lowest", "highest"), strict=True):
+            y = machine.task.signs[row]
+            yield calc(f"{name}-b", f"{name} b", named("y", y) - named("Σ αyK", y - end), end, formula=True)
+            ends.append(named(name, end, f"{name}-b"))
+        yield calc("b", "b", (ends[0] + ends[1]) / 2, self.b)
+
+
+class BuildBoundary(Step):
+    kind = "build-boundary"
+    w: Vector | None
+    b: Number
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Build the score" if self.w is None else "Build w"
+
+    def _expansion(self) -> Term | None:
+        """A polynomial kernel's score, multiplied out."""
+        scene, task = self.scene, self.scene.machine.task
+        size, alphas = len(task.data.features), scene.machine.alphas
+        if task.settings.kernel != "polynomial" or task.settings.dimensions(size) > MOST_FEATURES or len(alphas) > 50:
+            return None
+        names = [str(column) for column in task.data.features]
+        parts = [
+            (
+                each.weight
+                * total([alpha * task.signs[row] * each.at(scene.point(row)) for row, alpha in alphas.items()]),
+                unknown(each.name(names)),
+            )
+            for each in task.settings.monomials(size)
+            if each.powers
+        ]
+        return combination([*parts, (self.b, None)])
+
+    def text(self) -> str:
+        machine = self.scene.machine
+        if machine.margin is None:
+            return (
+                f"The pushes of the two classes cancel exactly, so w = 0 and every score is b = {self.b}. No boundary"
+                " does better than none at all: every point gets the same answer."
+            )
+        if self.w is None:
+            return sentences(
+                "Here w lives among the kernel's features, so it is not written down. Each support vector adds αy times"
+                " its kernel with x to the score, and the boundary is where f(x) = 0.",
+                machine.task.settings.kernel == "rbf"
+                and "Each is a bump centred on that support vector, up for one class and down for the other, and far from them all the score is just b.",
+                self._expansion() is not None and "Multiplying the kernels out shows which polynomial that is.",
+            )
+        unused = [str(column) for column, weight in zip(machine.task.data.features, self.w, strict=True) if not weight]
+        return sentences(
+            "Add up the support vectors, each times its αy.",
+            f"That gives w = {text_of(self.w)}," if len(self.w) < 7 else "That gives w,",
+            "which stands at right angles to the boundary and points to the positive side.",
+            len(unused) == 1 and f"The weight of {unused[0]} is 0, so it plays no part.",
+        )
+
+    def working(self) -> Working:
+        scene, alphas = self.scene, self.scene.machine.alphas
+        if self.w is None:
+            signs, data = scene.machine.task.signs, scene.plane.original
+            parts: list[tuple[Number | int, Term | None]] = [
+                (alphas[row] * signs[row], unknown(Name("K({}, x)", data.called(row)))) for row in list(alphas)[:_TERMS]
+            ]
+            more = [(1, unknown("…"))] * (len(alphas) > _TERMS)
+            yield statement("score-function", "f(x)", combination([*parts, *more, (self.b, None)]))
+            if (expansion := self._expansion()) is not None:
+                yield statement("expanded", "f(x)", expansion)
+            return
+        first = [scene.multiplier(row) * scene.point(row) for row in list(alphas)[: _TERMS if len(self.w) < 7 else 2]]
+        if len(alphas) > len(first):
+            first.append(named(f"the other {len(alphas) - len(first)}", evaluate(term(self.w) - total(first))))
+        yield calc("w", "w", total(first), self.w)
+        if any(self.w):
+            yield statement("boundary", "boundary", equation(self.w, self.b, scene.plane.features))
+
+    def frames(self) -> Frames:
+        said = (
+            "There is no boundary to draw."
+            if self.scene.machine.margin is None
+            else "The boundary, between the dashed edges of its margin, with the support vectors marked."
+        )
+        yield self.scene.frame(said, self.scene.machine.support)
+
+
+class CheckConstraints(Step):
+    kind = "check-constraints"
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return f"Check every {rows_word(1)}"
+
+    def _shown(self) -> list[int]:
+        places = self.scene.machine.places
+        most = WORKED if len(places) <= WORKED else 8
+        return sorted(np.argsort(np.round(np.abs(places - 1), 9), kind="stable")[:most].tolist())
+
+    def text(self) -> str:
+        scene, machine = self.scene, self.scene.machine
+        size, edge, inside = len(machine.places), len(machine.edge), len(machine.inside)
+        beyond = size - edge - inside
+        return sentences(
+            f"The guess is right only if y·({scene.score}) is exactly 1 where α was solved for, and at least 1 where"
+            " α = 0" + (", and at most 1 where α = C." if machine.c else "."),
+            f"All {size} pass: {edge} on an edge"
+            + f", {inside} short of it" * bool(inside)
+            + f" and {beyond or 'none'} beyond.",
+            "The problem is convex, so these conditions (Karush–Kuhn–Tucker) prove that no other boundary is better.",
+            machine.unique is False
+            and f"More {rows_word()} lie on the edges than it takes to fix them, so the multipliers are not unique: they can be shared out in other ways that give the same w.",
+            machine.unique is None
+            and f"So many {rows_word()} lie on the edges that other multipliers may give the same w.",
+            size > WORKED and f"The {len(self._shown())} nearest to an edge are worked.",
+        )
+
+    def working(self) -> Working:
+        scene, machine, data = self.scene, self.scene.machine, self.scene.plane.original
+        for row in self._shown():
+            y, placed = machine.task.signs[row], machine.placed(row)
+            working = y * score_at(scene, scene.point(row), placed * y)
+            yield calc(
+                ("row", data.names[row]), Name("y·score at {}", data.called(row)), working, known(placed, working)
+            )
+
+    def frames(self) -> Frames:
+        scene, machine, data = self.scene, self.scene.machine, self.scene.plane.original
+        lines, touching = [], []
+        for row in self._shown():
+            placed = machine.placed(row)
+            where = (
+                "beyond"
+                if placed > 1
+                else (
+                    "on the edge"
+                    if placed == 1
+                    else "inside"
+                    if placed > 0
+                    else "wrong side"
+                    if placed
+                    else "on the boundary"
+                )
+            )
+            lines.append(
+                table.row(
+                    str(row), [data.tag(row), machine.alphas.get(row, ZERO), placed, where], group=data.labels[row]
+                )
+            )
+            touching += [str(row)] * (placed <= 1)
+        said = f"Each {rows_word(1)} with its multiplier and its place. The support vectors are marked."
+        yield table.Table(
+            f"{scene.plane.name}-check", "The check", said, [rows_word(1), "α", "y·score", "place"], lines, data.classes
+        ).frame(said, chosen=touching)
+
+
+class MeasureSlack(Step):
+    kind = "measure-slack"
+    slack: Number
+    separable: bool | None
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Measure the slack"
+
+    def text(self) -> str:
+        scene, machine = self.scene, self.scene.machine
+        if not machine.inside:
+            return (
+                f"No {rows_word(1)} falls short of its edge, so every slack is 0. At this price it never pays to give"
+                " way, and the answer is the hard margin's."
+            )
+        short, wrong = len(machine.inside), machine.wrong
+        return sentences(
+            f"The slack ξ = 1 − y·score says how far a {rows_word(1)} falls short of its edge: below 1 it is still on"
+            " its own side, and above 1 it is misclassified.",
+            f"Here {rows(short)} {agree(short, 'has', 'have')} slack, and {scene.called(wrong)}"
+            f" {agree(len(wrong) or 1, 'is', 'are')} misclassified.",
+            self.separable is True
+            and "A hard margin exists, but the slack costs less than the narrower margin would. A large enough C would remove it.",
+            self.separable is False and "No hard margin exists, so some slack is needed whatever C is.",
+            short > WORKED and f"The first {WORKED} are worked.",
+        )
+
+    def working(self) -> Working:
+        machine, data, parts = self.scene.machine, self.scene.plane.original, []
+        for row in machine.inside[:WORKED]:
+            key, slack = ("slack", data.names[row]), 1 - machine.placed(row)
+            yield calc(key, Name("ξ at {}", data.called(row)), hinge(term(machine.placed(row))), slack)
+            parts.append(named("ξ", slack, key))
+        yield calc("slack", "Σξ", abridged(parts, self.slack, len(machine.inside) - len(parts)), self.slack)
+        cost = named("‖w‖²", machine.squared_norm) / 2 + named("C", machine.c or ZERO) * named(
+            "Σξ", self.slack, "slack"
+        )
+        yield calc("cost", "cost", cost, formula=True)
+
+    def frames(self) -> Frames:
+        scene, machine = self.scene, self.scene.machine
+        drawn: list[Mark] = []
+        if machine.w is not None and machine.margin and scene.plane.data.planar and len(machine.inside) <= WORKED:
+            for row, slack in machine.slacks.items():
+                start, reach = scene.plane.data.floats[row], slack.f * machine.task.signs[row] / machine.squared_norm.f
+                end = [x + reach * weight.f for x, weight in zip(start, machine.w, strict=True)]
+                drawn += [
+                    marks.arrow(f"slack:{row}", start.tolist(), end),
+                    marks.label(f"slack:{row}:label", end, f"ξ = {slack}"),
+                ]
+        said = f"The {rows_word()} with slack are marked" + (", each with an arrow to its own edge." if drawn else ".")
+        yield scene.frame(said if machine.inside else "Nothing lies inside the margin.", machine.inside, add=drawn)
+
+
+class FindMargin(Step):
+    kind = "find-margin"
+    margin: Number | None
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Find the margin"
+
+    def text(self) -> str:
+        machine = self.scene.machine
+        if self.margin is None:
+            return "With w = 0 the score never reaches either edge, so the margin 2/‖w‖ has no value."
+        return sentences(
+            "The score climbs by ‖w‖ for each unit of distance, and by 2 from edge to edge, so the margin is 2/‖w‖"
+            f" {self.margin:=}.",
+            f"Multiplying each {rows_word(1)}'s condition by its α and adding shows that ‖w‖² ="
+            f" Σα{' − CΣξ' * bool(machine.inside)},",
+            (
+                "which gives the length without w. This width is measured among the kernel's features, not in the"
+                " picture."
+                if machine.w is None
+                else "which checks the working."
+            ),
+        )
+
+    def working(self) -> Working:
+        scene, machine = self.scene, self.scene.machine
+        if self.margin is None:
+            return
+        first = [term(alpha) for alpha in list(machine.alphas.values())[:_TERMS]]
+        squared = abridged(first, machine.alpha_total, len(machine.alphas) - len(first))
+        squared = squared - term(machine.c or ZERO) * named("Σξ", machine.slack, "slack") if machine.inside else squared
+        length = sqrt(machine.squared_norm)
+        yield calc("squared-norm", "‖w‖²", squared, known(machine.squared_norm, squared))
+        working = (
+            sqrt(named("‖w‖²", machine.squared_norm, "squared-norm")) if machine.w is None else norm(terms(machine.w))
+        )
+        yield calc("norm", "‖w‖", working, length)
+        yield calc("margin", "margin", margin_width(named("‖w‖", length, "norm")), self.margin, formula=True)
+
+    def frames(self) -> Frames:
+        scene, machine = self.scene, self.scene.machine
+        if self.margin is None or machine.w is None or not scene.plane.flat:
+            yield scene.frame("The support vectors are marked.", machine.support)
+            return
+        w = np.array([weight.f for weight in machine.w])
+        middle = scene.plane.data.floats[machine.support].mean(axis=0)
+        start, end = ([*(middle + w * (level - machine.b.f - w @ middle) / (w @ w)).tolist(), 0.0] for level in (-1, 1))
+        drawn = [
+            marks.arrow("margin", start, end, role="current"),
+            marks.label("margin:label", end, f"margin {self.margin}"),
+        ]
+        yield scene.frame(
+            f"An arrow of length {self.margin} crosses the margin at right angles.", machine.support, add=drawn
+        )

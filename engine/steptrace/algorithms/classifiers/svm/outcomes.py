@@ -1,0 +1,358 @@
+"""The steps that use a machine, compare two, or say why there is none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from steptrace.algorithms.classifiers._linear import Plane, star_at
+from steptrace.algorithms.classifiers.svm.boundary import known, score_at
+from steptrace.algorithms.classifiers.svm.dual import Overlap
+from steptrace.algorithms.classifiers.svm.machine import Machine, Task
+from steptrace.algorithms.classifiers.svm.pictures import WORKED, Scene, boundary_of
+from steptrace.algorithms.common.scatter import row_ids
+from steptrace.maths.calculation import apart, calc, text_of
+from steptrace.maths.functions import Array, total
+from steptrace.maths.linear import Vector
+from steptrace.maths.names import Name
+from steptrace.maths.number import Number, number
+from steptrace.maths.terms import term
+from steptrace.maths.words import labels, listed, plural, rows_word, sentences, spoken
+from steptrace.trace.flow import Skipped
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import marks, table
+from steptrace.trace.views.marks import Mark
+
+
+def described(found: Machine | Overlap) -> str:
+    if isinstance(found, Overlap):
+        return "No boundary separates the two classes."
+    if found.margin is None:
+        return "The best w is 0, so there is no boundary."
+    model = (
+        f"The boundary has w = {text_of(found.w)} and b = {found.b}, with"
+        if found.w and len(found.w) < 7
+        else "The boundary has"
+    )
+    return f"{model} {plural(len(found.support), 'support vector')} and a margin of {found.margin}."
+
+
+class NotSeparable(Step):
+    kind = "not-separable"
+    shares: dict[str, Number]
+    """Weights that add up to 1 in each class, and give the same point in both."""
+    mixes: Context[Sequence[dict[int, Number]]]
+    task: Context[Task]
+    plane: Context[Plane]
+
+    @classmethod
+    def of(cls, overlap: Overlap, task: Task, plane: Plane) -> "NotSeparable":
+        mixes = []
+        for sign in (1, -1):
+            own = {row: weight for row, weight in sorted(overlap.weights.items()) if task.signs[row] == sign}
+            whole = sum(own.values())
+            mixes.append({row: number(weight / whole if len(own) > 1 else 1) for row, weight in own.items()})
+        return cls({task.data.names[row]: share for mix in mixes for row, share in mix.items()}, mixes, task, plane)
+
+    def title(self) -> str:
+        return "Show that no boundary separates the classes"
+
+    def _meeting(self) -> Vector:
+        data = self.task.data
+        return tuple(
+            [total([share * column.number(row) for row, share in self.mixes[0].items()]) for column in data.features]
+        )
+
+    def text(self) -> str:
+        task = self.task
+        one, other = (listed(map(task.original.called, mix)) for mix in self.mixes)
+        if len(self.shares) == 2:
+            same = (
+                "have the same features"
+                if task.linear or task.settings.kernel == "rbf"
+                else "look the same to this kernel"
+            )
+            return (
+                f"Two {rows_word()} of different classes, {one} and {other}, {same}, so every boundary gives them the"
+                " same score. There is no hard margin. Give c for a soft one."
+            )
+        where = (
+            f"the point {text_of(self._meeting())}"
+            if task.linear and len(task.data.features) < 7
+            else "one point" + " among the kernel's features" * (not task.linear)
+        )
+        return sentences(
+            f"A flat boundary that has some {rows_word()} on one side has every weighted average of them on that side"
+            " too.",
+            f"But {where} is both an average of {one}, of class {spoken(task.sides[0])}, and an average of {other}, of"
+            f" class {spoken(task.sides[1])}.",
+            "It would have to lie on both sides, so there is no hard margin. Give c for a soft one, or bend the"
+            " boundary with",
+            "a kernel." if task.linear else "a higher degree or the rbf kernel.",
+        )
+
+    def working(self) -> Working:
+        data = self.task.data
+        for side, mix in zip(self.task.sides, self.mixes, strict=True):
+            if self.task.linear and len(data.features) <= WORKED:
+                working = total(
+                    [
+                        share * term(data.point(row)) if len(mix) > 1 else term(data.point(row))
+                        for row, share in mix.items()
+                    ]
+                )
+                yield calc(("average", side), Name("average of {}", side), working)
+            else:
+                yield calc(("shares", side), Name("shares in {}", side), tuple(mix.values())[: 2 * WORKED])
+
+    def frames(self) -> Frames:
+        data, rows = self.task.data, [row for mix in self.mixes for row in mix]
+        said = f"The marked {rows_word()} of the two classes have a weighted average in common."
+        if not self.plane.flat:
+            lines = [
+                table.row(
+                    str(row),
+                    [self.task.original.tag(row), data.labels[row], self.shares[data.names[row]]],
+                    group=data.labels[row],
+                )
+                for row in rows[: table.MOST_ROWS]
+            ]
+            yield table.Table(
+                f"{self.plane.name}-overlap",
+                "Where the classes overlap",
+                said,
+                [rows_word(1), data.target, "share"],
+                lines,
+                data.classes,
+            ).frame(said)
+            return
+        drawn: list[Mark] = []
+        if self.task.linear:
+            for side, mix in zip(self.task.sides, self.mixes, strict=True):
+                corners = [(*data.floats[row].tolist(), 0.0) for row in [*mix, next(iter(mix))]]
+                drawn.append(
+                    marks.curve(f"hull:{side}", [at[0] for at in corners], [at[1] for at in corners], group=side)
+                )
+            at = (*self._meeting(), 0)
+            drawn += [
+                marks.crosses("meeting", ["meeting:point"], at[:1], at[1:2]),
+                marks.label("meeting:label", at, "in both"),
+            ]
+        yield self.plane.plot.frame(said, chosen=row_ids(data, rows), add=drawn)
+
+
+class Classify(Step):
+    kind = "classify-query"
+    score: Number
+    prediction: str | None
+    query: Context[Vector]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Classify the query"
+
+    def text(self) -> str:
+        if self.prediction is None:
+            return "The query's score is 0: it lies on the boundary, so it is a tie and neither class is picked."
+        return sentences(
+            f"The sign of the score gives the side. It is {self.score}, so the class is {spoken(self.prediction)}.",
+            (
+                "That is between −1 and 1, inside the margin, so it is a close call."
+                if abs(self.score) < 1
+                else (
+                    "The query lies clear of the margin."
+                    if abs(self.score) > 1
+                    else "The query lies just on the edge of the margin."
+                )
+            ),
+        )
+
+    def working(self) -> Working:
+        working = score_at(self.scene, self.query, self.score)
+        yield calc("score", self.scene.score, working, known(self.score, working))
+
+    def frames(self) -> Frames:
+        said = f"The query, a star, has the score {self.score}."
+        if self.scene.plane.flat:
+            yield self.scene.frame(said, add=[star_at(self.query)])
+        else:
+            yield self.scene.along.frame(said, add=[marks.star("query", (self.score, 0.5))])
+
+
+class FitMachine(Step):
+    kind = "fit-machine"
+    heading: str
+    vote: str | None
+    found: Context[Machine | Overlap]
+    plane: Context[Plane]
+
+    def title(self) -> str:
+        return self.heading
+
+    def text(self) -> str:
+        return sentences(described(self.found), self.vote is not None and f"It votes for {spoken(self.vote)}.")
+
+    def frames(self) -> Frames:
+        if isinstance(self.found, Machine) and self.plane.flat:
+            yield Scene(self.found, self.plane).frame(described(self.found), self.found.support)
+
+
+class MorePairs(Step):
+    kind = "more-pairs"
+    pairs: int
+
+    @classmethod
+    def of(cls, skipped: Skipped) -> "MorePairs":
+        return cls(skipped.size)
+
+    def title(self) -> str:
+        return f"Fit {self.pairs} more pairs"
+
+    def text(self) -> str:
+        return "Each is solved and checked in the same way. The result lists them all."
+
+
+class FitAll(Step):
+    kind = "fit-all-rows"
+    support_vectors: tuple[str, ...]
+    left_out: Context[str]
+    found: Context[Machine | Overlap | None]
+    plane: Context[Plane]
+
+    def title(self) -> str:
+        return f"First fit with every {rows_word(1)}"
+
+    def text(self) -> str:
+        said = (
+            described(self.found)
+            if self.found
+            else f"The machines have {plural(len(self.support_vectors), 'support vector')} between them."
+        )
+        return f"{said} The steps after this one start again without {self.left_out}."
+
+    def frames(self) -> Frames:
+        if isinstance(self.found, Machine) and self.plane.flat:
+            yield Scene(self.found, self.plane).frame(described(self.found), self.found.support)
+
+
+class CompareFits(Step):
+    kind = "leave-out"
+    row: str
+    moved: bool
+    margin_before: Number | None
+    margin_after: Number | None
+    place: Context[int]
+    before: Context[Machine | Overlap]
+    after: Context[Machine | Overlap]
+    plane: Context[Plane]
+    """With every row."""
+
+    def title(self) -> str:
+        return (
+            f"See what leaving out {self.plane.original.called(self.place)} did to"
+            f" {' against '.join(self.plane.data.classes)}"
+        )
+
+    def text(self) -> str:
+        before, called = self.before, self.plane.original.called(self.place)
+        if isinstance(self.after, Overlap):
+            return f"The classes overlap without {called} too, so there is still no hard margin."
+        if isinstance(before, Overlap):
+            return (
+                f"With {called} no boundary separated the classes, and without it one does. That one {rows_word(1)} was"
+                " enough to ruin a hard margin."
+            )
+        if not self.moved:
+            why = (
+                f"It lay beyond the margin with α = 0, so {called} was no support vector and added nothing to w."
+                if self.place not in before.support
+                else f"Although {called} was a support vector, the others hold the margin in the same place without it."
+            )
+            return sentences(
+                why,
+                "The boundary stays put"
+                + ("." if self.margin_after is None else f", and the margin is still {self.margin_after}."),
+            )
+        if self.margin_before is None or self.margin_after is None:
+            change = f"Before: {described(before)} After: {described(self.after)}"
+        elif self.margin_before == self.margin_after:
+            change = f"The margin keeps its width, {self.margin_after}."
+        else:
+            change = "The margin {} from {} to {}.".format(
+                "widens" if self.margin_after > self.margin_before else "narrows",
+                *apart(self.margin_before, self.margin_after),
+            )
+        return sentences(
+            (
+                f"With α = {before.alphas[self.place]}, {called} was pushing on the boundary, so without it the"
+                " boundary moves."
+                if self.place in before.alphas
+                else f"With α = 0, {called} added nothing to w, but it did limit b, so the boundary slides."
+            ),
+            change,
+            before.c is None and "A hard margin can never get narrower by losing a constraint.",
+        )
+
+    def frames(self) -> Frames:
+        if self.plane.flat:
+            drawn = boundary_of(self.after) if isinstance(self.after, Machine) else []
+            if self.moved and isinstance(self.before, Machine):
+                drawn += boundary_of(self.before, "before", edges=False)
+            said = (
+                f"The {rows_word(1)} left out is marked. The boundary {'has moved' if self.moved else 'is as it was'}."
+            )
+            yield self.plane.plot.frame(said, rejected=row_ids(self.plane.data, [self.place]), add=drawn)
+
+
+class Vote(Step):
+    kind = "vote"
+    votes: dict[str, int] | None
+    top: Context[tuple[str, ...]]
+    found: Context[Sequence[Machine | Overlap]]
+    plane: Context[Plane]
+    query: Context[Vector | None]
+
+    def title(self) -> str:
+        return "Put the machines together"
+
+    def text(self) -> str:
+        failed = sum(isinstance(each, Overlap) for each in self.found)
+        said = (
+            f"One boundary has only two sides, so each pair of classes has its own machine, {len(self.found)} in all,"
+            " and a query goes to the class with the most votes."
+        )
+        if failed:
+            return (
+                f"{said} But for {plural(failed, 'pair')} there is no hard margin, so no vote can be held. Give c for"
+                " soft margins."
+            )
+        if self.votes is None:
+            return said
+        outcome = (
+            f"So the class is {spoken(self.top[0])}."
+            if len(self.top) == 1
+            else f"It is a tie between {labels(self.top)}."
+        )
+        return (
+            f"{said} The votes are"
+            f" {listed([f'{count} for {spoken(label)}' for label, count in self.votes.items()], 10)}. {outcome}"
+        )
+
+    def frames(self) -> Frames:
+        machines = [each for each in self.found if isinstance(each, Machine)]
+        classes = self.plane.data.classes
+        if self.plane.flat and len(machines) == len(self.found):
+
+            def decide(x: Array, y: Array) -> Array:
+                votes = np.zeros((len(classes), len(x)))
+                for machine in machines:
+                    scores = machine.surface([x, y][: len(self.plane.features)])
+                    for side, wins in zip(machine.task.sides, (scores > 0, scores < 0), strict=True):
+                        votes[classes.index(side)] += wins
+                return np.where((votes == votes.max(axis=0)).sum(axis=0) == 1, votes.argmax(axis=0), -1)
+
+            drawn = [marks.regions("regions", decide, classes), *([star_at(self.query)] if self.query else [])]
+            yield self.plane.plot.frame("The plane, shaded by the class that wins the vote at each place.", add=drawn)
+        elif self.votes:
+            said = "The votes for each class."
+            lines = [table.row(str(place), pair, group=pair[0]) for place, pair in enumerate(self.votes.items())]
+            yield table.Table("votes", "Votes", said, ["class", "votes"], lines, classes).frame(said)

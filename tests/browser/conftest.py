@@ -6,6 +6,7 @@ import socket
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 
 import pytest
 import uvicorn
@@ -90,10 +91,13 @@ def visit(page, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=(0.02,)).start()
 
+    pages = count()
+
     def visit(body):
         head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">'
-        (tmp_path / "index.html").write_text(head + body, encoding="utf-8")
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        name = f"{next(pages)}.html"  # A new name each time, or the browser may show its cached copy.
+        (tmp_path / name).write_text(head + body, encoding="utf-8")
+        page.goto(f"http://127.0.0.1:{server.server_port}/{name}")
 
     yield visit
     server.shutdown()

@@ -35,7 +35,7 @@ def test_src_loads_a_file_and_a_failed_load_says_so(page, visit, api, tmp_path, 
     (tmp_path / "other.json").write_text("{}")
     visit(element(api, 'src="knn.json"'))
     expect(page.locator("h2")).to_have_text("k-nearest neighbours")
-    for src, message in (("other.json", "not a steptrace/1 trace"), ("index.html", "not JSON"), ("gone.json", "404")):
+    for src, message in (("other.json", "not a steptrace/1 trace"), ("0.html", "not JSON"), ("gone.json", "404")):
         page.evaluate("src => document.querySelector('step-trace').setAttribute('src', src)", src)
         expect(page.get_by_role("alert")).to_contain_text(message)
     assert "404" in errors.pop()
@@ -82,4 +82,12 @@ def test_the_embed_page_is_accessible_and_shows_a_refusal(page, api, tools, erro
     assert not violations(page)
     page.goto(f"{api}/embed/knnn")
     expect(page.get_by_role("alert")).to_contain_text("there is no algorithm")
+    assert "404" in errors.pop()
+
+
+def test_a_trace_still_plays_when_its_questions_cannot_be_had(page, visit, api, tmp_path, errors):
+    (tmp_path / "old.json").write_text(json.dumps(traced("knn") | {"algorithm": "retired"}))
+    visit(element(api, f'src="old.json" api="{api}" questions'))
+    expect(page.locator(".notice")).to_contain_text("there is no algorithm")
+    expect(page.locator(".count")).to_have_text("1 of 5")
     assert "404" in errors.pop()

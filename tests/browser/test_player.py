@@ -152,7 +152,7 @@ def test_the_theme_follows_the_reader_unless_it_is_set(offline):
 def test_the_player_is_accessible_and_fits_the_screen(offline, tools, scheme, width):
     offline.emulate_media(color_scheme=scheme)
     offline.set_viewport_size({"width": width, "height": 800})
-    for id, at in (("knn", "3"), ("naive-bayes", "2"), ("backpropagation", "3")):
+    for id, at in (("knn", "3"), ("naive-bayes", "2"), ("decision-tree", "2"), ("backpropagation", "3")):
         last = show(offline, traced(id), step=at)
     last.locator("summary").click()
     show(offline, NESTED).get_by_role("button", name="Every step as text").click()
@@ -167,3 +167,14 @@ def test_a_child_script_holds_the_trace_and_other_children_are_hidden(offline):
     offline.evaluate("markup => document.querySelector('main').innerHTML = markup", markup)
     expect(offline.locator("h3")).to_contain_text("Title 2")
     expect(offline.get_by_text("Static")).to_be_hidden()
+
+
+def test_a_wide_picture_scrolls_to_what_is_being_worked_on(offline):
+    offline.set_viewport_size({"width": 360, "height": 800})
+    size = {"shape": "box", "y": 20, "width": 40, "height": 28}
+    nodes = [{"id": id, "label": id, "x": x, **size} for id, x in (("near", 30), ("far", 1170))]
+    view = {"kind": "diagram", "title": "D", "classes": [], "width": 1200, "height": 40, "nodes": nodes, "edges": []}
+    frame = {"view": "d", "description": "Two nodes.", "roles": {"current": ["far"]}}
+    player = show(offline, made_up(step("1", frames=[frame]), views={"d": view}))
+    expect(player.get_by_text("far", exact=True)).to_be_in_viewport()
+    assert player.get_by_role("img").bounding_box()["width"] > 900

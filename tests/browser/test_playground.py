@@ -55,7 +55,7 @@ def test_edits_update_the_trace_and_errors_stand_beside_their_fields(playground,
     expect(k).to_have_attribute("aria-invalid", "true")
     k.fill("1, 2")
     playground.get_by_label("Metric").select_option("manhattan")
-    cell.fill("")
+    cell.fill("six")
     expect(cell).to_have_attribute("aria-invalid", "true")
     cell.fill("6.5")
     playground.get_by_role("button", name="Remove row 8").click()

@@ -57,7 +57,7 @@ svg path { stroke-linejoin: round; stroke-linecap: round; }
 .tick { fill: var(--soft); }
 svg .tick.upright { text-anchor: end; }
 .dot { fill: var(--hue, var(--ink)); stroke: var(--paper); stroke-width: 1.6; paint-order: stroke; }
-.dot.crowd { stroke: none; fill-opacity: .75; }
+.crowd .dot { stroke: none; fill-opacity: .75; }
 .ring { fill: none; stroke: var(--hue, var(--ink)); stroke-width: 1.5; }
 .strike { stroke: var(--wrong); stroke-width: 1.5; }
 .glow { fill: none; stroke: var(--highlight); stroke-width: 8; opacity: .55; }
@@ -125,7 +125,9 @@ const STYLE = `
 :host([theme=dark]) { color-scheme: dark; }
 * { box-sizing: border-box; }
 .panel {
-  ${Object.entries(COLOURS).map(([name, pair]) => `--${name}: var(--steptrace-${name}, light-dark(${pair}));`).join("")}
+  ${Object.entries(COLOURS)
+    .map(([name, pair]) => `--${name}: var(--steptrace-${name}, light-dark(${pair}));`)
+    .join("")}
   --sans: ${SANS};
   --pad: clamp(12px, 2.6cqi, 24px);
   position: relative; color: var(--ink); background: var(--paper); text-align: left; overflow-wrap: break-word;
@@ -186,6 +188,13 @@ figure { flex: 1 1 var(--width); min-width: 0; }
 figcaption { text-align: center; margin-bottom: .3em; font-weight: 600; }
 figure .aside { text-align: center; margin-top: .4em; }
 .scroll { overflow: auto; }
+/* A shadow at each edge that has more beyond it. */
+.scroll {
+  background: linear-gradient(90deg, var(--paper) 40%, transparent) 0 / 30px 100% no-repeat local,
+    linear-gradient(-90deg, var(--paper) 40%, transparent) 100% / 30px 100% no-repeat local,
+    linear-gradient(90deg, #8887, transparent) 0 / 10px 100% no-repeat,
+    linear-gradient(-90deg, #8887, transparent) 100% / 10px 100% no-repeat;
+}
 .scroll:has(table) { max-height: 40em; }
 .scroll > svg { margin: auto; width: 100%; min-width: calc(var(--least) * var(--width));
   max-width: calc(1.2 * var(--width)); }
@@ -204,6 +213,7 @@ summary { padding: .6em 0; cursor: pointer; }
 details > div > * { margin-bottom: 1em; }
 details ul { list-style: disc; padding-left: 1.2em; }
 details table { margin: 0; font-size: 1em; }
+.notice:not(:empty) { padding: 0 var(--pad) 1em; }
 .unbroken { white-space: nowrap; }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 @container (max-width: 480px) { .controls button span { display: none; } }
@@ -357,41 +367,54 @@ const through = (xs, ys, command = "L") =>
 /** @param {number} r */
 const round = (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 
-/** @param {Map<string, string>} paths @param {string} look @param {string} d */
-const merge = (paths, look, d) => paths.set(look, (paths.get(look) ?? "") + d);
-
-/** @param {Map<string, string>} paths */
-const merged = (paths) => [...paths].map(([look, d]) => svg("path", { class: look, d }));
-
 /** @typedef {{x(value: number): number, y(value: number): number, holds(x: number, y: number): boolean}} Scale */
+
+/**
+ * @param {Scene} scene @param {string | undefined} symbol @param {string | null | undefined} name @param {string} role
+ * @param {string[]} moves A move to each point that looks like this.
+ */
+function paintDots(scene, symbol, name, role, moves) {
+  const hue = scene.hue(name);
+  const each = (/** @type {string} */ look, /** @type {string} */ d) =>
+    svg("path", { class: look, d: moves.join(d) + d });
+  return [
+    role === "current" && each("glow disc", round(symbol ? 13 : 11)),
+    role === "chosen" && each(`ring ${hue}`, round(symbol ? 11 : 8.5)),
+    each(`dot ${hue} ${role}`, symbol ?? scene.shape(name)),
+    role === "rejected" && each("strike", "m-7 7l14-14"),
+  ];
+}
 
 /** @param {Scene} scene @param {T.PointsMark} mark @param {Scale} scale */
 function paintPoints(scene, mark, scale) {
-  const crowd = mark.ids.length > CROWD;
   const symbol = SYMBOLS.get(mark.symbol ?? "");
-  const layers = new Map(["muted", "", "rejected", "chosen", "current"].map((role) => [role, new Map()]));
+  /** @type {Map<string, Map<string | undefined, string[]>>} For a crowd: the moves of each role and class. */
+  const layers = new Map(["", ...ROLES].map((role) => [role, new Map()]));
   /** @type {Element[]} */
   const singles = [];
+  const usual = scene.role(mark);
   mark.ids.forEach((id, n) => {
     const change = scene.changes.get(id);
-    const [x, y] = [scale.x(change?.x ?? mark.x[n]), scale.y(change?.y ?? mark.y[n])];
+    const x = scale.x(change?.x ?? mark.x[n]);
+    const y = scale.y(change?.y ?? mark.y[n]);
     if (!scale.holds(x, y)) return;
     const name = change && "class" in change ? change.class : (mark.classes?.[n] ?? mark.class);
-    const [hue, role] = [scene.hue(name), scene.role(mark, id)];
-    const paths = (crowd && layers.get(role)) || new Map();
-    const from = crowd ? `M${2 * x} ${2 * y}` : "M0 0";
-    if (role === "current") merge(paths, "glow disc", from + round(symbol ? 13 : 11));
-    if (role === "chosen") merge(paths, `ring ${hue}`, from + round(symbol ? 11 : 8.5));
-    merge(paths, `dot ${hue} ${role}${crowd ? " crowd" : ""}`, from + (symbol ?? scene.shape(name)));
-    if (role === "rejected") merge(paths, "strike", `${from}m-7 7l14-14`);
-    if (!crowd) singles.push(scene.at(`point ${id}`, x, y, merged(paths)));
+    const role = scene.roles.get(id) ?? usual;
+    const layer = mark.ids.length > CROWD && layers.get(role);
+    if (!layer) singles.push(scene.at(`point ${id}`, x, y, paintDots(scene, symbol, name, role, ["M0 0"])));
+    else (layer.get(name) ?? layer.set(name, []).get(name))?.push(`M${Math.round(2 * x)} ${Math.round(2 * y)}`);
   });
-  return crowd ? [svg("g", { transform: "scale(.5)" }, [...layers.values()].flatMap(merged))] : singles;
+  if (mark.ids.length <= CROWD) return singles;
+  const dots = [...layers].flatMap(([role, layer]) =>
+    [...layer].flatMap(([name, moves]) => paintDots(scene, symbol, name, role, moves)),
+  );
+  return [svg("g", { class: "crowd", transform: "scale(.5)" }, dots)];
 }
 
 /** @param {Scene} scene @param {T.BoxesMark} mark @param {Scale} scale */
 function paintBoxes(scene, mark, scale) {
-  const paths = new Map();
+  /** @type {Map<string, string>} One path for each look, so that no seams show. */
+  const regions = new Map();
   const bars = mark.x.flatMap((x, n) => {
     const id = mark.ids?.[n] ?? `${mark.id} ${n}`;
     const own = { x, y: mark.y[n], x2: mark.x2[n], y2: mark.y2[n], class: mark.classes?.[n] ?? mark.class };
@@ -399,10 +422,11 @@ function paintBoxes(scene, mark, scale) {
     const d = `M${scale.x(box.x)} ${scale.y(box.y)}H${scale.x(box.x2)}V${scale.y(box.y2)}H${scale.x(box.x)}z`;
     const [hue, role] = [scene.hue(box.class), scene.role(mark, id)];
     if (mark.type === "bars") return scene.stroke(`bar ${id}`, `bar ${hue}`, role, d);
-    merge(paths, `region ${hue} ${role}`, d);
+    const look = `region ${hue} ${role}`;
+    regions.set(look, (regions.get(look) ?? "") + d);
     return [];
   });
-  return [...merged(paths), ...bars];
+  return [...[...regions].map(([look, d]) => svg("path", { class: look, d })), ...bars];
 }
 
 /** @param {Scene} scene @param {T.PathMark | T.CircleMark | T.EllipseMark} mark @param {Scale} scale */
@@ -422,6 +446,22 @@ function paintOutline(scene, mark, scale) {
   if (mark.type === "polygon") return scene.stroke(mark.id, `shape ${look}`, role, `${through(xs, ys)}z`);
   const head = mark.type === "arrow" && scene.arrowhead(mark.id, `${hue} ${role}`, xs, ys);
   return [...scene.stroke(mark.id, `line ${look}`, role, through(xs, ys)), head];
+}
+
+/**
+ * A class that shows only as lines gets its shape on the first of them, so that it does not differ by colour alone.
+ * @param {Scene} scene @param {T.PlotView["marks"]} marks @param {Scale} scale
+ */
+function paintLineKeys(scene, marks, scale) {
+  const keyed = new Set(marks.flatMap((mark) => (mark.type === "points" ? (mark.classes ?? mark.class) : [])));
+  return marks.flatMap((mark) => {
+    if ((mark.type !== "curve" && mark.type !== "line") || !mark.class || keyed.has(mark.class)) return [];
+    const inside = mark.x.map((x, n) => [scale.x(x), scale.y(mark.y[n])]).filter(([x, y]) => scale.holds(x, y));
+    if (inside.length < 2) return [];
+    keyed.add(mark.class);
+    const [x, y] = inside[Math.round(0.8 * (inside.length - 1))];
+    return scene.at(`${mark.id} key`, x, y, paintDots(scene, undefined, mark.class, "", ["M0 0"]));
+  });
 }
 
 /** @param {T.PlotView} view @param {Scale} scale */
@@ -452,7 +492,8 @@ function paintPlot(scene, view) {
   const added = (scene.frame.add ?? []).filter((item) => "type" in item);
   /** @type {Child[][]} */
   const [regions, bars, outlines, points, symbols, labels] = [[], [], [], [], [], []];
-  for (const mark of scene.shown([...view.marks, ...added])) {
+  const marks = scene.shown([...view.marks, ...added]);
+  for (const mark of marks) {
     if (mark.type === "points") (mark.symbol ? symbols : points).push(...paintPoints(scene, mark, scale));
     else if ("x2" in mark) (mark.type === "bars" ? bars : regions).push(...paintBoxes(scene, mark, scale));
     else if (mark.type !== "label") outlines.push(...paintOutline(scene, mark, scale));
@@ -461,10 +502,27 @@ function paintPlot(scene, view) {
       labels.push(scene.at(mark.id, pixel(scale.x(mark.x) + mark.dx), pixel(scale.y(mark.y) + mark.dy), text));
     }
   }
+  if (view.classes.length > 1) points.push(...paintLineKeys(scene, marks, scale));
   // An inner svg clips what it holds.
   const area = { x: left, y: top, width: Math.abs(right - left), height: Math.abs(bottom - top) };
-  const clipped = svg("svg", { ...area, role: "none", viewBox: Object.values(area).join(" ") }, regions, bars, outlines);
+  const clipped = svg(
+    "svg",
+    { ...area, role: "none", viewBox: Object.values(area).join(" ") },
+    regions,
+    bars,
+    outlines,
+  );
   return [...paintAxes(view, scale), clipped, ...points, ...symbols, ...labels];
+}
+
+const RULER = html("canvas").getContext("2d");
+if (RULER) RULER.font = `12px ${SANS}`;
+
+/** @param {string} look @param {string} text @param {number} y Text with no edge showing between its letters. */
+function plated(look, text, y) {
+  const width = pixel((RULER?.measureText(text).width ?? 0) + 4);
+  const plate = svg("rect", { class: "plate", x: -width / 2, y: y - 6.5, width, height: 13, rx: 4 });
+  return [plate, svg("text", { class: `label ${look}`, y }, text)];
 }
 
 /** @param {Scene} scene @param {T.NodeRecord} node */
@@ -487,13 +545,9 @@ function paintNode(scene, node) {
     svg("path", { class: `node ${hue} ${role}`, d }),
     hue && svg("path", { class: `dot ${hue} ${role}`, d: badge + scene.shape(node.class) }),
     ...lines.map(line),
-    node.note && svg("text", { class: "label note", y: h + 9 }, node.note),
+    ...(node.note ? plated("note", node.note, h + 10) : []),
   ]);
 }
-
-/** Measures the gap that an edge leaves for its label. */
-const RULER = html("canvas").getContext("2d");
-if (RULER) RULER.font = `12px ${SANS}`;
 
 /** @param {Scene} scene @param {T.DiagramView} view */
 function paintDiagram(scene, view) {
@@ -509,10 +563,8 @@ function paintDiagram(scene, view) {
     glows.push(glow);
     (role === "current" || role === "chosen" ? marked : plain).push(line, head);
     if (edge.label && edge.label_at) {
-      const text = svg("text", { class: `label ${hue} ${role}` }, edge.label);
-      const width = pixel((RULER?.measureText(edge.label).width ?? 0) + 5);
-      const plate = svg("rect", { class: "plate", x: -width / 2, y: -7, width, height: 14, rx: 4 });
-      labels.push(scene.at(`${id} label`, pixel(edge.label_at[0]), pixel(edge.label_at[1]), plate, text));
+      const [x, y] = edge.label_at.map(pixel);
+      labels.push(scene.at(`${id} label`, x, y, plated(`${hue} ${role}`, edge.label, 0)));
     }
   }
   const nodes = scene.shown(view.nodes).map((node) => paintNode(scene, node));
@@ -587,7 +639,12 @@ function paintFigure(view, frame, poses) {
     { part: "figure", "--width": `${widthOf(view)}px`, "--least": view.kind === "plot" ? 0.7 : 0.8 },
     html("figcaption", {}, view.title),
     scroller(view.kind === "table" ? frame.description : view.title, picture),
-    keys.length > 0 && html("ul", { class: "legend" }, keys.map((name) => html("li", {}, scene.key(name), name))),
+    keys.length > 0 &&
+      html(
+        "ul",
+        { class: "legend" },
+        keys.map((name) => html("li", {}, scene.key(name), name)),
+      ),
     view.kind === "table" && view.note && html("p", { class: "aside" }, view.note),
   );
 }
@@ -608,6 +665,15 @@ function glide(before, after) {
   }
 }
 
+/** @param {Element} box Scrolls a picture that does not fit to what is being worked on. */
+function revealCurrent(box) {
+  const target = box.querySelector(".node.current, tbody .current") ?? box.querySelector(".current, .chosen");
+  if (!target) return;
+  const [outer, inner] = [box.getBoundingClientRect(), target.getBoundingClientRect()];
+  if (inner.right > outer.right) box.scrollLeft = inner.left - outer.left - Math.max(0, outer.width - inner.width) / 2;
+  if (inner.bottom > outer.bottom) box.scrollTop = inner.top - outer.top - outer.height / 2;
+}
+
 // ── Working ─────────────────────────────────────────────────────────────────────────────────────────────────────────
 
 const MATHML = "http://www.w3.org/1998/Math/MathML";
@@ -621,13 +687,16 @@ function rebuilt(source) {
   const words = source.localName === "mtext";
   const copy = document.createElementNS(MATHML, words ? "mi" : source.localName);
   if (words) copy.setAttribute("mathvariant", "normal");
-  // A bracket that may stretch is set wide, so only those round something tall do.
+  // A bracket that may stretch is set wide, and an accent that may stretch can vanish, so few signs do.
   const tall = source.parentElement?.querySelector("mfrac, mtable");
-  if (source.localName === "mo" && !tall && !source.matches("mover > *")) copy.setAttribute("stretchy", "false");
+  if (source.localName === "mo" && !tall) copy.setAttribute("stretchy", "false");
   for (const name of MATH_ATTRIBUTES) {
     const value = source.getAttribute(name);
     if (value && /^([a-z]+|0|\d(\.\d+)?em)$/.test(value)) copy.setAttribute(name, value);
   }
+  // Set as an accent, a bar lies on its letter and cannot be seen.
+  if (source.localName === "mover" && source.lastElementChild?.textContent === "¯")
+    copy.setAttribute("accent", "false");
   if (source.childElementCount) copy.append(...[...source.children].map(rebuilt));
   else copy.textContent = source.textContent;
   return copy;
@@ -646,9 +715,10 @@ function splitAt(parts, sign) {
 
 /** @param {Element} part @returns {Element[]} What a long row holds, so that it can break. */
 function loosened(part) {
-  const stretched = part.firstElementChild?.matches("mo:not([stretchy])") && part.lastElementChild?.localName === "mo";
+  const first = part.firstElementChild;
+  const bound = first?.localName === "mo" && (first.textContent === "−" || !first.hasAttribute("stretchy"));
   const long = part.localName === "mrow" && (part.textContent ?? "").length > 16;
-  return long && !stretched ? [...part.children].flatMap(loosened) : [part];
+  return long && !bound ? [...part.children].flatMap(loosened) : [part];
 }
 
 /**
@@ -687,18 +757,33 @@ function problemOf({ input, conventions }) {
   const { data, wording, ...rest } = /** @type {Record<string, any>} */ (input ?? {});
   const tabular = Array.isArray(data?.columns) && Array.isArray(data?.rows);
   const said = (/** @type {unknown} */ value) =>
-    typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/\s*\n\s*/g, " ").replace(/([[{]) | ([\]}])|"/g, "$1$2");
+    typeof value === "string"
+      ? value
+      : JSON.stringify(value, null, 1)
+          .replace(/\s*\n\s*/g, " ")
+          .replace(/([[{]) | ([\]}])|"/g, "$1$2");
   const settings = Object.entries(tabular ? rest : { data, ...rest })
     .filter(([, value]) => value !== null && value !== undefined && value.length !== 0)
     .map(([name, value]) => `${name.replaceAll("_", " ")}: ${said(value).replace(/(?<=^.{600}).+/s, "…")}`);
   /** @type {(tag: "th" | "td", cells: unknown[]) => Element} */
-  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, String(cell ?? ""))));
+  const row = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, String(cell ?? ""))),
+    );
   const rows = tabular ? data.rows.slice(0, 100).map((/** @type {unknown[]} */ cells) => row("td", cells)) : [];
   return [
-    tabular && scroller("The data", html("table", {}, html("thead", {}, row("th", data.columns)), html("tbody", {}, rows))),
+    tabular &&
+      scroller("The data", html("table", {}, html("thead", {}, row("th", data.columns)), html("tbody", {}, rows))),
     tabular && data.rows.length > rows.length && html("p", {}, `The first ${rows.length} of ${data.rows.length} rows.`),
     html("p", {}, settings.join(" · ")),
-    conventions.length > 0 && html("ul", {}, conventions.map(({ text }) => html("li", {}, text))),
+    conventions.length > 0 &&
+      html(
+        "ul",
+        {},
+        conventions.map(({ text }) => html("li", {}, text)),
+      ),
   ];
 }
 
@@ -731,7 +816,7 @@ function calculate(text) {
   };
   const product = () => {
     let value = factor();
-    for (let sign; (sign = take("* /")); ) value = sign === "/" ? value / factor() : value * factor();
+    for (let sign; (sign = take("* /"));) value = sign === "/" ? value / factor() : value * factor();
     return value;
   };
   const sum = () => {
@@ -748,7 +833,10 @@ const plain = (label) =>
   String(label).normalize("NFC").toLowerCase().replace(/[−–—]/g, "-").replace(/\s+/g, " ").trim();
 
 /** @param {string} label Also without accents, spaces, quotes or a full stop. */
-const loose = (label) => plain(label).normalize("NFD").replace(/[\u0300-\u036f\s"'“”‘’]|\.$/g, "");
+const loose = (label) =>
+  plain(label)
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f\s"'“”‘’]|\.$/g, "");
 
 /** @param {string} typed @returns {number[]} What it may mean: "1,250" is both 1.25 and 1250. */
 function numbersIn(typed) {
@@ -814,7 +902,8 @@ function mark({ kind, key, options }, given) {
         (kind === "choices" ? wanted.every((_, n) => list.some((entry) => equal(entry, n))) : list.every(equal)),
     );
   };
-  if (fits(key) || (!String(key.answer) && /^(none|nothing|empty|∅)$/.test(plain(given)))) return { verdict: "correct", mistakes: [] };
+  if (fits(key) || (!String(key.answer) && /^(none|nothing|empty|∅)$/.test(plain(given))))
+    return { verdict: "correct", mistakes: [] };
   const mistakes = key.mistakes.filter(fits);
   const numeric = kind === "number" || [key.answer].flat().some((entry) => typeof entry === "number");
   const legible = (/** @type {string} */ entry) =>
@@ -828,7 +917,8 @@ function mark({ kind, key, options }, given) {
 /** @param {T.Question} question @returns {{fields: Child[], read: () => string | string[]}} */
 function answerFields({ kind, options, prompt }) {
   if (!options.length) {
-    const placeholder = kind === "number" ? "Such as 0.25, 1/3 or sqrt(2)" : kind === "choice" ? "" : "With commas between";
+    const placeholder =
+      kind === "number" ? "Such as 0.25, 1/3 or sqrt(2)" : kind === "choice" ? "" : "With commas between";
     const box = html("input", { type: "text", "aria-label": prompt, autocomplete: "off", placeholder });
     return { fields: [box], read: () => box.value };
   }
@@ -874,7 +964,8 @@ function askForm(question, answered, leave) {
     const { verdict, mistakes } = mark(question, answer);
     const slips = mistakes.map(({ text, step }) => (step ? `${text} (Step ${step}.)` : text));
     if (verdict === "correct") finish("correct", "Correct.");
-    else if (verdict === "wrong") say("wrong", "Not quite.", slips.shift() ?? "Try again.", ...slips.map((text) => `Or: ${text}`));
+    else if (verdict === "wrong")
+      say("wrong", "Not quite.", slips.shift() ?? "Try again.", ...slips.map((text) => `Or: ${text}`));
     else if (!String(answer).trim()) say("", "No answer yet.", "Give one, then check it.");
     else say("", "That could not be read.", "Write numbers like 0.25, 1/3, 85% or sqrt(2).");
     answered({ id: question.id, answer, verdict, mistakes: mistakes.map(({ name }) => name) });
@@ -901,7 +992,9 @@ async function request(url, signal, body) {
   if (response.ok && answer) return answer;
   /** @type {{pointer: string, message: string}[]} */
   const errors = Array.isArray(answer?.errors) ? answer.errors : [];
-  const fallback = response.ok ? "The answer is not JSON." : `The trace could not be fetched (HTTP ${response.status}).`;
+  const fallback = response.ok
+    ? "The answer is not JSON."
+    : `The trace could not be fetched (HTTP ${response.status}).`;
   const message = errors.map((error) => error.message).join("\n") || answer?.detail || fallback;
   throw Object.assign(new Error(message), { errors, status: response.status });
 }
@@ -910,7 +1003,8 @@ async function request(url, signal, body) {
 
 /** @param {Trace} trace @returns {Place[]} In reading order. A step with no frames keeps those before it. */
 function placesOf(trace) {
-  if (trace?.format !== "steptrace/1" || !Array.isArray(trace.steps)) throw new Error("This is not a steptrace/1 trace.");
+  if (trace?.format !== "steptrace/1" || !Array.isArray(trace.steps))
+    throw new Error("This is not a steptrace/1 trace.");
   /** @type {Place[]} */
   const places = [];
   /** @type {(steps: Step[], parent?: Place) => void} */
@@ -932,7 +1026,8 @@ const ancestors = (place) => (place?.parent ? [...ancestors(place.parent), place
 // ── The element ─────────────────────────────────────────────────────────────────────────────────────────────────────
 
 const ICONS = { previous: "M11 4L6 9l5 5", next: "M7 4l5 5l-5 5", play: "M6 4l8 5l-8 5z", pause: "M6 4v10M12 4v10" };
-const icon = (/** @type {string} */ d) => svg("svg", { viewBox: "0 0 18 18", "aria-hidden": "true" }, svg("path", { d }));
+const icon = (/** @type {string} */ d) =>
+  svg("svg", { viewBox: "0 0 18 18", "aria-hidden": "true" }, svg("path", { d }));
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(STYLE);
 
@@ -964,6 +1059,7 @@ class StepTrace extends HTMLElement {
   #count = html("span", { class: "count" });
   #controls = html("div", { class: "controls", part: "controls", hidden: true });
   #body = html("div", { class: "body", part: "body" });
+  #notice = html("p", { class: "aside notice" });
   #problem = html("details", { part: "problem", hidden: true });
   #voice = html("div", { class: "unseen", "aria-live": "polite" });
   #panel = html("div", { class: "panel", part: "panel", role: "group", tabindex: 0, keydown: (e) => this.#press(e) });
@@ -973,7 +1069,7 @@ class StepTrace extends HTMLElement {
     this.#back.ariaLabel = "Previous step";
     this.#forward.ariaLabel = "Next step";
     this.#controls.append(this.#back, this.#player, this.#forward, this.#scrubber, this.#count);
-    this.#panel.append(this.#top, this.#controls, this.#body, this.#problem, this.#voice);
+    this.#panel.append(this.#top, this.#controls, this.#body, this.#notice, this.#problem, this.#voice);
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     root.append(this.#panel);
@@ -1008,7 +1104,7 @@ class StepTrace extends HTMLElement {
   }
 
   get trace() {
-    return this.#trace;
+    return this.#trace ?? this.#given;
   }
 
   set trace(trace) {
@@ -1079,7 +1175,10 @@ class StepTrace extends HTMLElement {
   /** @param {string} path */
   #api(path) {
     const api = this.getAttribute("api");
-    return new URL(`v1/${path}`, api === null ? import.meta.url : new URL((api || ".").replace(/\/?$/, "/"), this.baseURI));
+    return new URL(
+      `v1/${path}`,
+      api === null ? import.meta.url : new URL((api || ".").replace(/\/?$/, "/"), this.baseURI),
+    );
   }
 
   /** @param {AbortSignal} signal @returns {Promise<Trace | null>} */
@@ -1088,7 +1187,8 @@ class StepTrace extends HTMLElement {
     const [src, algorithm] = [this.getAttribute("src"), this.getAttribute("algorithm") ?? this.#trace?.algorithm];
     const body = this.#input === undefined ? own : JSON.stringify(this.#input);
     if (src && this.#input === undefined) return request(src, signal);
-    if (!algorithm || (this.#input === undefined && !this.hasAttribute("algorithm"))) return own ? JSON.parse(own) : null;
+    if (!algorithm || (this.#input === undefined && !this.hasAttribute("algorithm")))
+      return own ? JSON.parse(own) : null;
     const url = this.#api(`traces/${encodeURIComponent(algorithm)}?math=mathml`);
     for (const name of ["decimals", "detail", ...(body === undefined ? ["example"] : [])]) {
       const value = this.getAttribute(name);
@@ -1121,8 +1221,13 @@ class StepTrace extends HTMLElement {
       }
       let questions = this.hasAttribute("questions") ? trace?.questions : [];
       const online = this.hasAttribute("api") || this.hasAttribute("algorithm");
-      if (trace && !questions && online) questions = await this.#fetchQuestions(trace, signal);
-      if (!signal.aborted) this.#open(trace, questions ?? []);
+      let lack = "";
+      if (trace && !questions && online) {
+        questions = await this.#fetchQuestions(trace, signal).catch((error) => void (lack = error.message));
+      }
+      if (signal.aborted) return;
+      this.#open(trace, questions ?? []);
+      this.#notice.textContent = lack && `There are no checkpoints: ${lack}`;
     } catch (error) {
       if (!signal.aborted) this.#fail(error);
     }
@@ -1140,7 +1245,10 @@ class StepTrace extends HTMLElement {
     const asking = questions.flatMap((question) => ancestors(this.#find(question.before_step)));
     this.#entered = new Set([undefined, ...bare, ...asking]);
     this.#title.textContent = this.#panel.ariaLabel = trace.title;
-    this.#problem.replaceChildren(html("summary", {}, "The problem and its conventions"), html("div", {}, problemOf(trace)));
+    this.#problem.replaceChildren(
+      html("summary", {}, "The problem and its conventions"),
+      html("div", {}, problemOf(trace)),
+    );
     this.#top.hidden = this.#problem.hidden = false;
     this.#place = (first && this.#linked()) || this.#find(this.#wanted) || this.#places[0];
     if (!this.#draw()) return;
@@ -1153,8 +1261,7 @@ class StepTrace extends HTMLElement {
     [this.#trace, this.#place, this.#places, this.#poses] = [null, undefined, [], new Map()];
     this.#top.hidden = this.#controls.hidden = this.#problem.hidden = true;
     this.#panel.ariaBusy = null;
-    this.#voice.replaceChildren();
-    this.#body.replaceChildren();
+    for (const part of [this.#body, this.#notice, this.#voice]) part.replaceChildren();
   }
 
   /** @param {any} error */
@@ -1170,13 +1277,10 @@ class StepTrace extends HTMLElement {
     return this.#places.find(({ step }) => step.id === id);
   }
 
-  /** A link to a step ends in #step=3, or in #ID.step=3 for a player with an id that is not the page's first. */
+  /** A link ends in #step=3 for a page's first player. For another, its id or its place comes first: #2.step=3. */
   get #linkName() {
-    return document.querySelector("step-trace") === this ? "step" : this.id ? `${this.id}.step` : this.#placeOnPage;
-  }
-
-  get #placeOnPage() {
-    return `${[...document.querySelectorAll("step-trace")].indexOf(this) + 1}.step`;
+    const place = [...document.querySelectorAll("step-trace")].indexOf(this) + 1;
+    return place === 1 ? "step" : `${this.id || place}.step`;
   }
 
   #linked() {
@@ -1185,6 +1289,7 @@ class StepTrace extends HTMLElement {
 
   #follow = () => {
     const place = this.#linked();
+    if (place && this.#asText) this.#switchMode();
     if (!place || place === this.#place) return;
     this.#go(place);
     this.scrollIntoView({ block: "nearest" });
@@ -1266,6 +1371,7 @@ class StepTrace extends HTMLElement {
       this.#fail(error);
       return false;
     }
+    this.#body.querySelectorAll(".scroll").forEach(revealCurrent);
     glide(this.#poses, poses);
     this.#poses = poses;
     this.#mode.textContent = this.#asText ? "One step at a time" : "Every step as text";
@@ -1291,7 +1397,12 @@ class StepTrace extends HTMLElement {
   #heading({ id }, title) {
     const link = new URLSearchParams([...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value));
     link.set(this.#linkName, id);
-    return html("h3", { part: "step-title" }, html("a", { href: `#${link}`, title: "A link to this step" }, id), html("span", {}, title));
+    return html(
+      "h3",
+      { part: "step-title" },
+      html("a", { href: `#${link}`, title: "A link to this step" }, id),
+      html("span", {}, title),
+    );
   }
 
   /** @param {Trace} trace @param {Place} place @param {Poses} poses */
@@ -1320,11 +1431,25 @@ class StepTrace extends HTMLElement {
     const ending = !this.#neighbour(1) && (last ? this.#ask(last) : summaryOf(trace));
     const link = (/** @type {Step} */ to, mark = "") => {
       const title = this.#pending.some((question) => question.before_step === to.id) ? "Checkpoint" : to.title;
-      return html("li", {}, button("plain", () => (this.step = to.id), html("span", {}, mark + to.id), html("span", {}, ` ${title}`)));
+      return html(
+        "li",
+        {},
+        button("plain", () => (this.step = to.id), html("span", {}, mark + to.id), html("span", {}, ` ${title}`)),
+      );
     };
     const trail = ancestors(place).map((each) => link(each.step, "↑ "));
-    const inside = html("div", { class: "inside", part: "substeps" }, html("p", { class: "aside" }, "Inside this step"));
-    inside.append(html("ol", {}, step.steps.map((each) => link(each))));
+    const inside = html(
+      "div",
+      { class: "inside", part: "substeps" },
+      html("p", { class: "aside" }, "Inside this step"),
+    );
+    inside.append(
+      html(
+        "ol",
+        {},
+        step.steps.map((each) => link(each)),
+      ),
+    );
     return [
       html(
         "div",
@@ -1346,7 +1471,11 @@ class StepTrace extends HTMLElement {
 
   /** @param {T.Question} question */
   #ask(question) {
-    return askForm(question, (detail) => this.#tell("answer", detail), () => this.#settle(question));
+    return askForm(
+      question,
+      (detail) => this.#tell("answer", detail),
+      () => this.#settle(question),
+    );
   }
 
   /** @param {T.Question} question Answered or skipped, so not asked again. */
@@ -1360,7 +1489,12 @@ class StepTrace extends HTMLElement {
     const stages = this.#places.map(({ step }) => {
       const pictures = step.frames.map((frame) => html("p", { class: "aside" }, `Picture: ${frame.description}`));
       const words = html("div", { class: "words" }, this.#heading(step, step.title), html("p", {}, step.text));
-      return html("div", { class: "stage" }, words, html("div", { class: "working" }, working(step.calculations), pictures));
+      return html(
+        "div",
+        { class: "stage" },
+        words,
+        html("div", { class: "working" }, working(step.calculations), pictures),
+      );
     });
     return [...stages, html("div", { class: "stage" }, summaryOf(trace))];
   }

@@ -10,4 +10,5 @@ export function element(tag, properties = {}, ...children) {
 export const button = (text, onclick, more = {}) => element("button", { type: "button", onclick, ...more }, text);
 
 /** "learning_rate" and "tied-vote" as they are written in a form. */
-export const inWords = (name) => name.replace(/[-_]/g, " ").replace(/^[a-z](?=[a-z]{2}| )/, (first) => first.toUpperCase());
+export const inWords = (name) =>
+  name.replace(/[-_]/g, " ").replace(/^[a-z](?=[a-z]{2}| )/, (first) => first.toUpperCase());

@@ -16,7 +16,8 @@ function choice(options, value, fallback, change) {
 
 function textBox(schema, root, value, { change, complain }) {
   const text = written(value, schema, root);
-  const roomy = alternatives(schema, root).some(({ type }) => type === "array" || type === "object") || text.length > 24;
+  const roomy =
+    alternatives(schema, root).some(({ type }) => type === "array" || type === "object") || text.length > 24;
   const box = element(roomy || text.includes("\n") ? "textarea" : "input", {
     value: text,
     rows: Math.min(text.split("\n").length, 10),
@@ -39,7 +40,12 @@ function control(schema, root, value, actions) {
   const allowed = alternatives(schema, root);
   if (allowed.some(isTable) && fitsGrid(value)) return grid(value, actions);
   if (allowed.every((each) => each.enum || "const" in each)) {
-    return choice(allowed.flatMap((each) => each.enum ?? each.const), value, schema.default, actions.change);
+    return choice(
+      allowed.flatMap((each) => each.enum ?? each.const),
+      value,
+      schema.default,
+      actions.change,
+    );
   }
   if (!allowed.every(({ type }) => type === "boolean")) return textBox(schema, root, value, actions);
   if (typeof schema.default !== "boolean") return choice([true, false], value, undefined, actions.change);
@@ -59,25 +65,27 @@ function field(name, root, value, change) {
   editor.id = `field-${name}`;
   editor.setAttribute("aria-describedby", `${help.id} ${error.id}`);
   const tabular = editor.matches(".grid");
-  const label = tabular ? element("legend", {}, inWords(name)) : element("label", { htmlFor: editor.id }, inWords(name));
+  const label = tabular
+    ? element("legend", {}, inWords(name))
+    : element("label", { htmlFor: editor.id }, inWords(name));
   return element(tabular ? "fieldset" : "div", { className: "field" }, label, editor, error, !tabular && help);
 }
 
-/** Fields that are needed, set, or a choice of variant come first. `change` gets a field's name and its new value. */
+/** The fields in use come first, then the main settings. `change` gets a field's name and its new value. */
 export function form(root, input, change) {
-  const [tables, main, more] = [[], [], []];
-  for (const [name, schema] of Object.entries(root.properties)) {
-    const allowed = alternatives(schema, root);
-    const used = name in input || root.required?.includes(name);
-    const prominent = used || allowed.every((each) => each.enum) || typeof schema.default === "number";
-    const made = field(name, root, input[name], change);
-    if (used && allowed.some(isTable)) tables.push(made);
-    else if (name === "wording") more.push(made);
-    else if (prominent) main.push(made);
-    else more.splice(more.findLastIndex((each) => !each.querySelector("#field-wording")) + 1, 0, made);
-  }
-  const fields = (list) => element("div", { className: "fields" }, list);
-  return [...tables, fields(main), element("details", {}, element("summary", {}, "More settings"), fields(more))];
+  const { wording, ...others } = root.properties;
+  const used = [...Object.keys(input), ...(root.required ?? [])].filter((name) => Object.hasOwn(others, name));
+  const isMain = (name) =>
+    typeof others[name].default === "number" || alternatives(others[name], root).every((each) => each.enum);
+  const main = new Set([...used, ...Object.keys(others).filter(isMain)]);
+  const more = [...Object.keys(others).filter((name) => !main.has(name)), ...(wording ? ["wording"] : [])];
+  const fields = (names) =>
+    element(
+      "div",
+      { className: "fields" },
+      names.map((name) => field(name, root, input[name], change)),
+    );
+  return [fields([...main]), element("details", {}, element("summary", {}, "More settings"), fields(more))];
 }
 
 /** Puts each of the API's errors beside the field, and marks the cell, that its JSON Pointer names. */

@@ -80,20 +80,30 @@ export function grid(given, { optional, change, complain }) {
 
   function sheet() {
     const remover = (what, remove) =>
-      element("td", { className: "remove" }, button("×", () => (remove(), update(table)), { ariaLabel: `Remove ${what}` }));
+      element(
+        "td",
+        { className: "remove" },
+        button("×", () => (remove(), update(table)), { ariaLabel: `Remove ${what}` }),
+      );
     const dropColumn = (n) => [table.columns, ...table.rows].forEach((cells) => cells.splice(n, 1));
     const head = table.columns.map((name, n) => element("td", { className: "heading" }, cell(name, -1, n)));
-    const rows = table.rows.slice(0, SHOWN_ROWS).map((cells, row) => [
-      ...cells.map((value, n) => element("td", {}, cell(value, row, n))),
-      remover(`row ${row + 1}`, () => table.rows.splice(row, 1)),
-    ]);
+    const rows = table.rows
+      .slice(0, SHOWN_ROWS)
+      .map((cells, row) => [
+        ...cells.map((value, n) => element("td", {}, cell(value, row, n))),
+        remover(`row ${row + 1}`, () => table.rows.splice(row, 1)),
+      ]);
     const foot = table.columns.map((_, n) => remover(`column ${n + 1}`, () => dropColumn(n)));
     const body = [head, ...rows, foot].map((cells) => element("tr", {}, cells));
     return element("div", { className: "sheet" }, element("table", { role: "presentation" }, body));
   }
 
   function draw() {
-    const file = element("input", { type: "file", hidden: true, onchange: () => file.files[0] && replace(file.files[0]) });
+    const file = element("input", {
+      type: "file",
+      hidden: true,
+      onchange: () => file.files[0] && replace(file.files[0]),
+    });
     const pasted = element("input", {
       className: "paste",
       placeholder: "Paste a table here, with its headings",
@@ -110,8 +120,16 @@ export function grid(given, { optional, change, complain }) {
       : [button("Type a table", () => update({ columns: ["x1", "x2"], rows: [[null, null]] }, [0, 0]))];
     holder.replaceChildren(
       table ? sheet() : "",
-      height > SHOWN_ROWS ? element("p", { className: "help" }, `The first ${SHOWN_ROWS} of ${height} rows. All are used.`) : "",
-      element("div", { className: "buttons" }, actions, button("Open a file…", () => file.click()), file),
+      height > SHOWN_ROWS
+        ? element("p", { className: "help" }, `The first ${SHOWN_ROWS} of ${height} rows. All are used.`)
+        : "",
+      element(
+        "div",
+        { className: "buttons" },
+        actions,
+        button("Open a file…", () => file.click()),
+        file,
+      ),
       pasted,
     );
   }

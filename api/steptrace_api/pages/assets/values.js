@@ -5,7 +5,10 @@ export function alternatives(schema, root) {
   if (schema.$ref) return alternatives(root.$defs[schema.$ref.split("/").at(-1)], root);
   const union = schema.anyOf ?? schema.oneOf;
   if (union) return union.flatMap((each) => alternatives(each, root));
-  return [schema.type].flat().map((type) => ({ ...schema, type })).filter(({ type }) => type !== "null");
+  return [schema.type]
+    .flat()
+    .map((type) => ({ ...schema, type }))
+    .filter(({ type }) => type !== "null");
 }
 
 /** A number only if JSON carries it exactly as typed: "007" and "1/3" go to the engine as text. */
@@ -24,8 +27,15 @@ function readList(text, list, root) {
   const types = alternatives(item, root).map(({ type }) => type);
   const wholeLines = types.every((type) => ["array", "object"].includes(type) || (type === "string" && list.items));
   if (wholeLines || lines(text).length > 1) return lines(text).map((line) => read(line, item, root));
-  const numbers = text.trim().split(/\s+/).every((word) => typeof scalar(word) === "number");
-  return text.trim().replace(/,$/, "").split(numbers ? /\s+/ : /[,\t]/).map((entry) => read(entry, item, root) ?? null);
+  const numbers = text
+    .trim()
+    .split(/\s+/)
+    .every((word) => typeof scalar(word) === "number");
+  return text
+    .trim()
+    .replace(/,$/, "")
+    .split(numbers ? /\s+/ : /[,\t]/)
+    .map((entry) => read(entry, item, root) ?? null);
 }
 
 function readPairs(text, object, root) {
@@ -59,13 +69,16 @@ export function read(text, schema, root) {
   return find("boolean") && !find("string") && /^(true|false)$/.test(value) ? value === "true" : value;
 }
 
-/** JSON with each innermost list on one line. */
+/** JSON with each short or innermost list on one line. */
 export function laidOut(value, indent = "") {
   const entries = isNested(value) ? Object.entries(value) : [];
   if (!entries.length) return JSON.stringify(value);
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
-  const parts = entries.map(([name, each]) => (open === "[" ? "" : `${JSON.stringify(name)}: `) + laidOut(each, `${indent}  `));
-  if (!entries.some(([, each]) => isNested(each))) return open + parts.join(", ") + close;
+  const parts = entries.map(
+    ([name, each]) => (open === "[" ? "" : `${JSON.stringify(name)}: `) + laidOut(each, `${indent}  `),
+  );
+  const line = open + parts.join(", ") + close;
+  if (line.length < 30 || !entries.some(([, each]) => isNested(each))) return line;
   return `${open}\n${parts.map((part) => `${indent}  ${part}`).join(",\n")}\n${indent}${close}`;
 }
 
@@ -76,7 +89,11 @@ export function written(value, schema, root) {
   const flat = (each) => [each].flat().join(", ");
   const forms = Array.isArray(value)
     ? [flat(value), value.map(flat).join("\n")]
-    : [Object.entries(value).map(([name, each]) => `${name}: ${flat(each)}`).join("\n")];
+    : [
+        Object.entries(value)
+          .map(([name, each]) => `${name}: ${flat(each)}`)
+          .join("\n"),
+      ];
   const faithful = (text) => {
     try {
       return JSON.stringify(read(text, schema, root)) === JSON.stringify(value);

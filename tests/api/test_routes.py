@@ -133,6 +133,7 @@ def test_any_origin_may_call(client):
     response = client.options("/v1/traces/knn", headers={"origin": "https://course.example", **asking})
     assert (response.status_code, response.headers["access-control-allow-origin"]) == (204, "*")
     assert "content-type" in response.headers["access-control-allow-headers"]
+    assert client.options("/v1/traces/knn").headers["allow"] == "GET, OPTIONS, POST"
     assert client.get("/player.js").headers["access-control-allow-origin"] == "*"
 
 

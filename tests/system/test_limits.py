@@ -1,7 +1,9 @@
 """Enormous values, on a server with caps on time and memory. A 503 means that a cap had to do a limit's job."""
 
 import json
+from contextlib import closing
 from copy import deepcopy
+from http.client import HTTPConnection
 
 import pytest
 
@@ -55,6 +57,13 @@ def test_an_enormous_value_is_worked_or_refused(server, id):
     }
     assert statuses
     assert {what: status for what, status in statuses.items() if status not in (200, 413, 422)} == {}
+
+
+def test_a_link_too_long_for_the_parser(server):
+    with closing(HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        connection.request("GET", "/v1/traces/knn?input=" + "1" * 500_000)
+        response = connection.getresponse()
+        assert response.status == 414 and b"8,000 bytes" in response.read()
 
 
 def test_a_tree_nested_5000_deep(server):

@@ -17,6 +17,7 @@ def command(**given: str | int | None) -> None:
     from pydantic import ValidationError
 
     from steptrace_api.server.logs import log_to_stderr
+    from steptrace_api.server.protocol import BoundedLinks
     from steptrace_api.server.settings import Settings
 
     os.environ.update({f"STEPTRACE_{name.upper()}": str(value) for name, value in given.items() if value is not None})
@@ -41,6 +42,7 @@ def command(**given: str | int | None) -> None:
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            http=BoundedLinks,
             ws="none",
             timeout_keep_alive=75,
             # Long enough to wait and to run in both lanes; a client that never finishes sending is then dropped.

@@ -111,7 +111,7 @@ class Front:
 
     async def _answer(self, scope: Message, headers: dict[bytes, bytes], receive: Receive) -> _Answer:
         path, query = scope["path"], scope["query_string"]
-        too_long = len(path) + len(query) > LINK_BYTES
+        too_long = len(scope.get("raw_path") or path) + len(query) > LINK_BYTES
         body = _LONG_LINK if too_long else await _body(receive, headers.get(b"content-length", b""))
         if isinstance(body, Reply):
             own = {"content-type": body.media_type, "content-length": str(len(body.body))}

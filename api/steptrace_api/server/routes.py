@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from litestar import Request, Response, get, post
+from litestar import Request, Response, get, post, route
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from steptrace import __version__
@@ -64,14 +64,9 @@ async def description(request: AnyRequest) -> Response[bytes]:
     return await answer(request, jobs.description)
 
 
-@post("/v1/traces/{id:str}")
+@route("/v1/traces/{id:str}", http_method=["GET", "POST"])
 async def trace(request: AnyRequest) -> Response[bytes]:
-    return await answer(request, jobs.trace)
-
-
-@get("/v1/traces/{id:str}")
-async def link(request: AnyRequest) -> Response[bytes]:
-    return await answer(request, jobs.link)
+    return await answer(request, jobs.link if request.method == "GET" else jobs.trace)
 
 
 @post("/v1/questions/{id:str}")
@@ -109,4 +104,4 @@ async def metrics() -> Response[bytes]:
     return Response(exposition(), headers={"content-type": CONTENT_TYPE_LATEST, "cache-control": "no-store"})
 
 
-ROUTES = [algorithms, description, trace, link, questions, check, problem, table, contract, health, metrics]
+ROUTES = [algorithms, description, trace, questions, check, problem, table, contract, health, metrics]

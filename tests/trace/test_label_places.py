@@ -1,4 +1,6 @@
-"""Labels keep off lines, moved points and other edges."""
+"""Labels keep off lines, moved points and other edges, and edges reach their nodes."""
+
+import math
 
 import pytest
 
@@ -47,3 +49,13 @@ def test_the_labels_of_crossing_edges_keep_away_from_the_crossing():
     view = Diagram("graph", "", "", [node(id, id) for id in places], edges, layouts.at(places)).view([])
     for each in view["edges"]:
         assert abs(each["label_at"][0] - sum(each["x"]) / 2) > 8
+
+
+@pytest.mark.parametrize("towards", [(1, 0), (0, 1), (2, 1), (-4, 1), (-1, -1)])
+def test_an_edge_starts_on_the_outline_of_a_node_with_round_ends(towards):
+    nodes = [node("a", "a wide\nnode"), node("b", "b")]
+    view = Diagram("graph", "", "", nodes, [edge("ab", "a", "b")], layouts.at({"a": (0, 0), "b": towards})).view([])
+    (start, _), (line,) = view["nodes"], view["edges"]
+    radius = start["height"] / 2
+    beyond = max(0, abs(line["x"][0] - start["x"]) - (start["width"] / 2 - radius))
+    assert math.hypot(beyond, line["y"][0] - start["y"]) == pytest.approx(radius, abs=1.2)

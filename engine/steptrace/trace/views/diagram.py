@@ -111,7 +111,14 @@ def _rim(node: Json, x: float, y: float) -> tuple[float, float]:
     """Where a line from the node's centre towards (x, y) leaves it."""
     dx, dy, half, rise = x - node["x"], y - node["y"], node["width"] / 2, node["height"] / 2
     reach = max(abs(dx) / half, abs(dy) / rise) or 1.0
-    if node["shape"] != "box" and half < 1.3 * rise:
+    if node["shape"] == "round":
+        # If the line passes through a rounded corner, it leaves by the far side of that corner's circle.
+        radius = min(half, rise)
+        across, down, square = half - radius, rise - radius, dx * dx + dy * dy
+        if abs(dx) / reach > across and abs(dy) / reach > down:
+            towards = abs(dx) * across + abs(dy) * down
+            reach = square / (towards + math.sqrt(max(0, towards**2 - square * (across**2 + down**2 - radius**2))))
+    elif node["shape"] != "box" and half < 1.3 * rise:
         reach = math.hypot(dx / half, dy / rise) or 1.0
     return node["x"] + dx / reach, node["y"] + dy / reach
 

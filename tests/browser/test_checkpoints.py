@@ -1,9 +1,12 @@
 """Questions, marked from their keys with the network off."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 import steptrace
+from steptrace.trace import registry
 from tests.browser.support import example, line, listen, made_up, show, step, traced, violations
 
 POSTERIOR = "result/posteriors/crowded"
@@ -141,3 +144,27 @@ def test_questions_stand_in_substeps_or_at_the_end_and_can_be_skipped(offline):
 def test_nothing_is_asked_without_the_attribute(offline):
     player = show(offline, made_up(step("1"), questions=[question("number", 1)]))
     expect(player.locator("h3")).to_contain_text("Title 1")
+
+
+def test_every_algorithm_s_key_is_right_and_its_mistakes_are_named(offline):
+    asked = [[id, each] for id in registry.families() for each in steptrace.questions(id, example(id))]
+    show(offline, made_up(step("1")), questions="")
+    listen(offline, "answer")
+    faults = offline.evaluate(
+        """(text) => JSON.parse(text).flatMap(([algorithm, question]) =>
+            [...question.key.mistakes, question.key].flatMap(({name, answer}) => {
+              player.trace = {...player.trace, questions: [{...question, before_step: "1"}]};
+              const form = player.shadowRoot.querySelector("form");
+              const [box, entries] = [form.querySelector("[type=text]"), [answer].flat().map(String)];
+              const options = [...form.querySelectorAll("fieldset :is(label, button)")];
+              if (box) box.value = entries.join(", ") || "none";
+              else for (const entry of entries) options.find((option) => option.textContent === entry)?.click();
+              form.requestSubmit();
+              const {verdict, mistakes} = heard.pop();
+              const fine = name ? mistakes.includes(name) : verdict === "correct";
+              return fine ? [] : `${algorithm} ${question.id}: ${entries} (${name ?? "the key"}) is ${verdict}`;
+            }))""",
+        json.dumps(asked),
+    )
+    assert asked
+    assert not faults, "\n".join(faults)

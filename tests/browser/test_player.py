@@ -178,3 +178,19 @@ def test_a_wide_picture_scrolls_to_what_is_being_worked_on(offline):
     player = show(offline, made_up(step("1", frames=[frame]), views={"d": view}))
     expect(player.get_by_text("far", exact=True)).to_be_in_viewport()
     assert player.get_by_role("img").bounding_box()["width"] > 900
+
+
+def test_a_new_part_does_not_keep_the_pictures_of_the_last(offline):
+    first = moving_points(2)
+    parts = step("1", steps=[first["steps"][0] | {"id": "1.1"}]), step("2", steps=[step("2.1")])
+    player = show(offline, made_up(*parts, algorithm="parts", views=first["views"]), step="1.1")
+    expect(player.locator("figure")).to_have_count(1)
+    offline.evaluate("player.step = '2.1'")
+    expect(player.locator("figure")).to_have_count(0)
+
+
+def test_the_problem_is_stated_without_its_empty_fields(offline):
+    input = {"data": {"columns": ["a", "b"], "rows": [[1, None]]}, "id": None, "k": [1, 3], "model": {"c": 0, "of": []}}
+    player = show(offline, NESTED | {"input": input})
+    expect(player.locator("details tr")).to_have_text(["ab", "1"])
+    expect(player.locator("details p")).to_have_text("k: [1, 3] · model: {c: 0}")

@@ -65,6 +65,17 @@ def test_edits_update_the_trace_and_errors_stand_beside_their_fields(playground,
     errors[:] = [error for error in errors if "422" not in error]
 
 
+def test_text_that_cannot_be_read_is_flagged_until_it_is_put_right(playground):
+    query, error = playground.get_by_label("Query"), playground.locator("#error-query")
+    query.fill("[5,")
+    playground.get_by_label("k", exact=True).fill("1")
+    traced_input(playground, "input.k === 1")
+    expect(error).to_contain_text("not valid JSON")
+    query.fill("x1: 2\nx2: 1/3")
+    assert traced_input(playground, "input.query.x1")["query"] == {"x1": 2, "x2": "1/3"}
+    expect(error).to_be_empty()
+
+
 def test_a_table_is_pasted_filled_in_or_opened(playground):
     playground.get_by_label("k", exact=True).fill("1")
     paste(playground.get_by_label("Paste a table here"), CELLS)

@@ -89,7 +89,7 @@ svg .tick.upright { text-anchor: end; }
 path.rejected { opacity: .55; }
 path.muted { opacity: .28; }
 text:is(.muted, .rejected) { fill: var(--soft); }
-text.rejected { text-decoration: line-through; }
+.label.rejected { text-decoration: line-through; }
 table { border-collapse: collapse; margin: auto; font-size: .875em; font-variant-numeric: tabular-nums;
   border-block: 1.5px solid var(--ink); }
 th, td { padding: .22em .7em; text-align: left; white-space: pre; font-weight: inherit; }
@@ -174,7 +174,7 @@ h3 a { flex: none; min-width: 26px; padding: 0 .45em; border-radius: 13px; font-
 .lines li > span { display: inline-block; max-width: 100%; text-indent: 0; }
 .lines li > span + span:last-child { color: var(--accent); }
 math { font: 1.13em "STIX Two Math", "Cambria Math", "Latin Modern Math", math; math-style: normal; margin: .12em 0; }
-mtd { padding: .15em .4em; }
+mtd { padding: .15em .4em; math-style: normal; }
 .inside { border: 1px solid var(--rule); border-radius: 8px; padding: .5em .9em; }
 .inside button { display: flex; gap: .6em; align-items: baseline; }
 .inside span:first-child, .aside, figcaption, summary, .legend { color: var(--soft); }
@@ -192,8 +192,8 @@ figure .aside { text-align: center; margin-top: .4em; }
 .scroll {
   background: linear-gradient(90deg, var(--paper) 40%, transparent) 0 / 30px 100% no-repeat local,
     linear-gradient(-90deg, var(--paper) 40%, transparent) 100% / 30px 100% no-repeat local,
-    linear-gradient(90deg, #8887, transparent) 0 / 10px 100% no-repeat,
-    linear-gradient(-90deg, #8887, transparent) 100% / 10px 100% no-repeat;
+    linear-gradient(90deg, #8887, transparent) 1px / 10px calc(100% - 4px) no-repeat,
+    linear-gradient(-90deg, #8887, transparent) calc(100% - 1px) / 10px calc(100% - 4px) no-repeat;
 }
 .scroll:has(table) { max-height: 40em; }
 .scroll > svg { margin: auto; width: 100%; min-width: calc(var(--least) * var(--width));
@@ -713,11 +713,15 @@ function splitAt(parts, sign) {
   return runs;
 }
 
+/** Working of up to this many characters stays on one line. */
+const LONG = 18;
+const lengthOf = (/** @type {Element[]} */ parts) => parts.map((part) => part.textContent).join("").length;
+
 /** @param {Element} part @returns {Element[]} What a long row holds, so that it can break. */
 function loosened(part) {
   const first = part.firstElementChild;
   const bound = first?.localName === "mo" && (first.textContent === "−" || !first.hasAttribute("stretchy"));
-  const long = part.localName === "mrow" && (part.textContent ?? "").length > 16;
+  const long = part.localName === "mrow" && lengthOf([part]) > LONG;
   return long && !bound ? [...part.children].flatMap(loosened) : [part];
 }
 
@@ -730,12 +734,15 @@ function typeset({ mathml, text }) {
   try {
     const whole = rebuilt(new DOMParser().parseFromString(mathml, "application/xml").documentElement);
     return splitAt([...whole.children], /^[=≈]$/).map((stage) => {
-      const pieces = splitAt(stage.flatMap(loosened), /^[-+−×,=<>≤≥∧∨→⇒]$/).map((run) => {
-        const piece = document.createElementNS(MATHML, "math");
-        if (run[0].localName === "mo") run[0].setAttribute("form", "infix");
-        piece.append(...run);
-        return piece;
-      });
+      const terms = splitAt(stage.flatMap(loosened), /^[-+−,=<>≤≥∧∨→⇒]$/);
+      const pieces = terms
+        .flatMap((term) => (lengthOf(term) > LONG ? splitAt(term, /^×$/) : [term]))
+        .map((run) => {
+          const piece = document.createElementNS(MATHML, "math");
+          if (run[0].localName === "mo") run[0].setAttribute("form", "infix");
+          piece.append(...run);
+          return piece;
+        });
       return html("span", {}, pieces);
     });
   } catch {
@@ -752,19 +759,21 @@ const working = (calculations) =>
     calculations.map((calculation) => html("li", {}, typeset(calculation))),
   );
 
+/** @param {any} value @param {string} [between] @returns {string} Part of an input, without its empty fields. */
+function said(value, between) {
+  if (typeof value !== "object" || !value) return String(value);
+  if (Array.isArray(value))
+    return `[${[...value.slice(0, 60).map((each) => said(each)), ...(value.length > 60 ? "…" : "")].join(", ")}]`;
+  const fields = Object.entries(value).map(([name, each]) => `${name}: ${said(each ?? null)}`);
+  const text = fields.filter((field) => !/: (null|\[\]|\{\})$/.test(field)).join(between ?? ", ");
+  return between ? text : `{${text}}`;
+}
+
 /** @param {Trace} trace @returns {Child[]} The input, and the choices that were made. */
 function problemOf({ input, conventions }) {
   const { data, wording, ...rest } = /** @type {Record<string, any>} */ (input ?? {});
   const tabular = Array.isArray(data?.columns) && Array.isArray(data?.rows);
-  const said = (/** @type {unknown} */ value) =>
-    typeof value === "string"
-      ? value
-      : JSON.stringify(value, null, 1)
-          .replace(/\s*\n\s*/g, " ")
-          .replace(/([[{]) | ([\]}])|"/g, "$1$2");
-  const settings = Object.entries(tabular ? rest : { data, ...rest })
-    .filter(([, value]) => value !== null && value !== undefined && value.length !== 0)
-    .map(([name, value]) => `${name.replaceAll("_", " ")}: ${said(value).replace(/(?<=^.{600}).+/s, "…")}`);
+  const settings = said(tabular ? rest : { data, ...rest }, " · ");
   /** @type {(tag: "th" | "td", cells: unknown[]) => Element} */
   const row = (tag, cells) =>
     html(
@@ -777,7 +786,7 @@ function problemOf({ input, conventions }) {
     tabular &&
       scroller("The data", html("table", {}, html("thead", {}, row("th", data.columns)), html("tbody", {}, rows))),
     tabular && data.rows.length > rows.length && html("p", {}, `The first ${rows.length} of ${data.rows.length} rows.`),
-    html("p", {}, settings.join(" · ")),
+    html("p", {}, settings),
     conventions.length > 0 &&
       html(
         "ul",
@@ -1010,7 +1019,8 @@ function placesOf(trace) {
   /** @type {(steps: Step[], parent?: Place) => void} */
   const visit = (steps, parent) => {
     for (const step of steps) {
-      const frames = step.frames.length ? step.frames : (places.at(-1)?.frames ?? []);
+      const newProblem = trace.algorithm === "parts" && !parent;
+      const frames = step.frames.length || newProblem ? step.frames : (places.at(-1)?.frames ?? []);
       const place = { step, parent, frames, index: places.length };
       places.push(place);
       visit(step.steps, place);
@@ -1410,16 +1420,17 @@ class StepTrace extends HTMLElement {
     const question = this.#question();
     // A step's own pictures would give its answer away.
     const frames = question ? (this.#places[place.index - 1]?.frames ?? []) : place.frames;
+    if (question && !frames.length) this.#problem.open = true;
     const figures = frames.map((frame) => paintFigure(trace.views[frame.view], frame, poses));
     const width = Math.max(0, ...frames.map((frame) => widthOf(trace.views[frame.view])));
     // Where there is little working, the last of several figures fills the space under it.
-    const spare = !question && frames.length > 1 && place.step.calculations.length + place.step.steps.length < 5;
+    const spare = frames.length > 1 && (question || place.step.calculations.length + place.step.steps.length < 5);
     const under = spare && widthOf(trace.views[frames[frames.length - 1].view]) <= 420 && figures.pop();
     const size = !width || width > 800 ? "" : width > 600 ? "large" : width > 440 ? "medium" : "small";
     return html(
       "div",
       { class: `stage ${size}`, "--figures": `max(${Math.min(width, 680) * 0.92}px, 47%)` },
-      question ? this.#checkpoint(place, question, !frames.length) : this.#explanation(trace, place, under),
+      question ? this.#checkpoint(place, question, under) : this.#explanation(trace, place, under),
       figures.length > 0 && html("div", { class: "figures", part: "figures" }, figures),
     );
   }
@@ -1462,11 +1473,10 @@ class StepTrace extends HTMLElement {
     ];
   }
 
-  /** @param {Place} place @param {T.Question} question @param {boolean} unpictured */
-  #checkpoint({ step }, question, unpictured) {
-    if (unpictured) this.#problem.open = true;
+  /** @param {Place} place @param {T.Question} question @param {Child} figure */
+  #checkpoint({ step }, question, figure) {
     const heading = html("div", { class: "words" }, this.#heading(step, "Checkpoint"));
-    return [heading, html("div", { class: "working" }, this.#ask(question))];
+    return [heading, html("div", { class: "working" }, this.#ask(question), figure)];
   }
 
   /** @param {T.Question} question */

@@ -59,7 +59,11 @@ function field(name, root, value, change) {
   const help = element("p", { className: "help", id: `help-${name}` }, schema.description);
   const editor = control(schema, root, value, {
     optional: !root.required?.includes(name),
-    change: (next) => change(name, next),
+    change(next) {
+      error.replaceChildren(...error.children);
+      change(name, next);
+    },
+    // Bare text, unlike the API's messages, stays until this field is put right.
     complain: (message) => (error.textContent = message),
   });
   editor.id = `field-${name}`;
@@ -90,7 +94,7 @@ export function form(root, input, change) {
 
 /** Puts each of the API's errors beside the field, and marks the cell, that its JSON Pointer names. */
 export function showErrors(holder, errors) {
-  for (const old of holder.querySelectorAll(".error")) old.replaceChildren();
+  for (const old of holder.querySelectorAll(".error span")) old.remove();
   for (const old of holder.querySelectorAll("[aria-invalid]")) old.ariaInvalid = null;
   for (const { pointer, message } of errors) {
     const [, name, part, ...place] = (pointer ?? "").split("/");

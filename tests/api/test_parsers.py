@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 import steptrace
-from steptrace import InputError, practice
+from steptrace import InputError
 from steptrace.inputs.files import table_from_bytes
 from steptrace.inputs.json_text import read_json
 from steptrace.maths.parse import typed
@@ -70,7 +70,7 @@ def test_typed_answers():
     input = registry.algorithm("knn").example("regression")
     ids = ["result/prediction", "result/neighbours"]
     for text in texts([*NUMBERS, "9^9^9^9", "(1 + 2)/3", "1, 2, 3", "2^-1 * 10**3"], 150):
-        marks = practice.check("knn", input, dict.fromkeys(ids, text))["marks"]
+        marks = steptrace.check("knn", input, dict.fromkeys(ids, text))["marks"]
         assert all(marks[id]["feedback"] for id in ids), text
 
 

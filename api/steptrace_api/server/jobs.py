@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import steptrace
 from steptrace.errors import InputError
 from steptrace.inputs.json_text import read_json
 from steptrace.inputs.validation import validate
@@ -74,23 +75,19 @@ def table(job: Job) -> Reply:
 
 
 def questions(job: Job) -> Reply:
-    from steptrace import practice
     from steptrace.practice.records import QuestionsRequest
 
     read_query(NoQuery, job.query)
     request = validate(QuestionsRequest, read_json(job.body))
-    return json_reply({"questions": practice.questions(job.id, **dict(request))})
+    return json_reply({"questions": steptrace.questions(job.id, **dict(request))})
 
 
 def check(job: Job) -> Reply:
-    from steptrace import practice
     from steptrace.practice.records import CheckRequest
 
     read_query(NoQuery, job.query)
-    return json_reply(practice.check(job.id, **dict(validate(CheckRequest, read_json(job.body)))))
+    return json_reply(steptrace.check(job.id, **dict(validate(CheckRequest, read_json(job.body)))))
 
 
 def problem(job: Job) -> Reply:
-    from steptrace import practice
-
-    return json_reply(practice.problem(job.id, seed=read_query(ProblemQuery, job.query).seed))
+    return json_reply(steptrace.problem(job.id, seed=read_query(ProblemQuery, job.query).seed))

@@ -83,3 +83,8 @@ def test_stored_traces(path):
             trace = stored_record(json.dumps(sound | damaged({name: sound[name]}, random)).encode())
             assert all(verify(trace).faults)
             assert render(trace, random.choice(FORMATS)).text
+
+
+def test_the_largest_number_can_be_a_label():
+    trace = steptrace.run("knn", {"data": [[1, 1e100], [5, 2]], "query": [1], "k": 1})
+    assert trace.result["prediction"] == "1e+100"

@@ -1,6 +1,5 @@
 """Labels: how a cell becomes one, and when two spellings are the same."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -9,6 +8,7 @@ from typing import Any
 
 from steptrace import limits
 from steptrace.errors import InputError, quoted, suggestion
+from steptrace.maths.parse import LARGEST
 
 _PLAIN_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:\.0*|(\.[0-9]*[1-9])0*)?")
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -27,7 +27,7 @@ def label_of(value: Any) -> str:
         return text
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, int | float) and abs(value) < math.inf and abs(value) <= 10**limits.EXPONENT:
+    if isinstance(value, int | float) and abs(value) <= LARGEST:
         return str(int(value)) if value == int(value) and abs(value) < 1e21 else repr(value)
     raise ValueError(f"expected a word or a number, but got {'nothing' if value is None else quoted(value)}")
 

@@ -1,5 +1,6 @@
 """How far numeric predictions miss."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from steptrace.maths.calculation import Calculation, calc
@@ -8,8 +9,12 @@ from steptrace.maths.functions import V
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Key, Term
-from steptrace.maths.words import rows_word
+from steptrace.maths.words import rows, rows_word
 from steptrace.trace.exercise import Mistake
+from steptrace.trace.views import table
+
+WORKED = 10
+"""How many terms of a sum, or coefficients of a model, are written out."""
 
 
 @formula
@@ -34,6 +39,11 @@ def r_squared_meaning(r2: Number | None, target: object) -> str:
     return f"The predictions remove {r2:%} of the squared error of always guessing the mean of {target}."
 
 
+def tidied(x: Number) -> Number:
+    """Written as a decimal where that soon ends."""
+    return x.as_decimal() if x.d and 10_000 % x.d == 0 else x
+
+
 def cancels(value: Number, *parts: Number) -> bool:
     """Whether a sum of these parts loses so many digits that a calculator could not redo it."""
     return max(abs(part.f) for part in parts) > max(1e3, 1e6 * abs(value.f))
@@ -42,6 +52,23 @@ def cancels(value: Number, *parts: Number) -> bool:
 def summed(key: Key, label: Name | str, working: Term, value: Number, *parts: Number, **how: Any) -> Calculation:
     """As `calc`, for a sum of `parts`. Where they cancel too far, it gives the value alone."""
     return calc(key, label, value, value) if cancels(value, *parts) else calc(key, label, working, value, **how)
+
+
+def listing(
+    name: str,
+    title: str,
+    headings: Sequence[str],
+    lines: Sequence[Sequence[object]],
+    sums: Sequence[object],
+    size: int,
+    names: Sequence[str] = (),
+) -> table.Table:
+    """A line for each of the first rows of `size`, and perhaps a last one of sums."""
+    names = names or [str(place + 1) for place in range(len(lines))]
+    body = [table.row(f"row:{row}", [row, *line]) for row, line in zip(names, lines, strict=False)]
+    body += [table.row("sum", ["Σ", *sums])] if sums else []
+    note = f"The first {len(lines)} of {rows(size)}{'; the sums cover them all' * bool(sums)}." * (size > len(lines))
+    return table.Table(name, title, f"{title}, for each {rows_word(1)}.", [rows_word(1), *headings], body, note=note)
 
 
 def scoring_mistakes(mse_step: str, r2_step: str) -> list[Mistake[Any]]:

@@ -8,6 +8,7 @@ from itertools import combinations
 from math import prod
 from operator import mul
 
+from steptrace.algorithms.common.residuals import tidied
 from steptrace.algorithms.common.scaling import Scaler
 from steptrace.algorithms.regression._exact import Whole, over_one_denominator, products, solve_semidefinite
 from steptrace.algorithms.regression._problem import MOST_COEFFICIENTS, Shape
@@ -86,7 +87,7 @@ class Design:
     def number(self, value: Fraction) -> Number:
         """Written as a decimal where the data is, or where the decimals soon end."""
         n, d = value.as_integer_ratio()
-        found = ratio(n, d, self.decimal or 10_000 % d == 0)
+        found = tidied(ratio(n, d, self.decimal))
         return found if self.exact else inexact(found.f) if n else ZERO
 
     def cell(self, row: int, j: int) -> Number:

@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from steptrace.algorithms.common.residuals import WORKED
 from steptrace.algorithms.regression._design import Design, Line, Y
 from steptrace.algorithms.regression._one_feature import straight_line
-from steptrace.algorithms.regression._scene import WORKED, Scene, beta_name, equation, said
+from steptrace.algorithms.regression._scene import Scene, beta_name, equation, said
 from steptrace.maths.calculation import Calculation, calc, statement
 from steptrace.maths.linear import Matrix, Vector, determinant, inverse
 from steptrace.maths.names import symbol

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from steptrace.algorithms.common.residuals import cancels, summed
+from steptrace.algorithms.common.residuals import WORKED, cancels, summed
 from steptrace.algorithms.regression._design import NIL, Line, Y
-from steptrace.algorithms.regression._scene import WORKED, Scene, beta, equation, said
+from steptrace.algorithms.regression._scene import Scene, beta, equation, said
 from steptrace.maths.calculation import calc, statement
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import total

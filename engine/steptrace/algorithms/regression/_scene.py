@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Unpack
 
-from steptrace.algorithms.common.scatter import row_id, row_ids
+from steptrace.algorithms.common.residuals import WORKED, listing
+from steptrace.algorithms.common.scatter import row_ids
 from steptrace.algorithms.regression._design import Design, Line, Y
 from steptrace.maths.calculation import text_of
 from steptrace.maths.names import Name, sub
@@ -20,8 +21,6 @@ from steptrace.trace.views.marks import Mark
 from steptrace.trace.views.picture import Frame, Look
 from steptrace.trace.views.plot import Plot
 
-WORKED = 10
-"""How many terms of a sum, or coefficients of a model, are written out."""
 _MOST_DOTS = 300
 
 
@@ -57,10 +56,6 @@ def _readable(x: Number) -> Number:
     return x if 0 < x.d <= 12 and abs(x.n) < 20 else x.as_decimal()
 
 
-def cut_note(size: int, last: str = "") -> str:
-    return f"The first {table.MOST_ROWS} of {rows(size)}{last}." if size > table.MOST_ROWS else ""
-
-
 @dataclass(frozen=True, eq=False)
 class Scene:
     design: Design
@@ -82,14 +77,8 @@ class Scene:
         lines: Sequence[Sequence[Number]],
         sums: Sequence[object] = (),
     ) -> table.Table:
-        """A line for each row that is shown, and perhaps a last one of sums."""
         data = self.design.data
-        body = [table.row(row_id(data, i), [data.names[i], *line]) for i, line in enumerate(lines)]
-        body += [table.row("sum", ["Σ", *sums])] if sums else []
-        note = cut_note(len(data), "; the sums cover them all" * bool(sums))
-        return table.Table(
-            name, title, f"{title}, for each {rows_word(1)}.", [rows_word(1), *headings], body, note=note
-        )
+        return listing(name, title, headings, lines, sums, len(data), data.names)
 
     @cached_property
     def plot(self) -> Plot:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from steptrace.algorithms.common.residuals import mean_square, r_squared, r_squared_meaning, summed
+from steptrace.algorithms.common.residuals import WORKED, mean_square, r_squared, r_squared_meaning, summed
 from steptrace.algorithms.common.scaling import scaled
 from steptrace.algorithms.regression._design import Design, Line, Y
 from steptrace.algorithms.regression._normal_equations import coefficient_lines
 from steptrace.algorithms.regression._problem import Fit, LinearProblem, Shape
-from steptrace.algorithms.regression._scene import WORKED, Scene, beta, said
+from steptrace.algorithms.regression._scene import Scene, beta, said
 from steptrace.errors import InputError
 from steptrace.inputs.dataset import Dataset, Row, numbers_in
 from steptrace.maths.calculation import calc

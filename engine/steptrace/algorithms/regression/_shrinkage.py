@@ -1,7 +1,8 @@
 """A penalised fit beside least squares."""
 
+from steptrace.algorithms.common.residuals import WORKED
 from steptrace.algorithms.regression._design import Line
-from steptrace.algorithms.regression._scene import WORKED, Scene
+from steptrace.algorithms.regression._scene import Scene
 from steptrace.maths.calculation import apart
 from steptrace.maths.linear import SingularError, Vector
 from steptrace.maths.names import symbol

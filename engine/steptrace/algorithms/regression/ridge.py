@@ -6,6 +6,7 @@ from random import Random
 from pydantic import Field
 
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.residuals import WORKED
 from steptrace.algorithms.common.scaling import ScaleFeatures
 from steptrace.algorithms.regression import _normal_equations, _one_feature, _scoring
 from steptrace.algorithms.regression._design import Line
@@ -21,7 +22,6 @@ from steptrace.algorithms.regression._lessons import (
 )
 from steptrace.algorithms.regression._normal_equations import least_squares
 from steptrace.algorithms.regression._problem import Fit, LinearProblem, Shape
-from steptrace.algorithms.regression._scene import WORKED
 from steptrace.algorithms.regression._scene import said as written
 from steptrace.algorithms.regression._scoring import Penalty, fitted_or_given, scored, set_up
 from steptrace.algorithms.regression._shrinkage import Shrinkage, compared

@@ -1,8 +1,8 @@
-from steptrace.algorithms.common.residuals import summed
+from steptrace.algorithms.common.residuals import WORKED, summed
 from steptrace.algorithms.regression._design import Line, Y
 from steptrace.algorithms.regression._normal_equations import coefficient_lines
 from steptrace.algorithms.regression._normal_equations import system as system_table
-from steptrace.algorithms.regression._scene import WORKED, beta, beta_name, said
+from steptrace.algorithms.regression._scene import beta, beta_name, said
 from steptrace.algorithms.regression.lasso.problem import from_alpha
 from steptrace.algorithms.regression.lasso.system import System, excess, soft_threshold
 from steptrace.maths.calculation import calc, statement

@@ -1,0 +1,413 @@
+"""Splits the expected squared error into bias, variance and noise."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+import numpy as np
+from pydantic import Field
+
+from steptrace.algorithms.common.residuals import WORKED, summed, tidied
+from steptrace.errors import InputError
+from steptrace.inputs.column import Column
+from steptrace.inputs.fields import NonNegative, NumberRows, Numbers, default
+from steptrace.inputs.problem import Conventions, Problem
+from steptrace.maths.calculation import calc
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, total
+from steptrace.maths.linear import Vector
+from steptrace.maths.names import Name, sub
+from steptrace.maths.number import ZERO, Number, ratio
+from steptrace.maths.terms import Term, named, term, terms
+from steptrace.maths.words import plural, sentences
+from steptrace.trace.algorithm import Algorithm
+from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import Steps
+from steptrace.trace.step import Context, Frames, Record, Step, Working
+from steptrace.trace.views import marks, table
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.plot import Plot
+
+_POINTS = 6
+"""How many points are worked one by one."""
+
+
+class Models(Problem):
+    predictions: NumberRows = Field(
+        description="A row for each model, trained on its own sample, and a column for each point."
+    )
+    truth: Numbers = Field(description="The true value at each point, without noise.")
+    noise: NonNegative = default(0, "The variance of the noise in an observed value.")
+
+
+class Result(Record):
+    bias_squared: Number
+    variance: Number
+    error: Number
+
+
+@formula
+def squared_bias(mean: V, truth: V) -> V:
+    return (mean - truth) ** 2
+
+
+@formula
+def spread(squares: V, models: int) -> V:
+    return squares / models
+
+
+def bias_variance(problem: Models) -> Steps[Result]:
+    truth, models = problem.truth, len(problem.predictions)
+    if len(problem.predictions[0]) != len(truth):
+        raise InputError(
+            f"truth has {plural(len(truth), 'value')}, but each model has"
+            f" {plural(len(problem.predictions[0]), 'prediction')}. Give a row for each model and a column for each"
+            " point",
+            "truth",
+        )
+    columns = [Column("", cells, True) for cells in zip(*problem.predictions, strict=True)]
+    grid = Grid(columns, tuple([tidied(column.mean) for column in columns]), truth)
+    yield AverageModel(grid)
+    biases = tuple(map(squared_bias, grid.means, truth))
+    bias = total(biases) / len(truth)
+    yield Bias(bias, biases, grid)
+    variances = tuple([tidied(spread(column.scatter(column), models)) for column in columns])
+    variance = total(variances) / len(truth)
+    yield Variance(variance, variances, grid)
+    result = Result(bias, variance, bias + variance + problem.noise)
+    yield AddUp(result.error, problem.noise, result, grid)
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: list[Column]
+    means: Vector
+    truth: Vector
+
+    @property
+    def models(self) -> int:
+        return len(self.columns[0])
+
+    @cached_property
+    def plot(self) -> Plot:
+        columns = self.columns[:30]
+        places, shown = range(1, len(columns) + 1), min(self.models, 20)
+        ids = [f"model:{m + 1}/{j}" for j in places for m in range(shown)]
+        across = np.repeat(places, shown) - 0.1
+        drawn = [
+            marks.points(
+                "models", ids, across, [x for column in columns for x in column.numbers[:shown]], group="models"
+            ),
+            marks.crosses("means", [f"mean:{j}" for j in places], places, self.means[:30], group="their mean"),
+            {
+                **marks.points(
+                    "truths", [f"truth:{j}" for j in places], [j + 0.1 for j in places], self.truth[:30], group="truth"
+                ),
+                "symbol": "star",
+            },
+        ]
+        part = f" It shows the first {plural(shown, 'model')} and {plural(len(columns), 'point')}." * (
+            shown < self.models or len(columns) < len(self.columns)
+        )
+        said = (
+            f"At each point, a dot for each model's prediction, a cross for their mean and a star for the truth.{part}"
+        )
+        return Plot(
+            "plot",
+            "Predictions",
+            said,
+            Axis("point", 0.5, len(columns) + 0.5, whole=True),
+            Axis("value"),
+            drawn,
+            ("models", "their mean", "truth"),
+        )
+
+    def over_points(self, name: str, key: str, values: Vector) -> Term:
+        if len(values) > _POINTS:
+            return term(total(values)) / len(values)
+        whole = total([named(name, value, (key, j)) for j, value in enumerate(values, 1)])
+        return whole / len(values) if len(values) > 1 else whole
+
+    def mean(self, j: int) -> Term:
+        return named("m" + sub(j), self.means[j - 1], ("mean", j))
+
+
+def _largest(values: Vector) -> int:
+    return values.index(max(values)) + 1
+
+
+class AverageModel(Step):
+    kind = "average-models"
+    grid: Context[Grid]
+
+    def title(self) -> str:
+        return "Average the models"
+
+    def text(self) -> str:
+        grid = self.grid
+        return sentences(
+            f"Another training sample gives another model, and here we have {grid.models}. Their mean m at a point is"
+            " what the method predicts there when the luck of the sample is averaged away.",
+            f"At point 1 that is {grid.means[0]:~}, and the truth is {grid.truth[0]:~}.",
+            len(grid.truth) > _POINTS and f"The working shows the first {_POINTS} of the {len(grid.truth)} points.",
+        )
+
+    def working(self) -> Working:
+        for j, column in enumerate(self.grid.columns[:_POINTS], 1):
+            parts = column.numbers if len(column) <= WORKED else (column.total,)
+            yield summed(("mean", j), "m" + sub(j), total(terms(parts)) / len(column), tidied(column.mean), *parts)
+
+    def frames(self) -> Frames:
+        grid = self.grid
+        columns = grid.columns[: table.MOST_COLUMNS - 1]
+        lines = [
+            table.row(f"model:{m + 1}", [f"model {m + 1}", *(each.number(m) for each in columns)])
+            for m in range(min(grid.models, WORKED))
+        ]
+        lines += [
+            table.row(name, [name, *values[: len(columns)]])
+            for name, values in (("mean", grid.means), ("truth", grid.truth))
+        ]
+        note = f"Part of {grid.models} × {len(grid.truth)} predictions." * (
+            grid.models > WORKED or len(columns) < len(grid.truth)
+        )
+        said = "Each model's predictions, with their mean and the truth underneath."
+        yield table.Table(
+            "predictions", "Predictions", said, ["", *(f"point {j + 1}" for j in range(len(columns)))], lines, note=note
+        ).frame(said, current=["mean"])
+        yield grid.plot.frame(grid.plot.description)
+
+
+class Bias(Step):
+    kind = "bias"
+    bias_squared: Number
+    biases: Context[Vector]
+    grid: Context[Grid]
+
+    def title(self) -> str:
+        return "Find the squared bias"
+
+    def text(self) -> str:
+        j = _largest(self.biases)
+        gap = self.grid.means[j - 1] - self.grid.truth[j - 1]
+        return sentences(
+            "Bias is how far the mean prediction lies from the truth: the error that averaging more models would not"
+            " remove. Square it at each point, so that too high and too low do not cancel.",
+            (
+                f"The widest gap is at point {j}, where the mean is {abs(gap):~} too {'high' if gap > 0 else 'low'}."
+                if gap
+                else "Here the mean is right at every point, so there is no bias."
+            ),
+        )
+
+    def working(self) -> Working:
+        for j, value in enumerate(self.biases[:_POINTS], 1):
+            yield summed(
+                ("bias", j),
+                f"bias²({j})",
+                squared_bias(self.grid.mean(j), term(self.grid.truth[j - 1])),
+                value,
+                self.grid.truth[j - 1],
+            )
+        yield calc("bias-squared", "bias²", self.grid.over_points("bias²", "bias", self.biases), self.bias_squared)
+
+    def frames(self) -> Frames:
+        pairs = enumerate(zip(self.grid.means[:30], self.grid.truth, strict=False), 1)
+        gaps = [marks.line(f"bias:{j}", (j, mean), (j, truth), role="current") for j, (mean, truth) in pairs]
+        yield self.grid.plot.frame(
+            "A line from each mean to the level of the truth shows the bias.", add=gaps, muted=["models"]
+        )
+
+
+class Variance(Step):
+    kind = "variance"
+    variance: Number
+    variances: Context[Vector]
+    grid: Context[Grid]
+
+    def title(self) -> str:
+        return "Find the variance"
+
+    def text(self) -> str:
+        if self.variance:
+            j = _largest(self.variances)
+            low, high = self.grid.columns[j - 1].extremes
+            found = f"They disagree most at point {j}, where they run from {low} to {high}."
+        else:
+            found = (
+                "The models all agree, so it is 0."
+                if self.grid.models > 1
+                else "One model cannot differ from itself, so it is 0."
+            )
+        return f"Variance is how much the models scatter round their own mean. The truth plays no part in it. {found}"
+
+    def working(self) -> Working:
+        for j, (column, value) in enumerate(zip(self.grid.columns[:_POINTS], self.variances, strict=False), 1):
+            few = len(column) <= WORKED
+            squares = (
+                total([(term(x) - self.grid.mean(j)) ** 2 for x in column.numbers])
+                if few
+                else term(column.scatter(column))
+            )
+            yield summed(("spread", j), f"variance({j})", spread(squares, len(column)), value, column.mean)
+        yield calc("variance", "variance", self.grid.over_points("variance", "spread", self.variances), self.variance)
+
+    def frames(self) -> Frames:
+        spans = [
+            marks.line(f"span:{j}", (j, column.extremes[0]), (j, column.extremes[1]), role="current")
+            for j, column in enumerate(self.grid.columns[:30], 1)
+        ]
+        yield self.grid.plot.frame(
+            "A line through each mean spans the models' predictions.", add=spans, muted=["truths"]
+        )
+
+
+class AddUp(Step):
+    kind = "add-up"
+    error: Number
+    noise: Number
+    result: Context[Result]
+    grid: Context[Grid]
+
+    def title(self) -> str:
+        return "Add up the expected error"
+
+    def text(self) -> str:
+        bias, variance = self.result.bias_squared, self.result.variance
+        if not bias and not variance:
+            found = "The models add nothing to it: they are all exactly right."
+        elif bias == variance:
+            found = "Bias and variance are level here, so neither is the thing to mend first."
+        elif bias > variance:
+            found = (
+                f"Bias outweighs variance, at {bias / self.error:%} of the error: the models underfit, and a more"
+                " flexible one should help."
+            )
+        else:
+            found = (
+                f"Variance outweighs bias, at {variance / self.error:%} of the error: the models overfit, so more data,"
+                " a penalty or averaging should help."
+            )
+        return sentences(
+            "A model's miss is the bias plus its own deviation from the mean. Deviations average to 0, so on squaring"
+            " the cross term vanishes and the parts simply add.",
+            bool(self.noise) and f"Noise adds {self.noise}, which no model can remove.",
+            found,
+        )
+
+    def working(self) -> Working:
+        parts = [
+            named("bias²", self.result.bias_squared, "bias-squared"),
+            named("variance", self.result.variance, "variance"),
+        ]
+        noise = [named("noise", self.noise)] * bool(self.noise)
+        yield calc("error", "error", total(parts + noise), self.error, formula=True)
+        grid = self.grid
+        if grid.models * len(grid.truth) <= 12 and all(abs(x.f) < 1e3 for x in grid.truth):
+            misses = [
+                (term(x) - truth) ** 2
+                for column, truth in zip(grid.columns, grid.truth, strict=True)
+                for x in column.numbers
+            ]
+            yield calc("check", Name("error found directly"), total([total(misses) / len(misses), *noise]))
+
+    def frames(self) -> Frames:
+        names, values = ["bias²", "variance", "noise"], [self.result.bias_squared, self.result.variance, self.noise]
+        said = "Bars of the three parts: bias² {}, variance {} and noise {}.".format(*values)
+        bars = marks.bars("parts", names, values)
+        yield Plot(
+            "parts", "Parts of the error", said, Axis("", names=names), Axis("squared error", low=0), [bars], height=220
+        ).frame(said)
+
+
+def conventions(problem: Models, result: Result) -> Conventions:
+    models = len(problem.predictions)
+    other = (
+        f" Dividing by one less would give {result.variance * ratio(models, models - 1):~}." if result.variance else ""
+    )
+    yield "variance", f"Variance divides by the number of models, so that the parts add up to the error.{other}"
+    yield "noise", "Each part is a mean over the points. Noise is a variance, not a standard deviation."
+
+
+def asks(problem: Models, result: Result) -> Iterator[Ask]:
+    yield Ask(
+        "bias-squared",
+        "What is the squared bias, averaged over the points?",
+        "Average the models first, and only then compare with the truth.",
+    )
+    yield Ask("variance", "What is the variance, averaged over the points?", "Measure from the models' own mean.")
+    yield Ask("error", "What is the expected squared error?", "It has three parts.")
+
+
+MISTAKES: list[Mistake[Models]] = [
+    Mistake(
+        "bias-not-squared",
+        "That is the size of the bias. Square it at each point before averaging.",
+        "bias",
+        swaps={squared_bias: lambda mean, truth: abs(mean - truth)},
+    ),
+    Mistake(
+        "wrong-variance",
+        "That divides by one less than the number of models. The parts add up only if you divide by all of them.",
+        "variance",
+        swaps={spread: lambda squares, models: squares / (models - 1)},
+    ),
+    Mistake("noise-left-out", "That is only the models' part. Add the noise.", "add-up", {"noise": ZERO}),
+    Mistake(
+        "noise-squared",
+        "The noise is given as a variance, so it is not squared again.",
+        "add-up",
+        lambda problem: {"noise": problem.noise**2},
+    ),
+]
+
+
+def draft(random: Random) -> Draft:
+    truth, noise = [random.randint(6, 9), random.randint(10, 14)], random.choice((0.5, 2))
+    columns = []
+    for value in truth:
+        centre, gaps = (
+            value + random.choice((-2, -1, 1, 2)),
+            random.choice(((-1, -1, 1, 1), (-2, 0, 0, 2), (-3, 1, 1, 1), (-2, -1, 1, 2))),
+        )
+        columns.append([centre + gap for gap in random.sample(gaps, 4)])
+    first, second = (", ".join(map(str, column)) for column in columns)
+    return Draft(
+        f"Four models, trained on different samples, predict {first} at a point whose true value is {truth[0]}, and"
+        f" {second} at one whose true value is {truth[1]}. The noise has variance {noise}. Averaged over the two"
+        " points, find the squared bias, the variance (dividing by the number of models) and the expected squared"
+        " error.",
+        {"predictions": [list(row) for row in zip(*columns, strict=True)], "truth": truth, "noise": noise},
+    )
+
+
+ALGORITHM = Algorithm(
+    title="Bias and variance",
+    summary="Splits the squared error of several trained models into squared bias, variance and noise.",
+    formula="error = bias² + variance + noise",
+    terms={
+        "bias": "How far the mean of the models' predictions lies from the truth.",
+        "variance": "The mean squared distance of the models' predictions from their own mean.",
+        "noise": "The variance of an observed value round the truth.",
+    },
+    references=[
+        "Geman, Bienenstock and Doursat, Neural networks and the bias/variance dilemma, Neural Computation 4(1), 1992"
+    ],
+    examples={
+        "with-noise": {"predictions": [[3, 6], [5, 9], [4, 8], [4, 5]], "truth": [5, 7], "noise": 0.5},
+        "underfit": {"predictions": [[5, 5, 5], [6, 6, 6]], "truth": [2, 6, 9]},
+        "overfit": {"predictions": [[0, 9, 8], [5, 3, 12], [1, 6, 7]], "truth": [2, 6, 9]},
+    },
+    problem=Models,
+    result=Result,
+    work=bias_variance,
+    steps=[AverageModel, Bias, Variance, AddUp],
+    conclusion=lambda _, result: (
+        f"The squared bias is {result.bias_squared} and the variance {result.variance}, so the expected error"
+        f" {result.error:=}."
+    ),
+    conventions=conventions,
+    practice=Practice(asks, MISTAKES, draft, lambda _, result: result.bias_squared not in (1, result.variance)),
+)

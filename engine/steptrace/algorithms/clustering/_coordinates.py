@@ -1,0 +1,124 @@
+"""The rows as arrays: exact sums over any group of them, and floats that lose nothing to a large offset."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from steptrace.algorithms.common.distance import Metric
+from steptrace.algorithms.common.scaling import Scaler
+from steptrace.errors import InputError
+from steptrace.inputs.dataset import Dataset, numbers_in
+from steptrace.maths.functions import Array, total
+from steptrace.maths.linear import Vector
+from steptrace.maths.number import ONE, Number, number, ratio
+
+Rows = Sequence[int] | Array
+
+
+class Coordinates:
+    def __init__(self, original: Dataset, scaler: Scaler) -> None:
+        self.original = original
+        self.scaler = scaler
+        self.data = scaler.dataset(original)
+        self.spreads = [
+            scaler.shifts[each.name][1] if each.name in scaler.shifts else ONE for each in original.features
+        ]
+        self._points: dict[int, Vector] = {}
+
+    def point(self, row: int) -> Vector:
+        """A row after scaling, exactly."""
+        if row not in self._points:
+            self._points[row] = self.data.row(row)  # type: ignore[assignment]
+        return self._points[row]
+
+    def scaled(self, point: Vector) -> Vector:
+        return numbers_in(self.scaler.row(self.original, point))
+
+    @cached_property
+    def _columns(self) -> list[tuple[Sequence[Any], int, bool]]:
+        """Each column over one denominator. Categories are numbered, and irrational cells stay Numbers."""
+        return [
+            (each.integers or (each.numbers, 1, False)) if each.numeric else (each.codes, 1, False)
+            for each in self.original.features
+        ]
+
+    @cached_property
+    def denominators(self) -> list[int] | None:
+        """None if some cell is irrational."""
+        rational = all(isinstance(cells[0], int) for cells, _, _ in self._columns)
+        return [scale for _, scale, _ in self._columns] if rational else None
+
+    @cached_property
+    def _whole(self) -> Array:
+        cells = [cells for cells, _, _ in self._columns]
+        small = self.denominators and all(max(max(each), -min(each)) < 10**7 for each in cells)
+        return np.array(cells, dtype=np.int64 if small else object).T
+
+    @cached_property
+    def _halves(self) -> tuple[Array, Array | None]:
+        """Each cell as a float, and what that float misses."""
+        high = self._whole.astype(float)
+        if self._whole.dtype != object:
+            return high, None
+        missed = np.frompyfunc(lambda x, f: float((x if isinstance(x, int) else x.fraction()) - Fraction(f)), 2, 1)
+        return high, np.asarray(missed(self._whole, high), dtype=float)
+
+    def gaps(self, feature: int, rows: Rows | slice) -> Array:
+        """The differences in one feature from those rows to every row, each right to its own last digits."""
+        high, low = self._halves
+        found: Array = high[:, feature] - high[rows, feature, None]
+        if low is not None:
+            found += low[:, feature] - low[rows, feature, None]
+        return found / (self._columns[feature][1] * self.spreads[feature].f)
+
+    @cached_property
+    def _middle(self) -> list[int]:
+        middle: list[int] = np.argpartition(self._halves[0], len(self.data) // 2, axis=0)[len(self.data) // 2].tolist()
+        return middle
+
+    @cached_property
+    def origin(self) -> Vector:
+        """The median of each feature."""
+        return tuple([column.number(row) for column, row in zip(self.data.features, self._middle, strict=True)])
+
+    @cached_property
+    def floats(self) -> Array:
+        """Measured from `origin`, with a line for each feature."""
+        return np.concatenate([self.gaps(feature, [row]) for feature, row in enumerate(self._middle)])
+
+    def raw_mean(self, rows: Rows) -> Vector:
+        """In the table's own units."""
+        size, sums = len(rows), self._whole[rows].sum(axis=0).tolist()
+        return tuple(
+            [_over(each, size * scale, decimal) for each, (_, scale, decimal) in zip(sums, self._columns, strict=True)]
+        )
+
+    def mean(self, rows: Rows) -> Vector:
+        return self.scaled(self.raw_mean(rows))
+
+    def squares(self, rows: Rows) -> Number:
+        """The sum of those rows' squared distances from their own mean."""
+        size, gaps = len(rows), self._whole[rows] - self._whole[rows[0]]
+        sums = zip(
+            gaps.sum(axis=0).tolist(), (gaps * gaps).sum(axis=0).tolist(), self._columns, self.spreads, strict=True
+        )
+        return total(
+            _over(size * squared - plain * plain, size * scale * scale, decimal) / (spread * spread)
+            for plain, squared, (_, scale, decimal), spread in sums
+        )
+
+    def check(self, metric: Metric) -> None:
+        if metric.name == "minkowski" and not 0.1 <= metric.p.f <= 100:
+            raise InputError(
+                f"p is {metric.p}, but must lie between 0.1 and 100. Its limit is the chebyshev metric", "p"
+            )
+        if metric.name == "cosine" and len(zeros := np.flatnonzero(~self.data.floats.any(axis=1))):
+            whose = f"row {self.data.names[zeros[0]]}{' after scaling' * bool(self.scaler.shifts)}"
+            raise InputError(f"{whose} is all zeros, so it has no direction and no cosine distance", "metric")
+
+
+def _over(top: int | Number, bottom: int, decimal: bool) -> Number:
+    return ratio(top, bottom, decimal) if isinstance(top, int) else number(top) / bottom

@@ -1,0 +1,50 @@
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from steptrace.algorithms.clustering._choosing import Clusters
+from steptrace.algorithms.clustering._points import Points
+from steptrace.algorithms.common.distance import Metric
+from steptrace.inputs.fields import Cell, Positive, Seed, between, default
+from steptrace.inputs.table import Table
+from steptrace.inputs.tabular import Query
+from steptrace.maths.linear import Matrix
+from steptrace.maths.number import Number
+from steptrace.trace.step import Record
+
+MOST_CLUSTERS = 100
+MOST_ROUNDS = 300
+"""Where no `iterations` is given."""
+MOST_WORK = 2_000_000
+"""Cells times clusters."""
+
+
+class Problem(Points):
+    data: Table
+    centres: Annotated[list[Query | Cell], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
+        None, description="Where the centres start: coordinates in the table's units, or names of rows."
+    )
+    k: Annotated[int, between(1, MOST_CLUSTERS)] | None = Field(
+        None, description="How many clusters, if no centres are given."
+    )
+    metric: Literal["euclidean", "squared-euclidean", "manhattan", "chebyshev", "minkowski", "cosine"] = Field(
+        "euclidean", description="How a row's nearest centre is found. Centres are always means."
+    )
+    p: Positive = default(2, "The power of the minkowski metric.")
+    iterations: Annotated[int, between(1, 1000)] | None = Field(
+        None, description=f"The most rounds. By default, until nothing changes, or {MOST_ROUNDS}."
+    )
+    seed: Seed = Field(0, description="Picks the starting centres, if none are given.")
+
+    @cached_property
+    def measure(self) -> Metric:
+        return Metric(self.metric, self.p)
+
+
+class Result(Record):
+    centres: Matrix
+    clusters: Clusters
+    sse: Number
+    converged: bool
+    rounds: int

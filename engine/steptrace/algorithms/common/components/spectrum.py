@@ -1,0 +1,252 @@
+"""From a covariance matrix to its axes, and the variance along each."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from steptrace.algorithms.common.components.table_steps import WORKED, Scene, labelled_matrix
+from steptrace.algorithms.common.eigen import Pair, root
+from steptrace.maths.calculation import calc, statement
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, sqrt, total
+from steptrace.maths.linear import Matrix, Vector, determinant
+from steptrace.maths.names import sub
+from steptrace.maths.number import ONE, ZERO, Number, ratio
+from steptrace.maths.terms import Term, combination, named, relation, term, terms, unknown
+from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import marks
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.marks import Mark
+from steptrace.trace.views.plot import Plot
+
+_BARS = 12
+
+
+@formula
+def share(value: V, values: Sequence[V]) -> V:
+    return value / total(values)
+
+
+def shares_of(values: Vector) -> Vector | None:
+    return tuple([share(value, values) for value in values]) if any(values) else None
+
+
+def _lambda(place: int) -> str:
+    return "λ" + sub(place + 1)
+
+
+def _found(place: int, value: Number) -> Term:
+    return named(_lambda(place), value, ("eigenvalue", place + 1))
+
+
+class Eigenvalues(Step):
+    kind = "eigenvalues"
+    eigenvalues: Vector
+    covariance: Context[Matrix]
+
+    def title(self) -> str:
+        return "Solve the characteristic equation" if len(self.eigenvalues) in (2, 3) else "Find the eigenvalues"
+
+    def text(self) -> str:
+        values = self.eigenvalues
+        zeros = sum(not value for value in values)
+        level = next((place for place, (a, b) in enumerate(pairwise(values)) if a and a == b), None)
+        return sentences(
+            "A principal axis is a direction v that C only stretches: Cv = λv. The stretch λ is the variance along it."
+            " Such a v exists only where det(C − λI) = 0.",
+            len(values) == 2 and "For a 2 × 2 matrix that is the quadratic λ² − (trace)λ + det = 0.",
+            len(values) > 3 and f"That has degree {len(values)} here, so a computer solves it.",
+            "Largest first,"
+            " "
+            f"{listed([f'{_lambda(place)} {value:=}' for place, value in enumerate(values[:6])])}{', and so on' * (len(values) > 6)}.",
+            bool(zeros)
+            and (
+                f"An eigenvalue of 0 is a direction with no spread at all, so {plural(zeros, 'dimension')} can go "
+                "with no loss."
+            ),
+            level is not None
+            and (
+                f"{_lambda(level)} and {_lambda(level + 1)} are equal: the cloud is round in their plane, and any "
+                "axes at right angles in it would do."
+            ),
+        )
+
+    def working(self) -> Working:
+        c, values, x = self.covariance, self.eigenvalues, unknown("λ")
+        if not 1e-40 < values[0].f < 1e40:
+            return
+        trace = total([row[i] for i, row in enumerate(c)])
+        if len(c) > 1:
+            yield calc(
+                "trace",
+                "trace",
+                total([term(row[i]) for i, row in enumerate(c[:_BARS])]) if len(c) <= _BARS else trace,
+                trace,
+            )
+        if len(c) == 2:
+            det = c[0][0] * c[1][1] - c[0][1] * c[0][1]
+            yield calc("determinant", "det", term(c[0][0]) * c[1][1] - term(c[0][1]) ** 2, det)
+            yield statement(
+                "characteristic",
+                "det(C − λI) = 0",
+                relation(combination([(1, x**2), (-trace, x), (det, None)]), "=", 0),
+            )
+            for place, sign in enumerate((1, -1)):
+                working = root(named("trace", trace, "trace"), named("det", det, "determinant"), sign)
+                # Where the two roots are very close or very unequal, a calculator cannot redo the formula.
+                sound = values[0].exact or 1e-6 < values[1].f / values[0].f < 1 - 1e-3 or not values[1]
+                yield calc(
+                    ("eigenvalue", place + 1), _lambda(place), working if sound else values[place], values[place]
+                )
+            return
+        if len(c) == 3:
+            minors = total([c[i][i] * c[j][j] - c[i][j] * c[i][j] for i, j in ((0, 1), (0, 2), (1, 2))])
+            cubic = combination([(1, x**3), (-trace, x**2), (minors, x), (-determinant(c), None)])
+            yield statement("characteristic", "det(C − λI) = 0", relation(cubic, "=", 0))
+        for place, value in enumerate(values[:WORKED]):
+            yield calc(("eigenvalue", place + 1), _lambda(place), value, value)
+
+
+class Eigenvectors(Step):
+    kind = "eigenvectors"
+    components: Matrix
+    pairs: Context[list[Pair]]
+    covariance: Context[Matrix]
+    names: Context[Sequence[str]]
+    scene: Context[Scene | None]
+
+    def title(self) -> str:
+        return "Find the direction of each axis"
+
+    def text(self) -> str:
+        first = self.components[0]
+        heaviest = sorted(range(len(first)), key=lambda i: -round(abs(first[i].f), 9))[:3]
+        return sentences(
+            "Put each λ back into (C − λI)v = 0. That fixes only the direction of v, so scale it to length 1.",
+            len(first) == 2
+            and bool(self.covariance[0][1])
+            and "The two equations say the same thing, so one is enough.",
+            "The first component weighs"
+            " "
+            f"{listed([f'{self.names[i]} by {first[i]:~}' for i in sorted(heaviest)])}{', and the other features less' * (len(first) > 3)}.",
+            len(self.components) > 1 and "The components stand at right angles to each other.",
+            "The opposite direction −v is just as right; here the largest entry is made positive.",
+        )
+
+    def working(self) -> Working:
+        c = self.covariance
+        for place, (value, vector, direction) in enumerate(
+            self.pairs[: min(len(self.components), WORKED)] if len(c) <= 8 else ()
+        ):
+            label = "v" + sub(place + 1)
+            if len(c) == 2 and c[0][1]:
+                left = combination([(c[0][0] - value, unknown("a")), (c[0][1], unknown("b"))])
+                yield statement(("direction", place + 1), f"{label} = (a, b)", relation(left, "=", 0))
+            worked = direction != vector and 1e-40 < max(direction).f < 1e40
+            working = term(direction) / sqrt(total([x**2 for x in terms(direction)])) if worked else term(vector)
+            yield calc(("component", place + 1), label, working, vector)
+
+    def _axes(self) -> list[Mark]:
+        drawn: list[Mark] = []
+        for place, (value, vector, _) in enumerate(self.pairs):
+            tip = [2 * value.f**0.5 * x.f for x in vector]
+            if value:
+                drawn += [
+                    marks.arrow(
+                        f"axis:{place + 1}", (0, 0), tip, role="chosen" if place < len(self.components) else "muted"
+                    ),
+                    marks.label(f"axis:{place + 1}:label", tip, f"PC{place + 1}"),
+                ]
+        x, y = self.pairs[0].vector
+        wide, narrow = (2 * pair.value.f**0.5 for pair in self.pairs)
+        turn = np.linspace(0, 2 * np.pi, 36, endpoint=False)
+        along, across = wide * np.cos(turn), narrow * np.sin(turn)
+        return [
+            *drawn,
+            marks.polygon("spread", along * x.f - across * y.f, along * y.f + across * x.f, dashed=True, role="muted"),
+        ]
+
+    def frames(self) -> Frames:
+        if len(self.pairs) == 2:
+            said = "The principal axes as arrows from the mean, each two standard deviations long."
+            plot = (
+                self.scene.plot
+                if self.scene
+                else Plot(
+                    "plot", "The shape of the cloud", said, Axis(self.names[0]), Axis(self.names[1]), [], equal=True
+                )
+            )
+            yield plot.frame(said, add=self._axes())
+        else:
+            rows = [f"PC{place + 1}" for place in range(len(self.components))]
+            yield labelled_matrix("components", "The components", self.components, rows, self.names).frame(
+                "Each line holds one component's weights."
+            )
+
+
+class Explain(Step):
+    kind = "explained-variance"
+    explained: Vector | None
+    kept: int
+    eigenvalues: Context[Vector]
+
+    def title(self) -> str:
+        return "See how much each component explains"
+
+    def text(self) -> str:
+        shares = self.explained
+        if shares is None:
+            return "Nothing varies at all, so each component's share of the variance is 0/0, which is undefined."
+        running = list(accumulate(shares))
+        enough = next((count for count, each in enumerate(running, 1) if each >= ratio(9, 10)), len(shares))
+        return sentences(
+            "Turning the axes loses nothing, so the eigenvalues add up to the total variance, and each one's share is"
+            " what its component explains.",
+            f"The first explains {shares[0]:%}.",
+            (
+                f"It takes {enough} of the {len(shares)} to reach 90%."
+                if enough > 1
+                else len(shares) > 1 and "That alone reaches the usual 90%."
+            ),
+            self.kept < len(shares)
+            and (
+                f"Keeping {self.kept} {agree(self.kept, 'component', 'components')} keeps {running[self.kept - 1]:%} "
+                f"and loses {ONE - running[self.kept - 1]:%}."
+            ),
+        )
+
+    def working(self) -> Working:
+        if self.explained is None:
+            return
+        found = [_found(place, value) for place, value in enumerate(self.eigenvalues)]
+        whole = total(self.eigenvalues)
+        yield calc("total-variance", "total variance", total(found) if len(found) <= _BARS else whole, whole)
+        for place, each in enumerate(self.explained[:WORKED]):
+            yield calc(
+                ("explained", place + 1),
+                "share" + sub(place + 1),
+                found[place] / named("total", whole, "total-variance"),
+                each,
+            )
+
+    def frames(self) -> Frames:
+        shares = (self.explained or [ZERO] * len(self.eigenvalues))[:_BARS]
+        names, running = [f"PC{place + 1}" for place in range(len(shares))], list(accumulate(100 * x.f for x in shares))
+        drawn = [
+            marks.bars("shares", names, [100 * x.f for x in shares]),
+            marks.curve("running", range(len(names)), running, dashed=True),
+            marks.points("totals", [f"total:{name}" for name in names], range(len(names)), running),
+        ]
+        said = f"Bars show the shares, {listed([f'{x:%}' for x in shares])}, and dots their running total."
+        plot = Plot(
+            "scree",
+            "Variance explained, and its running total",
+            said,
+            Axis("component", names=names),
+            Axis("% of the variance", 0, 105),
+            drawn,
+            height=220,
+        )
+        yield plot.frame(said, muted=names[self.kept :])

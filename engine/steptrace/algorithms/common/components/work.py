@@ -1,0 +1,78 @@
+from collections.abc import Sequence
+
+from steptrace.algorithms.common.components.projection import Centring, Projection
+from steptrace.algorithms.common.components.spectrum import Eigenvalues, Eigenvectors, Explain, shares_of
+from steptrace.algorithms.common.components.table_steps import Centre, Covariance, Scene, divisor_of
+from steptrace.algorithms.common.eigen import Pair, eigen
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.dataset import Dataset
+from steptrace.maths.functions import sqrt
+from steptrace.maths.linear import Matrix, Vector
+from steptrace.maths.number import ONE, ZERO
+from steptrace.maths.words import agree, plural
+from steptrace.trace.flow import Steps
+
+MOST_FEATURES = 100
+
+
+def kept(count: int | None, size: int) -> int:
+    if count is not None and count > size:
+        raise InputError(
+            f"components is {count}, but there {agree(size, 'is', 'are')} only {plural(size, 'feature')}", "components"
+        )
+    return count or size
+
+
+def principal_components(
+    data: Dataset, count: int | None = None, standardise: bool = False, variance: str = "sample"
+) -> Steps[Projection]:
+    """Fits `count` components, or all, to the features of `data`."""
+    features, size = data.features, len(data.features)
+    count = kept(count, size)
+    if size > MOST_FEATURES:
+        raise InputError(f"{size} features are past the limit of {MOST_FEATURES} for PCA", "features")
+    if words := [each.name for each in features if not each.numeric]:
+        raise InputError(f"column {quoted(words[0])} holds categories, but PCA needs numbers", "features")
+    if len(data) < 2:
+        raise InputError("PCA needs at least 2 rows: one row has no spread", "data", "rows")
+    divisor = divisor_of(len(data), variance)
+    lower = [[a.scatter(b) / divisor for b in features[: i + 1]] for i, a in enumerate(features)]
+    raw = tuple([tuple([lower[max(i, j)][min(i, j)] for j in range(size)]) for i in range(size)])
+    covariance, spreads = correlations(raw) if standardise else (raw, None)
+    scene = Scene(data, Centring(tuple([each.mean for each in features]), spreads))
+    yield Centre(scene.centring.means, spreads, scene)
+    yield Covariance(covariance, divisor, scene)
+    pairs = yield from decomposed(covariance, count, [str(each) for each in features], scene)
+    return Projection(
+        scene.centring,
+        covariance,
+        tuple([each.value for each in pairs]),
+        tuple([each.vector for each in pairs[:count]]),
+    )
+
+
+def correlations(covariance: Matrix) -> tuple[Matrix, Vector]:
+    """The covariances of the standardised features, and the standard deviations. A constant feature stays 0."""
+    spreads = tuple([sqrt(row[i]) or ONE for i, row in enumerate(covariance)])
+    found = [
+        tuple([(ONE if x else ZERO) if i == j else x / (spreads[i] * spreads[j]) for j, x in enumerate(row)])
+        for i, row in enumerate(covariance)
+    ]
+    return tuple(found), spreads
+
+
+def decomposed(covariance: Matrix, count: int, names: Sequence[str], scene: Scene | None) -> Steps[list[Pair]]:
+    pairs = eigen(covariance)
+    if pairs[-1].value < 0:
+        if scene is None and pairs[-1].value.f < -1e-12 * pairs[0].value.f:
+            raise InputError(
+                f"this is no covariance matrix: it has the eigenvalue {pairs[-1].value:~}, and a variance cannot be"
+                " negative",
+                "covariance",
+            )
+        pairs = [pair._replace(value=max(pair.value, ZERO)) for pair in pairs]
+    values = tuple([each.value for each in pairs])
+    yield Eigenvalues(values, covariance)
+    yield Eigenvectors(tuple([each.vector for each in pairs[:count]]), pairs, covariance, names, scene)
+    yield Explain(shares_of(values), count, values)
+    return pairs

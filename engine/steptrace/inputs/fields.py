@@ -121,8 +121,11 @@ Flag: TypeAlias = Annotated[bool, Strict()]
 Text: TypeAlias = Annotated[str, Field(max_length=limits.LABEL_LENGTH)]
 Label: TypeAlias = Annotated[
     str,
-    PlainValidator(label_of),
-    PlainSerializer(str),
+    GetPydanticSchema(
+        lambda *_: core_schema.no_info_plain_validator_function(
+            label_of, serialization=core_schema.simple_ser_schema("str")
+        )
+    ),
     WithJsonSchema({"type": ["string", "number", "boolean"], "maxLength": limits.LABEL_LENGTH}),
 ]
 """A class, a row, a node or a column. 1, 1.0 and "1" are the same label."""

@@ -10,10 +10,15 @@ from steptrace.version import __version__
 
 if TYPE_CHECKING:
     from steptrace.practice.library import check, problem, questions
+    from steptrace.scripts import trace_script
 else:
 
     def __getattr__(name: str) -> object:
-        """Practice is imported when it is first used."""
+        """Practice and the tracer of scripts are imported when they are first used."""
+        if name == "trace_script":
+            from steptrace.scripts import trace_script
+
+            return trace_script
         if name not in ("check", "problem", "questions"):
             raise AttributeError(f"module 'steptrace' has no attribute {name!r}")
         from steptrace.practice import library
@@ -21,4 +26,16 @@ else:
         return getattr(library, name)
 
 
-__all__ = ["InputError", "Trace", "__version__", "check", "load", "problem", "questions", "read_table", "run", "steps"]
+__all__ = [
+    "InputError",
+    "Trace",
+    "__version__",
+    "check",
+    "load",
+    "problem",
+    "questions",
+    "read_table",
+    "run",
+    "steps",
+    "trace_script",
+]

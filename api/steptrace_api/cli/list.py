@@ -16,3 +16,4 @@ def command(as_json: bool) -> None:
         write_table(
             ["id", "family", "summary"], [(each["id"], each["family"], each["summary"]) for each in catalogue()]
         )
+        click.echo("To trace a script of your own, use the command `steptrace python FILE`.", err=True)

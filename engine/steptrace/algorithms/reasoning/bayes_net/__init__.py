@@ -87,6 +87,14 @@ ALGORITHM = Algorithm(
         "explaining-away": {**_LATE, "evidence": {"Late": "true", "Works": "true"}, "method": "enumeration"},
         "rejection": {**_LATE, "method": "rejection", "samples": 200},
         "likelihood-weighting": {**_LATE, "method": "likelihood-weighting", "samples": 200},
+        "given-samples": {
+            **_LATE,
+            "method": "likelihood-weighting",
+            "samples": [
+                {"Rain": rain, "Jam": jam}
+                for rain, jam in ((True, True), (False, False), (False, True), (False, False))
+            ],
+        },
         "gibbs": {**_LATE, "method": "gibbs", "samples": 400},
     },
     problem=Problem,

@@ -190,14 +190,13 @@ class Problem(problem.Problem):
                 )
             sample = {node.name: value for node, value in zip(self.nodes, sample, strict=True)}
         world = self._world(sample, "samples", place)
-        if self.method != "rejection":
-            if clash := [name for name, value in self.observed.items() if world.setdefault(name, value) != value]:
-                raise InputError(
-                    f"sample {place + 1} disagrees with the evidence on {listed(clash)}, which {self.method} holds"
-                    " fixed",
-                    "samples",
-                    place,
-                )
+        fixed = {} if self.method == "rejection" else self.observed
+        if clash := [name for name, value in fixed.items() if world.setdefault(name, value) != value]:
+            raise InputError(
+                f"sample {place + 1} disagrees with the evidence on {listed(clash)}, which {self.method} holds fixed",
+                "samples",
+                place,
+            )
         weighed = (
             [self.variables[name].parents for name in self.observed] if self.method == "likelihood-weighting" else []
         )

@@ -140,6 +140,7 @@ ALGORITHM = Algorithm(
         "breadth-first": _TOWN,
         "uniform-cost": {**_TOWN, "strategy": "uniform-cost"},
         "depth-first": {**_TOWN, "strategy": "dfs"},
+        "depth-limited": {**_TREE, "goal": "H", "strategy": "depth-limited", "limit": 2},
         "iterative-deepening": {**_TREE, "strategy": "iterative-deepening"},
         "inconsistent-heuristic": {
             "edges": _edges("S A 1, S B 3, A B 1, B G 4"),

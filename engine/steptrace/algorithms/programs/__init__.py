@@ -1,0 +1,1 @@
+"""Small pieces of programs. The tracer of whole scripts is `steptrace.scripts`, which no input can reach."""

@@ -1,0 +1,121 @@
+import json
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+from click.testing import CliRunner
+
+import steptrace
+from steptrace.render.formats import render
+from steptrace.stored import stored_record
+from steptrace.trace.records import every_step
+from steptrace_api.cli import main
+
+
+@pytest.fixture
+def traced(tmp_path):
+    def trace(source, *arguments, **options):
+        (tmp_path / "lesson.py").write_text(dedent(source).lstrip(), encoding="utf-8")
+        found = steptrace.trace_script(tmp_path / "lesson.py", arguments, **options)
+        record = stored_record(found.model_dump_json().encode())
+        return record, " ".join(f"{step['title']} {step['text']}" for step in every_step(record["steps"]))
+
+    return trace
+
+
+def test_the_lessons_are_made_plain(traced):
+    trace, said = traced("""
+        def add(item, bag=[]):
+            bag.append(item)
+            return bag
+        a = add(1)
+        b = add(2)
+        first, *rest = range(3)
+        def f(x, *args, **kwargs):
+            return x
+        f(*rest, tag="<b>")
+        n = 0
+        while n < 9:
+            n += 1
+            if n == 2:
+                break
+        grid = [[0]] * 2
+    """)
+    for words in (
+        "when the function was defined: [1]. It is not made afresh",
+        "b now refers to the same list as a and add's default bag",
+        "the star makes rest collect whatever is left over",
+        "as the tuple (2,)",
+        "as the dict {'tag': '<b>'}",
+        "With n = 1, the test n < 9 is true",
+        "2 passes, until the break on line 14",
+        "grid[0] and grid[1] are one object",
+    ):
+        assert words in said
+    assert trace["result"]["variables"].items() >= {"a": "[1, 2]", "rest": "[1, 2]", "n": "2"}.items()
+    assert trace["steps"][2]["facts"]["shared"] == [["a", "b", "add's default bag"]]
+    for format in ("text", "markdown", "latex", "svg"):
+        assert render(trace, format).text
+    assert "<b>" not in render(trace, "html").text
+
+
+def test_it_runs_as_python_would(traced, tmp_path):
+    (tmp_path / "beside.py").write_text("WORD = 'é'")
+    source = """
+        import sys, beside
+        class Loud:
+            def __repr__(self):
+                print("repr ran")
+                return "Loud"
+        def squares():
+            yield from (n * n
+                        for n in range(3))
+        loud = Loud()
+        try:
+            {}["key"]
+        except KeyError:
+            print(__name__, sys.argv[1:], beside.WORD, sorted(squares(), key=lambda n: -n))
+        sys.exit(3)
+    """
+    trace, said = traced(source, "-x")
+    plain = subprocess.run([sys.executable, "-Xutf8", tmp_path / "lesson.py", "-x"], capture_output=True, check=False)
+    assert trace["result"]["stdout"] == plain.stdout.decode() == "__main__ ['-x'] é [4, 1, 0]\n"
+    assert "so it is caught" in said and "It yields 4" in said and "exit at line 14, with 3" in said
+    assert str(tmp_path) not in json.dumps(trace)
+
+
+@pytest.mark.parametrize(
+    ("source", "outcome", "words"),
+    [
+        ("def f(n):\n    return 1 / n\nf(0)\nprint('no')", "raised", "division by zero. It is raised at line 2"),
+        ("print('no')\nif True print(1)", "raised", "at line 2 while reading"),
+        ("def f():\n    f()\nf()", "raised", "RecursionError"),
+        ("while True:\n    try:\n        n = 1\n    except BaseException:\n        pass", "line-limit", "2,000 lines"),
+        ("import os\nos._exit(4)", "killed", "status 4"),
+    ],
+)
+def test_the_last_step_says_how_it_ended(traced, source, outcome, words):
+    trace, _ = traced(source, lines=2000)
+    assert (trace["result"]["outcome"], trace["result"]["stdout"]) == (outcome, "")
+    assert words in trace["steps"][-1]["text"]
+
+
+def test_a_script_that_waits_is_stopped(traced):
+    trace, said = traced("import time\ntime.sleep(60)", seconds=0.2)
+    assert trace["result"]["outcome"] == "time-limit" and "limit of 0.2 s" in said
+
+
+def test_a_long_run_is_folded_and_its_result_is_whole(traced):
+    trace, said = traced("total = 0\nfor n in range(8000):\n    total += n\nprint(total)")
+    assert trace["result"]["stdout"] == "31996000\n"
+    assert len(every_step(trace["steps"])) < 30 and "Only the first 10,000 lines" in said
+
+
+def test_the_command_takes_the_shared_options(tmp_path):
+    (tmp_path / "sum.py").write_text("import sys\nprint(sys.argv[1:])")
+    done = CliRunner().invoke(main, ["python", str(tmp_path / "sum.py"), "-o", str(tmp_path / "out.json"), "--", "-v"])
+    assert done.exit_code == 0
+    assert steptrace.load(tmp_path / "out.json").result["stdout"] == "['-v']\n"
+    missing = CliRunner().invoke(main, ["python", str(tmp_path / "none.py")])
+    assert missing.exit_code == 1 and "cannot read" in missing.output

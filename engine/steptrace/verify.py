@@ -144,7 +144,7 @@ def _check_result(trace: TraceRecord, fresh: TraceRecord, chaotic: list[str], re
     for decimals in range(13):
         if not wrong or not all(isinstance(each.stored, str) and re.search("[0-9]", each.stored) for each in wrong):
             break
-        other = _again(trace, Options(detail="answer", decimals=decimals))["result"]
+        other = _again(trace, Options(detail="answer", decimals=decimals, math=()))["result"]
         still = {each.pointer for each in _disagreements(trace["result"], other, "/result")}
         wrong = [each for each in wrong if each.pointer in still]
     report.faults += map(str, wrong)

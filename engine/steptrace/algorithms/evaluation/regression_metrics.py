@@ -22,7 +22,7 @@ from steptrace.inputs.fields import Numbers, same_length
 from steptrace.inputs.problem import Conventions, Problem
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, sqrt, total
+from steptrace.maths.functions import V, absolute, sqrt, total
 from steptrace.maths.number import Number, ratio
 from steptrace.maths.terms import Term, named, term, terms
 from steptrace.maths.words import rows_word, sentences
@@ -51,7 +51,7 @@ class Result(Record):
 
 @formula
 def size_of(residual: V) -> V:
-    return abs(residual)
+    return absolute(residual)
 
 
 @formula
@@ -98,7 +98,7 @@ class Misses:
     @cached_property
     def plot(self) -> Plot:
         ids = [f"row:{i + 1}" for i in range(len(self.gaps))]
-        drawn = [
+        drawn: list[Mark] = [
             marks.boundary("perfect", (1, -1), 0, "y = ŷ"),
             marks.points("rows", ids, self.predicted.floats, self.actual.floats),
         ]

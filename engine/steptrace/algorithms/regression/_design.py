@@ -90,6 +90,10 @@ class Design:
         found = tidied(ratio(n, d, self.decimal))
         return found if self.exact else inexact(found.f) if n else ZERO
 
+    def is_noise(self, squares: Fraction) -> bool:
+        """Whether a sum of squares in the target's units is only what rounding an irrational cell has left."""
+        return self.rounded and squares * 10**30 < self.sum(Y, Y)
+
     def cell(self, row: int, j: int) -> Number:
         return self.number(self.columns[j].cells[row] * self.columns[j].unit)
 
@@ -197,7 +201,13 @@ class Line:
 
     @cached_property
     def numbers(self) -> Vector:
-        return tuple(map(self.design.number, self.betas))
+        design = self.design
+        return tuple(
+            [
+                ZERO if design.rounded and design.is_noise(beta**2 * design.sum(j, j)) else design.number(beta)
+                for j, beta in enumerate(self.betas)
+            ]
+        )
 
     @cached_property
     def _weights(self) -> tuple[list[int], int]:
@@ -210,7 +220,8 @@ class Line:
         """Numerators, and their denominator."""
         weights, scale = self._weights
         cells = zip(*[column.cells[rows] for column in self.design.columns], strict=True)
-        return [sum(map(mul, weights, row)) for row in cells], scale
+        perfect = self.design.rounded and not self.sse
+        return [0 if perfect else sum(map(mul, weights, row)) for row in cells], scale
 
     def leftover(self, j: int) -> Fraction:
         """Σxⱼe: how much of the residuals lines up with a column."""
@@ -220,7 +231,8 @@ class Line:
     @cached_property
     def sse(self) -> Fraction:
         weights, scale = self._weights
-        return Fraction(sum(map(mul, weights, [sum(map(mul, weights, row)) for row in self.design.gram])), scale**2)
+        found = Fraction(sum(map(mul, weights, [sum(map(mul, weights, row)) for row in self.design.gram])), scale**2)
+        return NIL if self.design.is_noise(found) else found
 
     def absolute_error(self) -> Fraction:
         tops, scale = self.residuals(slice(None))

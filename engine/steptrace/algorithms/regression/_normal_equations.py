@@ -13,7 +13,7 @@ from steptrace.maths.linear import Matrix, Vector, determinant, inverse
 from steptrace.maths.names import symbol
 from steptrace.maths.number import ZERO, Number
 from steptrace.maths.terms import combination, named, relation, term, unknown
-from steptrace.maths.words import listed, plural, rows_word, sentences
+from steptrace.maths.words import agree, listed, plural, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
@@ -81,7 +81,10 @@ class DesignMatrix(Step):
                 else "There is no intercept, and so no column of ones."
             ),
             bool(made)
-            and f"Treat {listed(made)} as further {'features' if len(made) > 1 else 'data'}: the model then bends, but it is still linear in β, so the same method fits it.",
+            and (
+                f"Treat {listed(made)} as {agree(len(made), 'one more feature', 'more features')}: the model then"
+                " bends, but it is still linear in β, so the same method fits it."
+            ),
         )
 
     def frames(self) -> Frames:
@@ -186,9 +189,15 @@ class Solve(Step):
             f" the model is {said(self.line)}.",
             plain
             and bool(slope)
-            and f"A coefficient is an effect with the other features held still: one more unit of {unit} {'adds' if slope > 0 else 'takes away'} {abs(slope):~}.",
+            and (
+                f"A coefficient is an effect with the other features held still: one more unit of {unit}"
+                f" {'adds' if slope > 0 else 'takes away'} {abs(slope):~}."
+            ),
             condition(self.left) > 1e6
-            and "The columns are close to collinear, so rounding on the way would spoil the answer, and a small change in the data could change it greatly. No rounding was done in solving.",
+            and (
+                "The columns are close to collinear, so rounding on the way would spoil the answer, and a small"
+                " change in the data could change it greatly. No rounding was done in solving."
+            ),
         )
 
     def working(self) -> Working:

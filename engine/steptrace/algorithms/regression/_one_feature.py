@@ -122,7 +122,10 @@ class Centre(Step):
             found,
             bool(self.sxx)
             and cancels(self.sxx, self.sums["Σx²"])
-            and "Here x is large beside its spread, so a calculator would lose the digits that matter: subtract x̄ from every x first.",
+            and (
+                "Here x is large beside its spread, so a calculator would lose the digits that matter: subtract"
+                " x̄ from every x first."
+            ),
         )
 
     def working(self) -> Working:

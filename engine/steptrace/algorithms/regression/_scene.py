@@ -116,7 +116,7 @@ class Scene:
             words = f"The model {said(line)} among the points." + " A dashed line shows each residual." * gaps
             yield self.plot.frame(words, add=[self.curve("fit", line), *drops], current=["fit"])
             return
-        drawn = [
+        drawn: list[Mark] = [
             marks.boundary("perfect", (1, -1), 0, "y = ŷ"),
             *drops,
             marks.points("rows", row_ids(data, range(len(data))[chosen]), fitted, actual[chosen]),

@@ -77,7 +77,12 @@ def scored(problem: LinearProblem, line: Line, scene: Scene, penalty: Penalty) -
     loss = line.absolute_error() if absolute else line.sse
     sse, sst = show(line.sse), show(design.scatter(Y, Y))
     yield Residuals(
-        sse, show(line.leftover(0)), show(loss) if absolute else None, problem.coefficients is None, line, scene
+        sse,
+        show(line.leftover(0)) if sse else ZERO,
+        show(loss) if absolute else None,
+        problem.coefficients is None,
+        line,
+        scene,
     )
     objective = show(loss)
     if penalty.absolute is not None or penalty.squared is not None:
@@ -89,7 +94,7 @@ def scored(problem: LinearProblem, line: Line, scene: Scene, penalty: Penalty) -
         ]
         objective = total([objective, *[weight * size for _, weight, size in parts]])
         yield Objective(objective, show(loss), absolute, parts, charged, line)
-    r2 = show(r_squared(line.sse, design.scatter(Y, Y))) if sst else None  # type: ignore[type-var]
+    r2 = show(r_squared(line.sse, design.scatter(Y, Y))) if sst else None
     mse = mean_square(sse, ZERO + size)
     yield Judge(mse, sst, r2, sse, design)
     prediction = None
@@ -142,7 +147,10 @@ class Residuals(Step):
                 opening,
                 f"Every one is 0: the model passes through every {rows_word(1)}.",
                 forced
-                and f"With as many coefficients as {rows_word()} it had to, whatever the data, so that says nothing about new ones.",
+                and (
+                    f"With as many coefficients as {rows_word()} it had to, whatever the data, so that says nothing"
+                    " about new ones."
+                ),
             )
         if not self.total:
             balance = "They add up to 0" + (

@@ -62,12 +62,18 @@ class Shrinkage(Step):
             and self.name == "ridge"
             and f"A larger {symbol('lambda', 'λ')} would shrink the model further, but never quite to 0.",
             bool(grown)
-            and f"The penalty is on the total, so one coefficient can grow as another shrinks, as for {listed(grown, 3)}.",
+            and (
+                "The penalty is on the total, so one coefficient can grow as another shrinks, as for"
+                f" {listed(grown, 3)}."
+            ),
             "The price is a worse fit to this data: SSE rises from {} to {}. The gain is a model that moves less when"
             " the data changes.".format(*_apart(design.number(plain.sse), design.number(line.sse))),
             bool(spreads)
             and max(spreads) > 100 * min(spreads)
-            and 'The columns differ greatly in spread, so the penalty falls hardest on the narrow ones. Setting "scale" evens that out.',
+            and (
+                "The columns differ greatly in spread, so the penalty falls hardest on the narrow ones. Setting"
+                ' "scale" evens that out.'
+            ),
         )
 
     def frames(self) -> Frames:

@@ -27,6 +27,7 @@ from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Record, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.marks import Mark
 from steptrace.trace.views.plot import Plot
 
 
@@ -57,7 +58,9 @@ def correlation(problem: Pairs) -> Steps[Result]:
     yield sums
     covariance = sums.sxy / (len(x) - sample)
     yield Covariance(covariance, sample, sums)
-    r = pearson(sums.sxy, sums.sxx, sums.syy) if sums.sxx and sums.syy else None
+    r = None
+    if sums.sxx and sums.syy:
+        r = pearson(sums.sxy, sums.sxx, sums.syy) if sums.in_range else sums.sxy / sqrt(sums.sxx) / sqrt(sums.syy)
     yield Correlate(r, sums)
     return Result(covariance, r)
 
@@ -84,7 +87,7 @@ class Cloud:
     @cached_property
     def plot(self) -> Plot:
         groups = [None if not sign else "agree" if sign > 0 else "disagree" for sign in self.signs]
-        drawn = [
+        drawn: list[Mark] = [
             marks.boundary("mean-x", (1, 0), -self.mean_x, "x̄", dashed=True),
             marks.boundary("mean-y", (0, 1), -self.mean_y, "ȳ", dashed=True),
             marks.points("pairs", [f"row:{i + 1}" for i in range(len(groups))], self.x.floats, self.y.floats, groups),
@@ -125,6 +128,11 @@ class Deviations(Step):
     syy: Number
     sxy: Number
     cloud: Context[Cloud]
+
+    @property
+    def in_range(self) -> bool:
+        """Whether a float can hold Sxx × Syy."""
+        return 1e-300 < self.sxx.f * self.syy.f < 1e300
 
     def title(self) -> str:
         return "Make the table of deviations"
@@ -221,7 +229,7 @@ class Correlate(Step):
     def working(self) -> Working:
         if self.r is not None:
             sums = [named(f"S_{name}", getattr(self.sums, f"s{name}"), f"s{name}") for name in ("xy", "xx", "yy")]
-            yield calc("r", "r", pearson(*sums), self.r, formula=True)
+            yield calc("r", "r", pearson(*sums) if self.sums.in_range else self.r, self.r, formula=True)
 
     def frames(self) -> Frames:
         if self.r is not None:

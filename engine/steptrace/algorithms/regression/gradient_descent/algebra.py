@@ -73,7 +73,7 @@ def multiply(*parts: Expression) -> Expression:
         else:
             base, exponent = _as_power(each)
             powers[base] = add(powers[base], exponent) if base in powers else exponent
-    kept = []
+    kept: list[Expression] = []
     for base in sorted(powers, key=lambda base: (0, base) if isinstance(base, str) else (-(base == ("pi",)), "~")):
         more, factors = _split(power(base, powers[base]))
         size *= more
@@ -154,7 +154,11 @@ def value(x: Expression, at: Mapping[str, Any]) -> Any:
     if head in ("+", "*"):
         return reduce(plus if head == "+" else mul, parts)
     if head == "^":
-        return parts[0] ** parts[1]
+        return (
+            np.power(np.asarray(parts[0], float), parts[1])
+            if isinstance(parts[1], np.ndarray)
+            else parts[0] ** parts[1]
+        )
     if head == "ln" and isinstance(parts[0], Number) and not parts[0]:
         raise ValueError("0 has no logarithm")
     return inexact(np.pi) if head == "pi" else _FUNCTIONS[head](parts[0])
@@ -176,9 +180,9 @@ def written(x: Expression, at: Mapping[str, Term] | None = None) -> Term:
         return at[x] if at else unknown(variable(x))
     head, *parts = x
     if head == "+":
-        return node(
-            "Add", [-written(multiply(MINUS, part), at) if _split(part)[0] < 0 else written(part, at) for part in parts]
-        )
+        first, *rest = parts
+        signed = [-written(multiply(MINUS, part), at) if _split(part)[0] < 0 else written(part, at) for part in rest]
+        return node("Add", [written(first, at), *signed])
     if head == "*" or (head == "^" and _is_below(x)):
         return _quotient(x, at)
     if head == "^":
@@ -203,7 +207,8 @@ def _quotient(x: Expression, at: Mapping[str, Term] | None) -> Term:
     above = [top, *(each for each in factors if not _is_below(each))]
     below = [bottom, *(power(each[1], -each[2]) for each in factors if _is_below(each))]
     found = _product(above, at) if below == [ONE] else _product(above, at) / _product(below, at)
-    return -found if size < 0 else found
+    lead = above[top == 1 and len(above) > 1]
+    return -found if size < 0 and not (at and isinstance(lead, str) and not evaluate(at[lead])) else found
 
 
 def _product(factors: list[Expression], at: Mapping[str, Term] | None) -> Term:

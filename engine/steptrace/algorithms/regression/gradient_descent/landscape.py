@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from steptrace.algorithms.regression.gradient_descent.contours import contours
+from steptrace.algorithms.common.contours import contours
 from steptrace.algorithms.regression.gradient_descent.surface import Surface
 from steptrace.maths.functions import Array
 from steptrace.maths.linear import Vector

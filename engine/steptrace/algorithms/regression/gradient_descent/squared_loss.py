@@ -122,10 +122,10 @@ class SquaredLoss(Surface):
 
     def loss_working(self, point: Vector, batch: range, value: Number) -> Term:
         over = self.over(batch)
-        if len(batch) <= WORKED and value.f > 1e-9:
-            squares = total([term(error) ** 2 for _, _, error in self.errors(point, batch)])
-        else:
-            squares = term(value * over * (1 + self.half))
+        whole = value * over * (1 + self.half)
+        errors = [error for _, _, error in self.errors(point, batch)] if len(batch) <= WORKED else []
+        faithful = errors and math.isclose(inner(errors, errors).f, whole.f, rel_tol=1e-10)
+        squares = total([term(error) ** 2 for error in errors]) if faithful else term(whole)
         found: Term = loss_of(squares, self.half, over)
         return found
 
@@ -144,7 +144,7 @@ class SquaredLoss(Surface):
         return 2 * self._factor * self.matrix.T @ self.matrix, True
 
     def steepness(self) -> Array:
-        return 2 * self._factor * np.array(self.sums(self.start, range(self.size))[1], dtype=float)
+        return np.array([2 * self._factor * each.f for each in self.sums(self.start, range(self.size))[1]])
 
     def last_frames(self, point: Vector) -> Frames:
         return self.scene.fit(self.line(point)) if self.scene.flat else ()
@@ -213,7 +213,10 @@ class BatchGradient(Step):
         return sentences(
             f"With {where}, predict {which}. The loss {'there ' * (len(batch) < surface.size)}is {self.loss:~}.",
             bool(lean)
-            and f"On balance the model is too {'high' if lean > 0 else 'low'}, so the slope for b is {'positive' if lean > 0 else 'negative'}.",
+            and (
+                f"On balance the model is too {'high' if lean > 0 else 'low'}, so the slope for b is"
+                f" {'positive' if lean > 0 else 'negative'}."
+            ),
             (
                 "A weight's slope counts each error in proportion to its feature, as that is how far the weight"
                 " moves ŷ."

@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from steptrace.algorithms.regression.gradient_descent.surface import SHOWN, Surf
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import symbol
-from steptrace.maths.number import Number, inexact
+from steptrace.maths.number import Number, inexact, number
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
@@ -19,6 +20,10 @@ from steptrace.trace.views.plot import Plot
 
 def position(surface: Surface, point: Vector) -> str:
     return listed([f"{surface.name(i)} {x.as_decimal():=}" for i, x in enumerate(point)], 5)
+
+
+def _rounded(x: float) -> Number:
+    return number(Fraction(f"{x:.4g}")).as_decimal() if math.isfinite(x) else inexact(x)
 
 
 def _trouble(surface: Surface, point: Vector) -> str:
@@ -187,12 +192,11 @@ class Finish(Step):
         )
         bends, constant = self._bends()
         if constant and bends[-1] > 0 and optimiser.name == "plain" and self.descent.last.slope.whole:
-            steepest, limit = (f"{inexact(x):.4g}".replace("e", "E") for x in (bends[-1], 2 / bends[-1]))
-            if "E" not in steepest + limit:
-                return (
-                    f"{said} The greatest curvature is {steepest}, so descent settles only if {name} is below"
-                    f" 2/{steepest}, about {limit}; here {name} = {optimiser.learning_rate}."
-                )
+            steepest, limit = (_rounded(x) for x in (bends[-1], 2 / bends[-1]))
+            return (
+                f"{said} Plain descent settles only if {name} is below {limit}, which is 2 over the greatest curvature,"
+                f" {steepest}. Here {name} = {optimiser.learning_rate}."
+            )
         return f"{said} Try a smaller learning rate than {optimiser.learning_rate}."
 
     def working(self) -> Working:

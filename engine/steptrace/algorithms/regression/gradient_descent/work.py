@@ -56,7 +56,7 @@ def _surface(problem: Problem) -> Steps[Surface]:
     if (problem.function is None) == (problem.data is None):
         raise InputError("give either a function to minimise or data to fit, and not both", "function")
     if problem.function is None:
-        shape = Shape(fit_intercept=problem.fit_intercept, scale=problem.scale)
+        shape = Shape(degree=1, interactions=False, fit_intercept=problem.fit_intercept, scale=problem.scale)
         loss = SquaredLoss(problem, (yield from set_up(shape, problem.dataset)))
         yield DefineLoss(loss)
         return loss

@@ -223,7 +223,10 @@ class Settle(Step):
                 bool(moved)
                 and f"The signs so far are not quite final: followed to the end, they change for {listed(moved, 4)}.",
                 bool(zeros)
-                and f"As a check, the {agree(len(zeros), 'pull', 'pulls')} on {listed(zeros, 4)} {agree(len(zeros), 'stays', 'stay')} within the threshold, so 0 is right there.",
+                and (
+                    f"As a check, the {agree(len(zeros), 'pull', 'pulls')} on {listed(zeros, 4)}"
+                    f" {agree(len(zeros), 'stays', 'stay')} within the threshold, so 0 is right there."
+                ),
             )
         return sentences(
             how,

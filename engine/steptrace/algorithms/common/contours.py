@@ -15,7 +15,7 @@ def contours(heights: Array, level: float) -> Iterator[Array]:
     crossed = (count % 4 > 0) & known[:-1, :-1] & known[1:, :-1] & known[:-1, 1:] & known[1:, 1:]
     high = above.ravel().tolist()
     # An edge is its higher corner and then its lower one. A line enters each cell by one edge and leaves by another.
-    onward = {}
+    onward: dict[tuple[int, int], tuple[int, int]] = {}
     for row, column in np.argwhere(crossed).tolist():
         a = row * width + column
         sides = ((a, a + 1), (a + 1, a + width + 1), (a + width + 1, a + width), (a + width, a))

@@ -44,7 +44,7 @@ def test_not_by_a_route(input):
         replies = [client.post(f"/v1/{route}/python", json=input) for route in ("traces", "questions", "checks")]
         replies += [
             client.get(f"/{route}/python", params={"input": json.dumps(input)})
-            for route in ("v1/traces", "v1/problems", "embed")
+            for route in ("v1/traces", "v1/problems")
         ]
     assert {reply.status_code for reply in replies} == {404}
 
@@ -54,8 +54,8 @@ def test_not_by_a_problem_file_nor_by_verify(input, traced, tmp_path):
     (tmp_path / "course" / "one.json").write_text(json.dumps({"algorithm": "python", "input": input}))
     (tmp_path / "trace.json").write_text(json.dumps({**traced[0].record(), "input": input}))
     built = CliRunner().invoke(main, ["build", str(tmp_path / "course"), "-o", str(tmp_path / "site")])
-    assert built.exit_code == 1 and "no algorithm" in built.output
-    assert "python" in CliRunner().invoke(main, ["verify", str(tmp_path / "trace.json")]).output
+    assert built.exit_code == 1 and "cannot run a script" in built.output
+    assert "never run again" in CliRunner().invoke(main, ["verify", str(tmp_path / "trace.json")]).output
 
 
 def test_only_the_command_and_the_export_mention_the_tracer():

@@ -81,7 +81,7 @@ def test_it_runs_as_python_would(traced, tmp_path):
     trace, said = traced(source, "-x")
     plain = subprocess.run([sys.executable, "-Xutf8", tmp_path / "lesson.py", "-x"], capture_output=True, check=False)
     assert trace["result"]["stdout"] == plain.stdout.decode() == "__main__ ['-x'] é [4, 1, 0]\n"
-    assert "so it is caught" in said and "It yields 4" in said and "exit at line 14, with 3" in said
+    assert "so it is caught" in said and "it yields 4" in said and "exit at line 14, with 3" in said
     assert str(tmp_path) not in json.dumps(trace)
 
 
@@ -92,6 +92,7 @@ def test_it_runs_as_python_would(traced, tmp_path):
         ("print('no')\nif True print(1)", "raised", "at line 2 while reading"),
         ("def f():\n    f()\nf()", "raised", "RecursionError"),
         ("while True:\n    try:\n        n = 1\n    except BaseException:\n        pass", "line-limit", "2,000 lines"),
+        ("while True: pass", "line-limit", "at line 1"),
         ("import os\nos._exit(4)", "killed", "status 4"),
     ],
 )

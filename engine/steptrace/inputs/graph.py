@@ -9,7 +9,7 @@ from pydantic import Field
 from steptrace import limits
 from steptrace.errors import InputError, quoted, suggestion
 from steptrace.inputs.fields import Flag, Label, Num
-from steptrace.inputs.labels import require
+from steptrace.inputs.labels import key_of, require
 from steptrace.inputs.problem import Problem
 from steptrace.maths.number import ONE, Number
 
@@ -39,8 +39,15 @@ class Graph:
                 leaving[edge.target].append(Edge(edge.target, edge.source, edge.weight, edge.id))
         return leaving
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {key_of(node): node for node in reversed(self.nodes)}
+
     def node(self, name: str, *at: str | int) -> str:
-        return require(name, self.nodes, "node", *at)
+        """The graph's own spelling of a name. An unknown one is refused."""
+        if name in self.leaving:
+            return name
+        return self._spellings.get(key_of(name)) or require(name, self.nodes, "node", *at)
 
 
 class GraphProblem(Problem):

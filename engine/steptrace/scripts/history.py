@@ -58,7 +58,7 @@ class History:
     """After how many lines the log was full, if it was."""
     lost: bool = False
     """Python switched the tracing off part of the way."""
-    state: State = field(default_factory=lambda: {"variables": [], "shared": []})
+    state: State = field(default_factory=lambda: State(variables=[], shared=[]))
     final: dict[str, str] | None = None
     output: bytes = b""
 

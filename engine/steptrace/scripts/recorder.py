@@ -9,8 +9,9 @@ import inspect
 import json
 import os
 import sys
+from functools import cache
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,6 +24,14 @@ DEEPEST = 16
 LOGGED_LINES, LOGGED_BYTES = 10_000, 30_000_000
 """Past either, the script runs on unlogged, which is far quicker."""
 _INLINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+
+
+@cache
+def _spins(code: CodeType) -> frozenset[int]:
+    """Where the code jumps to the jump itself, as `while True: pass` does, and so reports no more lines."""
+    return frozenset(
+        each.offset for each in dis.get_instructions(code) if each.opcode in dis.hasjrel and each.argval == each.offset
+    )
 
 
 class Recorder:
@@ -53,7 +62,7 @@ class Recorder:
         )
 
     def count(self, frame: FrameType, event: str, _: Any) -> Any:
-        if event == "line":
+        if event == "line" or (event == "opcode" and frame.f_lasti in _spins(frame.f_code)):
             self.lines_left -= 1
             full = not self.lines_left % 64 and os.fstat(self.output).st_size > snapshots.MOST_OUTPUT
             if self.lines_left < 0 or full:
@@ -65,6 +74,8 @@ class Recorder:
         code = frame.f_code
         if code.co_filename != self.path:
             return None
+        if _spins(code):
+            frame.f_trace_opcodes = True
         if not self.logging:
             return self.count
         if code.co_name in _INLINE or len(self.stack) > DEEPEST:

@@ -13,7 +13,7 @@ MOST_OUTPUT = 1_000_000
 _WIDTH, _FULL_WIDTH, _MOST_NAMES, _MOST_PARTS = 70, 10_000, 60, 8
 _TRUSTED = ("numpy", "fractions", "decimal", "datetime", "pathlib")
 _BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]", dict: "{}"}
-_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _SCALARS = (int, float, complex, bool, range, slice, type(None), type(...))
 _MAKERS: dict[CodeType, WeakSet[FunctionType]] = {}
 
@@ -62,7 +62,7 @@ def _container(value: object) -> Any:
 
 
 def _joined(parts: Iterator[str], width: int, count: int) -> str:
-    kept, used = [], 0
+    kept, used = list[str](), 0
     for part in parts:
         if used > width:
             return ", ".join([*kept, f"… {count:,} in all"])

@@ -54,7 +54,7 @@ class RunLine(Step):
             *(wording.meaning(run, source) if run.finished and not self._failed() else ()),
             bool(calls) and f"It runs {listed(calls)}.",
             run.too_deep and "The calls that it makes are too deep to be shown.",
-            *wording.effects(run),
+            *wording.effects(run, source),
             bool(printed := self._printed()) and f"It prints {_quoted(printed)}.",
             self._failed() and f"It raises {run.raised}.",
             last
@@ -134,7 +134,7 @@ def _net(runs: list[Execution]) -> Execution:
 
 def _now(runs: list[Execution]) -> str:
     values = [f"{each['name']} = {each['text']}" for each in wording.changed(_net(runs))]
-    return f"It leaves {listed(values, 5)}." if values else "It leaves every variable as it was."
+    return f"It leaves {listed(values, 5)}." if values else "It leaves the variables as they were."
 
 
 class RunLoop(Step):
@@ -222,10 +222,12 @@ class End(Step):
         history = self.scene.history
         return sentences(
             bool(history.unlogged)
-            and f"Only the first {history.unlogged:,} lines that ran were recorded one by one; the script went on from there.",
+            and f"Only the first {history.unlogged:,} lines that ran were recorded one by one; the script went on "
+            "from there.",
             self.said,
             history.lost
-            and "Python switched tracing off on the way, as it does when calls nest too deeply, so the lines after that are not shown.",
+            and "Python switched tracing off on the way, as it does when calls nest too deeply, so the lines after "
+            "that are not shown.",
             bool(history.output) and f"In all it printed {_quoted(history.printed(0, 1000))}.",
         )
 

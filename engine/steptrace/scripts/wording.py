@@ -41,7 +41,7 @@ def _branch(run: Execution, node: ast.If | Loop) -> str:
             f"The statement after the colon runs {'only if' if isinstance(node, ast.If) else 'while'}"
             f" {brief(node.test)} is true."
             if isinstance(node, ast.If | ast.While)
-            else ""
+            else "The loop takes its next item, if there is one, and runs the statement after the colon."
         )
     taken = enters(run, node.body)
     if isinstance(node, ast.For | ast.AsyncFor):
@@ -138,9 +138,11 @@ def meaning(run: Execution, source: Source) -> Iterator[str]:
         yield from list(_spreading(node))[:3]
 
 
-def effects(run: Execution) -> Iterator[str]:
+def effects(run: Execution, source: Source) -> Iterator[str]:
+    node = source.statements.get(run.line)
+    defined = node.name if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else None
     before, told = {key_of(each): each for each in run.before["variables"]}, set[int | None]()
-    changes = [each for each in changed(run) if each["type"] != "function"]
+    changes = [each for each in changed(run) if each["name"] != defined]
     for each in changes[:_MOST]:
         name, text, old, others = each["name"], each["text"], before.get(key_of(each)), sharers(run.after, each)
         if old and each["object"] and old["object"] == each["object"]:

@@ -77,6 +77,10 @@ def test_iterative_deepening_joins_its_rounds_and_avoids_only_the_path():
     assert "".join(search("SA SB AB BG", strategy="iterative-deepening")["expanded"]) == "S" + "SAB" + "SABBAG"
 
 
+def test_names_may_differ_in_letter_case():
+    assert search("SA AG", start="s", strategy="a-star", heuristic={"a": 1})["path"] == ["S", "A", "G"]
+
+
 def test_testing_on_generation_appends_the_goal():
     assert search("SA SB AG", goal_test="generate")["expanded"] == ["S", "A", "G"]
 

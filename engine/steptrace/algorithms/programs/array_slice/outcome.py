@@ -29,7 +29,8 @@ class Select(Step):
         runs = sum(picks for picks, _ in groupby(kind in ("list", "mask", "position") for kind in kinds))
         return sentences(
             lists > 1
-            and "Lists are not crossed like slices. They are paired off, first with first and second with second, and each pair names one place.",
+            and "Lists are not crossed like slices. They are paired off, first with first and second with second, "
+            "and each pair names one place.",
             lists <= 1
             and sum(kind not in ("rest", "new-axis") for kind in kinds) > 1
             and "A cell is selected if it is picked along every axis.",

@@ -1,6 +1,6 @@
 """Inference in a Bayesian network, exactly or by sampling."""
 
-from steptrace.algorithms.reasoning.bayes_net import elimination, enumeration, sampling, steps
+from steptrace.algorithms.reasoning.bayes_net import elimination, enumeration, estimates, sampling, steps
 from steptrace.algorithms.reasoning.bayes_net.pictures import Scene
 from steptrace.algorithms.reasoning.bayes_net.practice import PRACTICE
 from steptrace.algorithms.reasoning.bayes_net.problem import Problem, Result
@@ -100,7 +100,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=bayes_net,
-    steps=[steps, elimination, enumeration, sampling],
+    steps=[steps, elimination, enumeration, sampling, estimates],
     conclusion=conclusion,
     conventions=conventions,
     practice=PRACTICE,

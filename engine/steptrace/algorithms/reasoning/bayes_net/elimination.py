@@ -130,7 +130,8 @@ class MakeFactors(Step):
         return sentences(
             "A factor gives a number for each combination of its variables.",
             bool(problem.observed)
-            and "Keep only the entries that agree with the evidence, so an observed variable drops out, and a factor need not add up to 1.",
+            and "Keep only the entries that agree with the evidence, so an observed variable drops out, and a "
+            "factor need not add up to 1.",
             f"This gives {listed([*made, *[f'{self.count - len(made)} more'] * (len(made) < self.count)], 99)}.",
         )
 
@@ -183,7 +184,7 @@ class Eliminate(Step):
 
     def working(self) -> Working:
         for world in islice(worlds(self.made.scope), MOST_LINES if len(self.gone.values) <= 6 else 2):
-            key, symbol = ("factor", self.made.number, *world.values()), f"f{sub(self.made.number)}"
+            key, symbol = ("factor", str(self.made.number), *world.values()), f"f{sub(self.made.number)}"
             working = total([_product(self.used, {**world, self.variable: value}) for value in self.gone.values])
             yield calc(key, Name(symbol + "({})", spelt(world)) if world else symbol, working, self.made.at(world))
 

@@ -88,7 +88,8 @@ class Enumerate(Step):
             f" {order}. The cases exclude one another, so their probabilities add.",
             zeros > 0 and f"A table entry of 0 rules out {zeros:,} of them.",
             bool(self.joint)
-            and f"{agree(self.products.count(self.products[top]), 'The', 'A')} likeliest case, {likeliest}, gives {self.products[top] / self.joint:%} of the sum.",
+            and f"{agree(self.products.count(self.products[top]), 'The', 'A')} likeliest case, {likeliest}, gives "
+            f"{self.products[top] / self.joint:%} of the sum.",
         )
 
     def working(self) -> Working:

@@ -85,7 +85,8 @@ class Plan(Step):
         return sentences(
             want,
             count > 0
-            and f"{listed(self.dropped)} can be left out: nothing asked or observed lies at or below {agree(count, 'it', 'them')}, so {agree(count, 'its table sums', 'their tables sum')} to 1.",
+            and f"{listed(self.dropped)} can be left out: nothing asked or observed lies at or below "
+            f"{agree(count, 'it', 'them')}, so {agree(count, 'its table sums', 'their tables sum')} to 1.",
             (
                 f"{listed(self.hidden)} {agree(len(self.hidden), 'is', 'are')} hidden, neither asked about nor"
                 " observed, so every value has to be allowed for by summing."

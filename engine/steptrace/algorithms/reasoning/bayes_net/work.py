@@ -5,10 +5,11 @@ from contextlib import suppress
 from steptrace.algorithms.common.normalise import normalised
 from steptrace.algorithms.reasoning.bayes_net.elimination import TooLargeError, eliminate
 from steptrace.algorithms.reasoning.bayes_net.enumeration import enumerate_all
+from steptrace.algorithms.reasoning.bayes_net.estimates import Answer
 from steptrace.algorithms.reasoning.bayes_net.network import spelt
 from steptrace.algorithms.reasoning.bayes_net.pictures import Scene
 from steptrace.algorithms.reasoning.bayes_net.problem import Problem, Result
-from steptrace.algorithms.reasoning.bayes_net.sampling import Answer, sample
+from steptrace.algorithms.reasoning.bayes_net.sampling import sample
 from steptrace.algorithms.reasoning.bayes_net.steps import Plan, Posterior, ReadNetwork, parameters
 from steptrace.errors import InputError
 from steptrace.maths.functions import total

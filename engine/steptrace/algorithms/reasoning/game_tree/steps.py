@@ -42,7 +42,8 @@ class Begin(Step):
             " worth to MAX, so MAX picks the largest value and MIN the smallest. Work depth first, from left to right,"
             " and pass the values up.",
             self.scene.pruning
-            and "Carry two bounds along: α, the most that MAX can already be sure of on the way here, and β, the least that MIN can already hold MAX to. Nothing is known yet, so α = −∞ and β = ∞.",
+            and "Carry two bounds along: α, the most that MAX can already be sure of on the way here, and β, the "
+            "least that MIN can already hold MAX to. Nothing is known yet, so α = −∞ and β = ∞.",
         )
 
     def frames(self) -> Frames:
@@ -83,7 +84,7 @@ class Visit(Step):
                 if source
                 else f"{other} has no alternative yet, so no move at {name} can be cut."
             ),
-            f"It turns out to be worth {_WORTH[self.bound]}{self.value}.",
+            f"{name} turns out to be worth {_WORTH[self.bound]}{self.value}.",
         )
 
     def frames(self) -> Frames:
@@ -137,7 +138,8 @@ class Update(Step):
             said = f"{player} would rather keep {self.previous} than take {self.offered}."
         return sentences(
             self.bound != "="
-            and f"{self.child.name} was not searched in full, so {self.offered} is only a bound: it is worth {_WORTH[self.bound]}that.",
+            and f"{self.child.name} was not searched in full, so {self.offered} is only a bound: it is worth "
+            f"{_WORTH[self.bound]}that.",
             said,
             self.scene.pruning and self._bounds(),
             self.idle_cut and f"α has reached β, but {name} has no move left to cut.",
@@ -268,7 +270,8 @@ class Choose(Step):
             f" goes {' → '.join(each.name for each in (root, *line))}.",
             bool(tied) and f"{agree(len(tied), 'Move', 'Moves')} {listed(tied)} would do as well; the first is chosen.",
             bool(false)
-            and f"Move {false[0].move} also reported {self.value}, but that was only a bound: it is really worth {false[0].worth}, so it must not be chosen.",
+            and f"Move {false[0].move} also reported {self.value}, but that was only a bound: it is really worth "
+            f"{false[0].worth}, so it must not be chosen.",
             work,
         )
 

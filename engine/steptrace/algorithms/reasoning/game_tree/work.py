@@ -43,7 +43,8 @@ class Search:
     def _moves(self, position: Position, window: Window) -> Steps[Found]:
         scene, strict = self.scene, self.problem.strict
         unfinished: Sign = "≥" if position.maximises else "≤"
-        best, seen = None, []
+        best: Number | None = None
+        seen = []
         for child in position.children:
             found = (
                 (yield from self._descend(child, inherited(window, position)))

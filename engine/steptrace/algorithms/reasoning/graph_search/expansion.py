@@ -74,7 +74,7 @@ class Expand(Step):
     def _why(self) -> str:
         problem, entry, name = self.scene.problem, self.entry, self.node
         others = [each for each in self.frontier.after(self.turn - 1) if each is not entry]
-        if not others:
+        if not others and not (problem.depth_first and entry.parent):
             return f"{name} is alone on the frontier."
         tied = [each.node for each in others if each.priority == entry.priority]
         rule = "alphabetical order" if problem.order == "alphabetical" else "the given order"

@@ -81,8 +81,7 @@ class Problem(GraphProblem):
 
     @cached_property
     def estimates(self) -> dict[str, Number]:
-        given, known = self.heuristic or {}, self.graph.leaving
-        found = {name if name in known else self.graph.node(name, "heuristic", name): h for name, h in given.items()}
+        found = {self.graph.node(name, "heuristic", name): h for name, h in (self.heuristic or {}).items()}
         return dict.fromkeys(self.goals, ZERO) | found
 
     @cached_property

@@ -8,6 +8,7 @@ from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
 from steptrace.algorithms.common.hyperplane import equation, linear_score, norm
 from steptrace.algorithms.common.scatter import MOST_LABELS
 from steptrace.maths.calculation import apart, calc, statement
+from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import dot, ln
 from steptrace.maths.linear import Vector, inner
 from steptrace.maths.names import Name
@@ -23,7 +24,14 @@ _STRAIGHT = (
 )
 
 
+def _dot(scene: Scene, left: Term, right: Term) -> Term:
+    """A vector of one entry reads as a number, so it is multiplied as one."""
+    return left @ right if scene.size > 1 else term(evaluate(left)[0]) * evaluate(right)[0]
+
+
 def _times_inverse(scene: Scene, vector: Term, found: Vector) -> Term:
+    if scene.size == 1:
+        return named("S_W⁻¹", scene.model.inverse[0][0], "inverse") * vector
     return named("S_W⁻¹", scene.model.inverse, "inverse") @ vector if scene.size <= WRITTEN else term(found)
 
 
@@ -71,7 +79,7 @@ class FindDirection(Step):
             w, length = named("w", self.direction, "direction"), norm(self.direction)
             yield calc("length", "‖w‖", norm(terms(self.direction)), length)
             yield calc("unit-direction", "w/‖w‖", w / named("‖w‖", length, "length"), self.unit_direction)
-            yield calc("criterion", "J", w @ difference, formula=True)
+            yield calc("criterion", "J", _dot(scene, w, difference), formula=True)
 
     def frames(self) -> Frames:
         scene = self.scene
@@ -314,7 +322,7 @@ class ClassFunctions(Step):
         for label, (w, offset) in list(model.functions.items())[:WRITTEN]:
             mean, name = named(scene.symbol("μ", label), model.means[label], ("mean", label)), scene.symbol("w", label)
             yield calc(("weights", label), name, _times_inverse(scene, mean, w), w)
-            working = -(named(name, w, ("weights", label)) @ mean) / 2
+            working = -_dot(scene, named(name, w, ("weights", label)), mean) / 2
             if model.sizes:
                 working += ln(term(model.sizes[label]) / sum(model.sizes.values())) / model.freedom
             yield calc(("offset", label), scene.symbol("b", label), working, offset)

@@ -1,0 +1,351 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from steptrace.algorithms.classifiers._linear import Plane, line_of, star_at
+from steptrace.algorithms.classifiers.perceptron.training import Outcome, Slip, State, Trainer, corrected
+from steptrace.algorithms.common.hyperplane import equation, linear_score
+from steptrace.algorithms.common.scatter import data_table, row_id, row_ids
+from steptrace.maths.calculation import Calculation, calc, statement, text_of
+from steptrace.maths.linear import Vector
+from steptrace.maths.names import symbol
+from steptrace.maths.number import Number
+from steptrace.maths.terms import Key, named, term, terms
+from steptrace.maths.words import listed, plural, rows, rows_word, sentences, spoken
+from steptrace.trace.flow import Skipped
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import marks, table
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.marks import Mark
+from steptrace.trace.views.plot import Plot
+
+FEW = 12
+"""Up to this many rows, a pass shows every visit. Past it, only its first mistakes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    trainer: Trainer
+    plane: Plane
+    sides: tuple[str, str]
+
+    @property
+    def sign_rule(self) -> bool:
+        return self.trainer.settings.rule == "sign"
+
+    def target(self, sign: int) -> str:
+        return ("+1" if sign > 0 else "−1") if self.sign_rule else "1" if sign > 0 else "0"
+
+    def said(self, point: Vector) -> str:
+        return f"w = {text_of(point[:-1])} and b = {point[-1]}" if len(point) < 8 else f"b = {point[-1]}"
+
+    def line(self, point: Vector, before: bool = False) -> list[Mark]:
+        return line_of("before" if before else "boundary", point[:-1], point[-1], before=before)
+
+    def score(self, key: Key, point: Vector, x: Vector) -> Calculation:
+        return calc(key, "w·x + b", linear_score(terms(point[:-1]), terms(x), term(point[-1])))
+
+
+class Start(Step):
+    kind = "start"
+    weights: Vector
+    bias: Number
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Set up the unit"
+
+    def text(self) -> str:
+        scene, settings, (one, other) = self.scene, self.scene.trainer.settings, map(spoken, self.scene.sides)
+        rate = symbol("learning_rate", "η")
+        return sentences(
+            f"Give {one} y = {scene.target(1)} and {other} y = {scene.target(-1)}.",
+            (
+                f"A {rows_word(1)} is a mistake when y(w·x + b) ≤ 0, and then {rate}yx is added to w."
+                if scene.sign_rule
+                else f"The unit fires, ŷ = 1, when w·x + b ≥ 0. After a mistake, {rate}(y − ŷ)x is added to w."
+            ),
+            "The bias learns like a weight whose input is always 1." if settings.fit_bias else "The bias stays fixed.",
+            f"With {rate} = {settings.learning_rate}, go through the {rows_word()} in order, again and again, until a"
+            " whole pass has no mistake.",
+            not any(self.weights) and "The weights start at 0, so there is no line yet.",
+        )
+
+    def working(self) -> Working:
+        yield calc("start/w", "w", self.weights, self.weights)
+        yield calc("start/b", "b", self.bias, self.bias)
+
+    def frames(self) -> Frames:
+        plane, said = self.scene.plane, f"The {rows(len(self.scene.plane.data))} before any learning."
+        yield (
+            plane.plot.frame(said, add=self.scene.line(self.scene.trainer.start))
+            if plane.flat
+            else data_table(plane.data, said).frame(said)
+        )
+
+
+class Visit(Step):
+    kind = "visit-row"
+    row: str
+    mistake: bool
+    place: Context[int]
+    before: Context[State]
+    after: Context[State]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return f"{'Correct' if self.mistake else 'Try'} {self.scene.plane.original.called(self.place)}"
+
+    def _score(self, state: State) -> Number:
+        *w, b = self.scene.trainer.numbers(state)
+        return linear_score(w, self.scene.plane.data.point(self.place), b)
+
+    def text(self) -> str:
+        scene, sign, score = self.scene, self.scene.trainer.signs[self.place], self._score(self.before)
+        seen = (
+            f"The score is {score}, and y = {scene.target(sign)}"
+            if scene.sign_rule
+            else f"The score is {score}, so ŷ = {int(score >= 0)}, and y = {scene.target(sign)}"
+        )
+        if not self.mistake:
+            return f"{seen}. That is right, so nothing changes."
+        new = self._score(self.after)
+        return sentences(
+            f"{seen}: a mistake"
+            + (
+                "."
+                if score
+                else (
+                    ", because a score of 0 is on neither side."
+                    if scene.sign_rule
+                    else ", because a score of exactly 0 fires."
+                )
+            ),
+            (
+                f"{'Adding' if sign > 0 else 'Subtracting'} a multiple of x {'raises' if sign > 0 else 'lowers'} this"
+                f" {rows_word(1)}'s score, to {new}."
+                if new != score
+                else "But x is all zeros and the bias is fixed, so no correction can change its score."
+            ),
+            new != score and scene.trainer.is_wrong(new, sign) and "That is not yet enough to put it right.",
+        )
+
+    def working(self) -> Working:
+        trainer, x = self.scene.trainer, self.scene.plane.data.point(self.place)
+        before, after, sign = trainer.numbers(self.before), trainer.numbers(self.after), trainer.signs[self.place]
+        yield self.scene.score(("score", self.row), before, x)
+        if self.mistake:
+            rate = named(symbol("learning_rate", "η"), trainer.settings.learning_rate)
+            yield calc(("w", self.row), "new w", corrected(term(before[:-1]), rate, sign, x), after[:-1])
+            if trainer.settings.fit_bias:
+                yield calc(("b", self.row), "new b", corrected(term(before[-1]), rate, sign, 1), after[-1])
+
+    def frames(self) -> Frames:
+        scene, here = self.scene, [row_id(self.scene.plane.data, self.place)]
+        if scene.plane.flat:
+            line = scene.line(scene.trainer.numbers(self.after))
+            if self.mistake:
+                yield scene.plane.plot.frame(
+                    "The marked point was wrong, so the line moves from the dashed one to the solid one.",
+                    rejected=here,
+                    add=[*scene.line(scene.trainer.numbers(self.before), True), *line],
+                )
+            else:
+                yield scene.plane.plot.frame("The marked point is right, and the line stays.", chosen=here, add=line)
+
+
+class Pass(Step):
+    kind = "pass"
+    number: int
+    mistakes: int
+    total: Context[int]
+    """The mistakes so far, with these."""
+    before: Context[State]
+    after: Context[State]
+    slips: Context[Sequence[Slip]]
+    """Only the first few."""
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return f"Pass {self.number}: {plural(self.mistakes, 'mistake') if self.mistakes else 'no mistakes'}"
+
+    def text(self) -> str:
+        scene = self.scene
+        if not self.mistakes:
+            return f"Every {rows_word(1)} is classified correctly, so nothing changes, and nothing ever would again."
+        names = [scene.plane.original.called(slip.row) for slip in self.slips]
+        return sentences(
+            f"The unit is wrong on {listed([*names, *range(self.mistakes - len(names))])}, and is corrected"
+            f" {'each time' if self.mistakes > 1 else 'there'} before it goes on. It ends with"
+            f" {scene.said(scene.trainer.numbers(self.after))}.",
+            (
+                "The corrections cancel out."
+                if self.after == self.before
+                else self.number == 1
+                and f"A correction can spoil {rows_word()} that were right, so another pass is needed to be sure."
+            ),
+        )
+
+    def frames(self) -> Frames:
+        scene, trainer, data = self.scene, self.scene.trainer, self.scene.plane.original
+        if scene.plane.flat:
+            drawn = [
+                *scene.line(trainer.numbers(self.before), True) * bool(self.mistakes),
+                *scene.line(trainer.numbers(self.after)),
+            ]
+            said = (
+                "The line before the pass, dashed, and after it."
+                if self.mistakes
+                else "Every point is on its own side of the line."
+            )
+            yield scene.plane.plot.frame(said, rejected=row_ids(data, [slip.row for slip in self.slips]), add=drawn)
+        changes, point, lines = dict(self.slips), trainer.numbers(self.before), []
+        for row in range(len(data)) if len(data) <= FEW else changes:
+            score = linear_score(point[:-1], scene.plane.data.point(row), point[-1])
+            point = trainer.numbers(changes[row]) if row in changes else point
+            lines.append(
+                table.row(
+                    str(row),
+                    [
+                        data.tag(row),
+                        scene.target(trainer.signs[row]),
+                        score,
+                        "wrong" if row in changes else "right",
+                        text_of(point[:-1]) if len(point) < 8 else "…",
+                        point[-1],
+                    ],
+                )
+            )
+        if lines:
+            said, more = f"The score of each {rows_word(1)}, and the weights after it.", self.mistakes - len(changes)
+            columns = [rows_word(1), "y", "score", "verdict", "w after", "b after"]
+            yield table.Table(
+                f"pass-{self.number}",
+                f"Pass {self.number}",
+                said,
+                columns,
+                lines,
+                note=f"And {plural(more, 'more mistake')}." * bool(more),
+            ).frame(said, rejected=list(map(str, changes)))
+
+
+class MorePasses(Step):
+    kind = "more-passes"
+    skipped: Context[Skipped]
+
+    def title(self) -> str:
+        return f"Passes {self.skipped.first.number} to {self.skipped.last.number}"
+
+    def text(self) -> str:
+        first, last = self.skipped.first, self.skipped.last
+        return (
+            f"These go the same way, with {last.total - first.total + first.mistakes} corrections between them. They"
+            f" end with {last.scene.said(last.scene.trainer.numbers(last.after))}."
+        )
+
+
+class Finish(Step):
+    kind = "finish"
+    outcome: Outcome
+    weights: Vector
+    bias: Number
+    counts: Context[Sequence[int]]
+    """The mistakes in each pass."""
+    repeats: Context[int]
+    """In a cycle, the pass that began with the final weights."""
+    state: Context[State]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return {"converged": "Read off the boundary", "cycle": "Notice the cycle"}.get(
+            self.outcome, "Stop without a clean pass"
+        )
+
+    def text(self) -> str:
+        scene, passes = self.scene, plural(len(self.counts), "pass", "passes")
+        shape = {1: "cut", 2: "line"}.get(len(self.weights), "plane") + " with this bias" * (
+            not scene.trainer.settings.fit_bias
+        )
+        if self.outcome == "converged":
+            return (
+                f"After {plural(sum(self.counts), 'update')} in {passes}, the unit has"
+                f" {scene.said((*self.weights, self.bias))}. It stops at the first {shape} that works, however close"
+                f" that comes to a {rows_word(1)}: another order or start can give another."
+            )
+        wrong = len(scene.trainer.wrong(self.state))
+        left = (
+            f"The last weights get {rows(wrong)} wrong, and need not be the best that were seen."
+            if wrong
+            else f"The last weights do get every {rows_word(1)} right, as one more pass would confirm."
+        )
+        if self.outcome == "cycle":
+            return (
+                f"The weights are now just what they were at the start of pass {self.repeats}, so the same mistakes"
+                f" will come round for ever. The perceptron always stops if some {shape} has the classes strictly on"
+                f" its two sides, so none does. {left}"
+            )
+        if self.outcome == "not-separable":
+            return (
+                f"After {passes} there are still mistakes, and there always will be: one point is a weighted average of"
+                f" {rows_word()} of each class, so no {shape} separates them. {left}"
+            )
+        return f"The limit of {passes} is reached before a clean one. {left}"
+
+    def working(self) -> Working:
+        yield calc("w", "w", self.weights, self.weights)
+        yield calc("b", "b", self.bias, self.bias)
+        if any(self.weights):
+            yield statement("boundary", "boundary", equation(self.weights, self.bias, self.scene.plane.features))
+
+    def frames(self) -> Frames:
+        scene = self.scene
+        if scene.plane.flat:
+            wrong = row_ids(scene.plane.data, scene.trainer.wrong(self.state))
+            yield scene.plane.plot.frame(
+                "The final line, with any point that it gets wrong marked.",
+                rejected=wrong if len(wrong) <= 100 else (),
+                add=scene.line((*self.weights, self.bias)),
+            )
+        if len(self.counts) > 1 and (self.outcome != "converged" or not scene.plane.flat):
+            said = f"The mistakes in each pass go from {self.counts[0]} to {self.counts[-1]}."
+            stride = len(self.counts) // 200 + 1
+            curve = marks.curve("mistakes", range(1, len(self.counts) + 1, stride), self.counts[::stride])
+            yield Plot(
+                "mistakes",
+                "Mistakes in each pass",
+                said,
+                Axis("pass", whole=True),
+                Axis("mistakes", low=0, whole=True),
+                [curve],
+                height=220,
+            ).frame(said)
+
+
+class Classify(Step):
+    kind = "classify-query"
+    score: Number
+    prediction: str | None
+    query: Context[Vector]
+    point: Context[Vector]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Classify the query"
+
+    def text(self) -> str:
+        if self.prediction is None:
+            return "The query's score is exactly 0, which has no sign, so it is a tie and neither class is picked."
+        return (
+            f"With the final weights the query's score is {self.score}, which is"
+            f" {'below 0' if self.score < 0 else 'above 0' if self.score else 'just enough to fire'}, so its class is"
+            f" {spoken(self.prediction)}."
+        )
+
+    def working(self) -> Working:
+        yield self.scene.score("score", self.point, self.query)
+
+    def frames(self) -> Frames:
+        if self.scene.plane.flat:
+            yield self.scene.plane.plot.frame(
+                f"The query, a star, has the score {self.score}.",
+                add=[*self.scene.line(self.point), star_at(self.query)],
+            )

@@ -1,0 +1,85 @@
+from random import Random
+
+import numpy as np
+import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+import steptrace
+from steptrace.algorithms.common.examples import table_of
+from tests.algorithms.classifiers.tables import crowded, exact, rescaled
+from tests.conformance.checks import assert_sound, result_of
+
+
+def check_one(random, sound):
+    classes = random.choice((2, 2, 3, 4))
+    input, x, y = crowded(
+        random, random.choice((5, 8, 12, 40)), random.choice((1, 2, 2, 3, 4)), classes, step=random.choice((1, 0.1))
+    )
+    input |= {
+        "query": x[-1].tolist(),
+        "scatter": random.choice(("sum", "population", "sample")),
+        "priors": random.choice(("equal", "data")),
+        "scale": random.choice(("none", "none", "z-score", "min-max")),
+    }
+    x, query = rescaled(x, input["scale"], input["query"])
+    parts = [x[y == label] for label in "abcd"[:classes]]
+    sizes, means = np.array(list(map(len, parts))), np.array([part.mean(0) for part in parts])
+    divisors = {"sum": np.ones(classes), "population": sizes, "sample": sizes - 1}[input["scatter"]]
+    within = sum(
+        (part - mean).T @ (part - mean) / max(n, 1) for part, mean, n in zip(parts, means, divisors, strict=True)
+    )
+    if not divisors.all() or np.linalg.matrix_rank(within, 1e-10) < len(within):
+        with pytest.raises(steptrace.InputError, match=r"singular|no sample covariance"):
+            steptrace.run("lda", input)
+        return
+    result = result_of("lda", input)
+    assert np.allclose(result["within_scatter"], within) and np.allclose(list(result["means"].values()), means)
+    if classes == 2:
+        assert np.allclose(result["direction"], np.linalg.solve(within, means[0] - means[1]))
+    shared = within / (len(x) - classes if input["scatter"] == "sum" else classes)
+    scores = np.array([-(query - mean) @ np.linalg.solve(shared, query - mean) / 2 for mean in means])
+    scores += np.log(sizes) * (input["priors"] == "data")
+    assert (result["tied"] or [result["prediction"]]) == [
+        "abcd"[i] for i in np.flatnonzero(scores > scores.max() - 1e-9)
+    ]
+    if sound:
+        assert_sound("lda", input)
+
+
+def test_it_agrees_with_gaussians_of_one_covariance():
+    random = Random(0)
+    for turn in range(60):
+        check_one(random, turn % 5 == 0)
+
+
+def test_it_agrees_with_scikit_learn_on_many_rows():
+    input, x, y = crowded(Random(1), 150, 4, 3, reach=40, step=0.1)
+    model = LinearDiscriminantAnalysis(priors=[1 / 3] * 3).fit(x, y)
+    assert [result_of("lda", input | {"query": row})["prediction"] for row in x[:8].tolist()] == list(
+        model.predict(x[:8])
+    )
+
+
+def test_a_summary_stands_in_for_the_table():
+    result = assert_sound("lda", {"means": {"A": [2, 3], "B": [5, 4]}, "within_scatter": [[2, 1], [1, 2]]})["result"]
+    assert exact(result["direction"]) == ["-5/3", "1/3"] and exact(result["threshold"]) == "-14/3"
+
+
+def test_equal_means_give_a_tie():
+    data = table_of("p, y; 1, a; 3, a; 0, b; 4, b")
+    result = assert_sound("lda", {"data": data, "query": [9]})["result"]
+    assert (result["unit_direction"], result["prediction"], result["tied"]) == (None, None, ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("input", "words"),
+    [
+        ({"data": table_of("p, y; 5, a; 7, a")}, "only the class"),
+        ({"data": table_of("p, q, y; 5, 10, a; 7, 14, a; 1, 2, b; 4, 8, b")}, "“q” follows exactly"),
+        ({"means": {"a": [1], "b": [2]}}, "both means and within_scatter"),
+        ({"means": {"a": [1], "b": [2]}, "within_scatter": [[-1]]}, "not positive definite"),
+    ],
+)
+def test_refusals(input, words):
+    with pytest.raises(steptrace.InputError, match=words):
+        steptrace.run("lda", input)

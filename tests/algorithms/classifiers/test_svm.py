@@ -1,0 +1,117 @@
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.svm import SVC
+
+import steptrace
+from steptrace.algorithms.common.examples import table_of
+from tests.algorithms.classifiers.tables import crowded, exact, rescaled
+from tests.conformance.checks import assert_sound, result_of
+
+
+def check_optimal(input, x, labels):
+    """The Karush-Kuhn-Tucker conditions prove a solution, and a linear programme says whether a hard one exists."""
+    result, c, kernel = result_of("svm", input), input.get("c"), input.get("kernel", "linear")
+    (x,), y = rescaled(x, input.get("scale", "none")), np.where(labels == "a", 1, -1)
+    gram = pairwise_kernels(
+        x,
+        metric=kernel,
+        filter_params=True,
+        degree=input.get("degree", 2),
+        gamma=input.get("gamma", 1),
+        coef0=input.get("constant", 1),
+    )
+    if kernel != "rbf":
+        features = np.column_stack([x if kernel == "linear" else gram, np.ones(len(x))])
+        parted = linprog(np.zeros(features.shape[1]), -y[:, None] * features, -np.ones(len(x)), bounds=(None, None))
+        assert result["separable"] == (parted.status == 0)
+    if result["b"] is None:
+        assert c is None and result["separable"] is False
+        return
+    alphas = np.array(list(result["alphas"].values()))
+    placed = y * (gram @ (alphas * y) + result["b"])
+    assert alphas.min() >= 0 and alphas.max() <= (c or np.inf) and abs(alphas @ y) < 1e-9 * alphas.sum()
+    assert (placed[alphas < (c or np.inf)] > 1 - 1e-6).all() and (placed[alphas > 0] < 1 + 1e-6).all()
+    support = [int(name) - 1 for name in result["support_vectors"]]
+    assert (placed[support] < 1 + 1e-6).all() and (np.delete(placed, support) > 1 + 1e-11).all()
+    assert (2 / (result["margin"] or np.inf)) ** 2 == pytest.approx((alphas * y) @ gram @ (alphas * y), abs=1e-7)
+    if kernel == "linear":
+        assert result["w"] == pytest.approx((alphas * y) @ x, abs=1e-7)
+
+
+def drawn(random, size):
+    input, x, y = crowded(random, size, random.choice((1, 2, 2, 3)), step=random.choice((1, 1, 0.5, 0.1)))
+    input |= {
+        "c": random.choice((None, None, 0.01, 1, 100)),
+        "scale": random.choice(("none", "none", "z-score", "min-max")),
+        "query": x[-1].tolist(),
+    }
+    return (
+        input
+        | random.choice(
+            ({}, {}, {"kernel": "polynomial", "constant": random.choice((0, 1))}, {"kernel": "rbf", "gamma": 2})
+        ),
+        x,
+        y,
+    )
+
+
+def test_crowded_tables_are_solved_to_optimality():
+    random = Random(0)
+    for turn in range(40):
+        input, x, y = drawn(random, random.choice((2, 4, 7, 12, 30)))
+        check_optimal(input, x, y)
+        if turn % 4 == 0:
+            assert_sound("svm", input)
+
+
+def test_a_large_table_is_exact_and_optimal():
+    input, x, y = crowded(Random(3), 1500, 4, reach=60, step=0.1)
+    check_optimal(input | {"c": 1}, x, y)
+    assert all(exact(steptrace.run("svm", input | {"c": 1}, detail="answer").result["w"]))
+
+
+@pytest.mark.parametrize(("other", "unique"), [("0, 1, a", False), ("0, -1, a", True)])
+def test_it_says_when_the_multipliers_are_not_unique(other, unique):
+    trace = assert_sound("svm", {"data": table_of(f"p, q, y; 0, 0, a; {other}; 2, 0, b; 2, 1, b")})
+    assert trace["result"]["support_vectors"] == ["1", "2", "3", "4"]
+    assert any("not unique" in step["text"] for step in trace["steps"]) != unique
+
+
+def test_with_no_free_vector_b_is_the_middle_of_its_range():
+    trace = assert_sound("svm", {"data": table_of("p, y; 3, 1; 1, -1"), "c": 0.1})
+    (step,) = [step for step in trace["steps"] if step["kind"] == "choose-bias"]
+    assert [step["facts"][name]["exact"] for name in ("low", "high", "b")] == ["-6/5", "2/5", "-2/5"]
+
+
+@pytest.mark.parametrize(("row", "moved", "w"), [(1, True, ["1/2", "1/2"]), (6, False, ["2/3", "2/3"])])
+def test_leaving_out_a_row_refits(row, moved, w):
+    data = table_of("p, q, y; 2, 2, no; 1, 2, no; 0, 2, no; 2, 5, yes; 5, 2, yes; 5, 5, yes")
+    trace = assert_sound("svm", {"data": data, "leave_out": row})
+    assert trace["steps"][-1]["facts"]["moved"] == moved and exact(trace["result"]["w"]) == w
+
+
+def test_three_classes_vote_as_in_scikit_learn():
+    data = table_of("p, q, y; 0, 0, a; 1, 1, a; 5, 0, b; 6, 2, b; 1, 6, c; 3, 5, c")
+    model = SVC(kernel="linear").fit([row[:2] for row in data["rows"]], [row[2] for row in data["rows"]])
+    for query in ([1, 2], [4, 1], [2, 4]):
+        assert (
+            assert_sound("svm", {"data": data, "c": 1, "query": query, "leave_out": None})["result"]["prediction"]
+            == model.predict([query])[0]
+        )
+
+
+@pytest.mark.parametrize(
+    ("rows", "more", "words"),
+    [
+        ("5, a; 7, a", {}, "only the class"),
+        ("5, a; 7, b", {"leave_out": 2}, "only one of class"),
+        ("5, a; 7, b", {"kernel": "polynomial", "constant": -1}, "no dot product"),
+    ],
+)
+def test_refusals(rows, more, words):
+    with pytest.raises(steptrace.InputError, match=words):
+        steptrace.run("svm", {"data": table_of(f"p, y; {rows}"), **more})

@@ -33,3 +33,7 @@ def test_a_large_offset_loses_nothing():
 def test_refusals(y, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("correlation", {"x": [1], "y": y})
+
+
+def test_huge_values_do_not_overflow():
+    assert result_of("correlation", {"x": [0, 1e90], "y": [1e90, 0]})["r"] == pytest.approx(-1)

@@ -44,3 +44,9 @@ def test_twin_features_share_their_coefficient_unless_lambda_is_0():
 def test_a_given_model_pays_the_penalty():
     input = {"data": table([[1, 2, 4]]), "coefficients": [2, -1], "intercept": 1, "lambda": 0.5}
     assert assert_sound("ridge", input)["result"]["objective"]["exact"] == "23/2"
+
+
+def test_a_tiny_penalty_still_separates_irrational_twins():
+    data = table([[f"sqrt({x})", f"sqrt({x})", x] for x in (2, 3, 5)])
+    first, second = result_of("ridge", {"data": data, "lambda": 1e-30})["coefficients"]
+    assert first == second == pytest.approx(np.polyfit(np.sqrt([2, 3, 5]), [2, 3, 5], 1)[0] / 2)

@@ -8,7 +8,6 @@ from itertools import combinations
 from math import prod
 from operator import mul
 
-from steptrace.algorithms.common.residuals import tidied
 from steptrace.algorithms.common.scaling import Scaler
 from steptrace.algorithms.regression._exact import Whole, over_one_denominator, products, solve_semidefinite
 from steptrace.algorithms.regression._problem import MOST_COEFFICIENTS, Shape
@@ -18,6 +17,7 @@ from steptrace.maths.linear import SingularError, Vector
 from steptrace.maths.names import sup
 from steptrace.maths.number import ZERO, Number, inexact, ratio
 from steptrace.maths.words import agree, listed, plural
+from steptrace.trace.views.table import MOST_ROWS
 
 NIL, UNIT = Fraction(0), Fraction(1)
 Y = -1
@@ -35,6 +35,8 @@ class Design:
         self.slopes = range(1, len(self.factors))
         self.free = range(0 if self.intercept else 1, len(self.factors))
         """The columns that have a coefficient."""
+        self.shown = slice(len(data) if len(data) <= MOST_ROWS else MOST_ROWS // 2)
+        """The rows that tables list."""
         sources = [column.integers for column in (*data.features, data.target)]
         self.rounded = not all(sources)
         self.exact = rational and not self.rounded and all(x.d for pair in scaler.shifts.values() for x in pair)
@@ -85,17 +87,20 @@ class Design:
         return names[0] + sup(len(names)) * (len(names) > 1) if names else "intercept"
 
     def number(self, value: Fraction) -> Number:
+        return self.quotient(*value.as_integer_ratio())
+
+    def quotient(self, n: int, d: int) -> Number:
         """Written as a decimal where the data is, or where the decimals soon end."""
-        n, d = value.as_integer_ratio()
-        found = tidied(ratio(n, d, self.decimal))
+        found = ratio(n, d, self.decimal or n * 10_000 % d == 0)
         return found if self.exact else inexact(found.f) if n else ZERO
 
     def is_noise(self, squares: Fraction) -> bool:
         """Whether a sum of squares in the target's units is only what rounding an irrational cell has left."""
         return self.rounded and squares * 10**30 < self.sum(Y, Y)
 
-    def cell(self, row: int, j: int) -> Number:
-        return self.number(self.columns[j].cells[row] * self.columns[j].unit)
+    def cells(self, j: int, rows: slice) -> list[Number]:
+        top, bottom = self.columns[j].unit.as_integer_ratio()
+        return [self.quotient(cell * top, bottom) for cell in self.columns[j].cells[rows]]
 
     def _in_units(self, whole: int, over: int, i: int, j: int) -> Fraction:
         a, b = self.columns[i].unit, self.columns[j].unit
@@ -136,7 +141,8 @@ class Design:
         sides, over = over_one_denominator(right)
         words = sum(row[place].bit_length() for place, row in enumerate(rows)) / 30
         self._spend(len(rows) ** 3 * (100 + words**2 / 8) + len(rows) * 8 * words**2)
-        tops, bottom = solve_semidefinite([[*row, side] for row, side in zip(rows, sides, strict=True)], self.rounded)
+        system = [[*row, side] for row, side in zip(rows, sides, strict=True)]
+        tops, bottom = solve_semidefinite(system, self.rounded and not ridge)
         betas = [NIL] * len(self.factors)
         for j, top, unit in zip(used, tops, units, strict=True):
             betas[j] = Fraction(top * unit.denominator, bottom * over * unit.numerator)
@@ -198,16 +204,14 @@ class Line:
 
     design: Design
     betas: tuple[Fraction, ...]
+    given: bool = False
 
     @cached_property
     def numbers(self) -> Vector:
-        design = self.design
-        return tuple(
-            [
-                ZERO if design.rounded and design.is_noise(beta**2 * design.sum(j, j)) else design.number(beta)
-                for j, beta in enumerate(self.betas)
-            ]
-        )
+        design, betas = self.design, self.betas
+        if design.rounded and not self.given:
+            betas = tuple(NIL if design.is_noise(beta**2 * design.sum(j, j)) else beta for j, beta in enumerate(betas))
+        return tuple(map(design.number, betas))
 
     @cached_property
     def _weights(self) -> tuple[list[int], int]:
@@ -222,6 +226,19 @@ class Line:
         cells = zip(*[column.cells[rows] for column in self.design.columns], strict=True)
         perfect = self.design.rounded and not self.sse
         return [0 if perfect else sum(map(mul, weights, row)) for row in cells], scale
+
+    @cached_property
+    def misses(self) -> list[tuple[Number, Number]]:
+        """ŷ and y − ŷ, as decimals, for the rows that are shown."""
+        design, (tops, scale) = self.design, self.residuals(self.design.shown)
+        top, bottom = design.columns[Y].unit.as_integer_ratio()
+        return [
+            (
+                design.quotient(y * top * scale - gap * bottom, bottom * scale).as_decimal(),
+                design.quotient(gap, scale).as_decimal(),
+            )
+            for y, gap in zip(design.columns[Y].cells, tops, strict=False)
+        ]
 
     def leftover(self, j: int) -> Fraction:
         """Σxⱼe: how much of the residuals lines up with a column."""

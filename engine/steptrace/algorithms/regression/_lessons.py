@@ -32,13 +32,6 @@ def conclusion(problem: LinearProblem, fit: Fit) -> str:
 
 def shared_conventions(problem: LinearProblem, fit: Fit) -> Conventions:
     data = problem.dataset
-    spare = len(data) - len(fit.coefficients) - problem.fit_intercept
-    other = (
-        f" Statistics books divide by n − p = {spare}, which gives {fit.sse / spare:~}."
-        if spare > 0 and fit.sse and problem.coefficients is None
-        else ""
-    )
-    yield "mse", f"MSE divides SSE by n.{other}"
     if len(fit.coefficients) > len(data.features):
         yield "order", "Coefficients rise in power, feature by feature within each power. Products of pairs come last."
     if not problem.fit_intercept and fit.r2 is not None:

@@ -90,7 +90,7 @@ class DesignMatrix(Step):
     def frames(self) -> Frames:
         design = self.scene.design
         shown = [*design.free[:WORKED], Y]
-        lines = [[design.cell(row, j) for j in shown] for row in self.scene.shown]
+        lines = list(zip(*[design.cells(j, design.shown) for j in shown], strict=True))
         picture = self.scene.table("design", "X and y", [design.name(j) if j else "1" for j in shown], lines)
         more = f" Only its first {WORKED} columns are shown." * (self.columns > WORKED)
         yield picture.frame(f"The design matrix, with the target beside it.{more}", muted=[table.column(len(shown))])

@@ -78,19 +78,14 @@ class TableOfSums(Step):
         )
 
     def working(self) -> Working:
-        design = self.scene.design
-        for name, value in self.sums.items():
-            key, i, j = _SUMS[name]
-            if len(design.data) > WORKED:
-                yield calc(key, name, value, value)
-                continue
-            cells = [design.cell(row, i) * design.cell(row, j) for row in self.scene.shown]
-            yield summed(key, name, total(map(term, cells)), value, *cells)
+        few = len(self.scene.design.data) <= WORKED
+        for (name, (key, _, _)), column in zip(_SUMS.items(), self.scene.sums, strict=True):
+            if (value := self.sums.get(name)) is not None:
+                parts = column if few else [value]
+                yield summed(key, name, total(map(term, parts)), value, *parts)
 
     def frames(self) -> Frames:
-        design = self.scene.design
-        pairs = [(design.cell(row, X), design.cell(row, Y)) for row in self.scene.shown]
-        lines = [(x, y, x * x, x * y) for x, y in pairs]
+        lines = list(zip(*self.scene.sums, strict=True))
         picture = self.scene.table(
             "sums", "The table of sums", ["x", "y", "x²", "xy"], lines, [self.sums.get(name, "") for name in _SUMS]
         )

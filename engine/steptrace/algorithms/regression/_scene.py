@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
+from operator import mul
 from typing import Unpack
 
 from steptrace.algorithms.common.residuals import WORKED, listing
@@ -66,8 +66,14 @@ class Scene:
         return len(self.design.data.features) == 1
 
     @cached_property
-    def shown(self) -> range:
-        return range(min(len(self.design.data), table.MOST_ROWS))
+    def targets(self) -> list[Number]:
+        return self.design.cells(Y, self.design.shown)
+
+    @cached_property
+    def sums(self) -> list[list[Number]]:
+        """The columns x, y, x² and xy of a model with one term, for the rows that are shown."""
+        x, y = self.design.cells(1, self.design.shown), self.targets
+        return [x, y, list(map(mul, x, x)), list(map(mul, x, y))]
 
     def table(
         self,
@@ -92,11 +98,14 @@ class Scene:
     def curve(self, id: str, line: Line, reach: Sequence[Number] = (), **look: Unpack[Look]) -> Mark:
         """The model across the data, and as far as `reach`."""
         ends = (*self.design.data.features[0].extremes, *reach)
+        if len(line.betas) == 2 and not self.design.scaler.shifts and min(ends) != max(ends):
+            xs = [min(ends), max(ends)]
+            return marks.curve(id, xs, [line.numbers[0] + line.numbers[1] * x for x in xs], **look)
         low, high = min(ends).fraction(), max(ends).fraction()
-        pieces = min(12 * len(line.design.slopes), 60) if len(line.design.slopes) > 1 else 1
+        pieces = min(12 * len(line.design.slopes), 60)
         gap = (high - low) / pieces
-        xs = [low + gap * k for k in range(pieces + 1)] if gap else [low - 1, low + 1]
-        return marks.curve(id, xs, [number(line.at([x])) for x in xs], **look)
+        places = [low + gap * k for k in range(pieces + 1)] if gap else [low - 1, low + 1]
+        return marks.curve(id, places, [number(line.at([x])) for x in places], **look)
 
     def fit(self, line: Line, gaps: bool = False) -> Frames:
         """The model against the data, and with `gaps` its residuals."""
@@ -113,7 +122,10 @@ class Scene:
             for i in range(len(data) * gaps)
         ]
         if self.flat:
-            words = f"The model {said(line)} among the points." + " A dashed line shows each residual." * gaps
+            words = (
+                f"The model as a {'line' if len(line.betas) == 2 else 'curve'} among the points."
+                + " A dashed line shows each residual." * gaps
+            )
             yield self.plot.frame(words, add=[self.curve("fit", line), *drops], current=["fit"])
             return
         drawn: list[Mark] = [
@@ -143,15 +155,6 @@ class Scene:
         return Plot(
             "coefficients", "Coefficients", words, x, Axis("coefficient"), drawn, list(lines), height=240
         ).frame(words)
-
-    def residuals(self, line: Line) -> list[tuple[Number, Number, Number]]:
-        """y, ŷ and y − ŷ for the rows that are shown."""
-        design = self.design
-        (tops, scale), (cells, unit) = line.residuals(slice(len(self.shown))), design.columns[Y]
-        gaps = [Fraction(top, scale) for top in tops]
-        return [
-            (design.cell(i, Y), design.number(cells[i] * unit - gap), design.number(gap)) for i, gap in enumerate(gaps)
-        ]
 
 
 def _quotient(top: int, bottom: int) -> float:

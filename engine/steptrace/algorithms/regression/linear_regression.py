@@ -6,7 +6,7 @@ from random import Random
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.residuals import scoring_mistakes
 from steptrace.algorithms.common.scaling import ScaleFeatures
-from steptrace.algorithms.regression import _normal_equations, _one_feature, _scoring
+from steptrace.algorithms.regression import _normal_equations, _one_feature, _score_steps
 from steptrace.algorithms.regression._lessons import (
     FOUR_POINTS,
     INTERCEPT_MISTAKES,
@@ -87,6 +87,10 @@ class Bic(Step):
 
 
 def conventions(problem: LinearProblem, result: Result) -> Conventions:
+    spare = len(problem.dataset) - len(result.coefficients) - problem.fit_intercept
+    estimates = spare > 0 and result.sse and problem.coefficients is None
+    other = f" Statistics books divide by n − p = {spare}, which gives {result.sse / spare:~}." if estimates else ""
+    yield "mse", f"MSE divides SSE by n.{other}"
     yield from shared_conventions(problem, result)
     yield (
         "bic",
@@ -172,10 +176,10 @@ ALGORITHM = Algorithm(
         _normal_equations.DesignMatrix,
         _normal_equations.NormalEquations,
         _normal_equations.Solve,
-        _scoring.GivenModel,
-        _scoring.Residuals,
-        _scoring.Judge,
-        _scoring.Predict,
+        _score_steps.GivenModel,
+        _score_steps.Residuals,
+        _score_steps.Judge,
+        _score_steps.Predict,
         Bic,
     ],
     conclusion=conclusion,

@@ -8,7 +8,7 @@ from pydantic import Field
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.residuals import WORKED
 from steptrace.algorithms.common.scaling import ScaleFeatures
-from steptrace.algorithms.regression import _normal_equations, _one_feature, _scoring
+from steptrace.algorithms.regression import _normal_equations, _one_feature, _score_steps
 from steptrace.algorithms.regression._design import Line
 from steptrace.algorithms.regression._lessons import (
     FOUR_POINTS,
@@ -152,7 +152,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Fit,
     work=ridge,
-    steps=[ScaleFeatures, _one_feature, _normal_equations, Shrinkage, _scoring],
+    steps=[ScaleFeatures, _one_feature, _normal_equations, Shrinkage, _score_steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(

@@ -18,7 +18,11 @@ _CONSTANTS = {"momentum": "μ", "nesterov": "μ", "adagrad": "ε", "adadelta": "
 
 
 def conclusion(problem: Problem, result: Result) -> str:
-    point = listed([f"{column_name(name)} {x.as_decimal():=}" for name, x in result.point.items()], 6)
+    weight = "the weight of " * (problem.function is None)
+    point = listed(
+        [f"{weight * (name != 'intercept')}{column_name(name)} {x.as_decimal():=}" for name, x in result.point.items()],
+        6,
+    )
     value = (
         "the function has no value"
         if result.value is None

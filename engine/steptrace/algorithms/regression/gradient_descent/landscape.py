@@ -15,7 +15,7 @@ from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.marks import Mark
 from steptrace.trace.views.plot import Plot
 
-_GRID = 29
+_GRID = 33
 _MOST_POINTS = 150
 
 
@@ -72,9 +72,7 @@ class Landscape:
         x, y = ranges
         heights = surface.heights(np.meshgrid(x, y))
         known = np.sort(heights[np.isfinite(heights)])
-        for level in sorted(
-            {known[int(share * len(known))] for share in (0.02, 0.08, 0.18, 0.32, 0.5, 0.7, 0.88) if len(known)}
-        ):
+        for level in sorted({known[int(share * len(known))] for share in (0.04, 0.14, 0.3, 0.52, 0.8) if len(known)}):
             for line in contours(heights, level):
                 places = line.round(2) / (_GRID - 1)
                 across, up = x[0] + places[:, 1] * (x[-1] - x[0]), y[0] + places[:, 0] * (y[-1] - y[0])

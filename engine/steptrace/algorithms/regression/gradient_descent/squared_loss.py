@@ -113,11 +113,10 @@ class SquaredLoss(Surface):
 
     def errors(self, point: Vector, batch: range) -> list[tuple[Vector, Number, Number]]:
         """The row of X, ŷ and e, for each row."""
-        design, found = self.design, []
-        for row in batch:
-            x = tuple([design.cell(row, j) for j in design.free])
+        design, chosen, found = self.design, slice(batch.start, batch.stop), []
+        for y, *x in zip(*[design.cells(j, chosen) for j in (Y, *design.free)], strict=True):
             guess = inner(point, x).as_decimal()
-            found.append((x, guess, guess - design.cell(row, Y)))
+            found.append((tuple(x), guess, guess - y))
         return found
 
     def loss_working(self, point: Vector, batch: range, value: Number) -> Term:
@@ -183,7 +182,7 @@ class DefineLoss(Step):
         for index, j in enumerate(loss.design.free[:SHOWN]):
             x = "" if not j else " x" + sub(j) * (len(loss.design.slopes) > 1)
             rule = Name(
-                f"{loss.partial(index)} = {'2' * (not loss.half)}Σ{f'(e{x})' if x else 'e'}{'/n' * loss.averaged}"
+                f"{loss.partial(index)} = {'2' * (not loss.half)}Σ{f'(e ×{x})' if x else 'e'}{'/n' * loss.averaged}"
             )
             yield statement(("derivative", loss.keys[index]), Name("{}", loss.design.name(j)), rule)
 
@@ -247,10 +246,9 @@ class BatchGradient(Step):
             return
         design, batch = self.surface.design, self.batch[: table.MOST_ROWS]
         features = design.slopes[:SHOWN]
-        lines = [
-            [*(design.cell(row, j) for j in (*features, Y)), guess, error]
-            for row, (_, guess, error) in zip(batch, self.surface.errors(self.point, batch), strict=True)
-        ]
+        columns = [design.cells(j, slice(batch.start, batch.stop)) for j in (*features, Y)]
+        errors = self.surface.errors(self.point, batch)
+        lines = [[*cells, guess, error] for *cells, (_, guess, error) in zip(*columns, errors, strict=True)]
         headings = [*map(design.name, (*features, Y)), "ŷ", "e"]
         picture = listing(
             "errors", "Errors", headings, lines, (), len(self.batch), design.data.names[batch.start : batch.stop]

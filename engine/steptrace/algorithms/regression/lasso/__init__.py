@@ -5,7 +5,7 @@ from random import Random
 
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.scaling import ScaleFeatures
-from steptrace.algorithms.regression import _scoring
+from steptrace.algorithms.regression import _score_steps
 from steptrace.algorithms.regression._lessons import (
     FOUR_POINTS,
     REVISION,
@@ -122,7 +122,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Fit,
     work=lasso,
-    steps=[ScaleFeatures, steps, Shrinkage, _scoring],
+    steps=[ScaleFeatures, steps, Shrinkage, _score_steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: sum(map(bool, result.coefficients)) == 1),

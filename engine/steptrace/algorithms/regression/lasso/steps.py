@@ -129,7 +129,7 @@ class Pass(Step):
             f"They are now {listed([f'{value:~}' for value in now], 8)}.",
             bool(joined) and f"The model takes in {listed(joined, 4)}.",
             bool(left) and f"It drops {listed(left, 4)}, whose work the others have taken over.",
-            self.steady and "None has changed sign, left 0 or reached it.",
+            self.steady and ("Nothing has moved." if now == before else "None has changed sign, left 0 or reached it."),
         )
 
 
@@ -217,7 +217,10 @@ class Settle(Step):
             how = "No pull is beyond the threshold, so nothing enters the model."
         else:
             how = sentences(
-                "More passes would only creep towards the answer. But once the signs are known, each |β| is just β or"
+                "The passes have reached the answer, and it can be checked directly."
+                if found == self.reached
+                else "More passes would only creep towards the answer.",
+                "Once the signs are known, each |β| is just β or"
                 " −β, and the minimum solves linear equations: those of least squares, with each pull moved t"
                 " towards 0.",
                 bool(moved)

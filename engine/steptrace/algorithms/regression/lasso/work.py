@@ -56,7 +56,9 @@ def coordinate_descent(settings: Settings, scene: Scene) -> Steps[Line]:
             yield updates[0]
             break
         heading = Pass(number, betas, before, system)
-        yield from section(each(*updates[: 12 if number < 3 else 0]), heading, f"pass-{number}")
+        yield from section(
+            each(*updates[: 12 if number == 1 or (number == 2 and betas != before) else 0]), heading, f"pass-{number}"
+        )
         if heading.steady:
             break
     start = [NIL, *(beta.fraction() if beta.finite else NIL for beta in betas)]

@@ -1,68 +1,27 @@
-"""Covariance and Pearson's correlation."""
-
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from random import Random
 
 import numpy as np
-from pydantic import Field
 
-from steptrace.algorithms.common.residuals import WORKED, listing, summed, tidied
-from steptrace.algorithms.regression._lessons import pleasant_points
-from steptrace.errors import InputError
+from steptrace.algorithms.common.residuals import WORKED, listing, summed
 from steptrace.inputs.column import Column
-from steptrace.inputs.fields import Numbers, Variance, same_length
-from steptrace.inputs.problem import Conventions, Problem
 from steptrace.maths.calculation import calc
-from steptrace.maths.formula import formula, original
+from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, sqrt, total
 from steptrace.maths.linear import Vector
-from steptrace.maths.number import Number, ratio
+from steptrace.maths.number import Number
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import column_name, plural, rows, sentences
-from steptrace.trace.algorithm import Algorithm
-from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps
-from steptrace.trace.step import Context, Frames, Record, Step, Working
+from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.marks import Mark
 from steptrace.trace.views.plot import Plot
 
 
-class Pairs(Problem):
-    x: Numbers = Field(description="The first value of each pair.")
-    y: Numbers = Field(description="The second value of each pair.")
-    variance: Variance = Field("sample", description="Divide by n − 1 (sample) or by n (population).")
-
-
-class Result(Record):
-    covariance: Number
-    r: Number | None
-
-
 @formula
 def pearson(sxy: V, sxx: V, syy: V) -> V:
     return sxy / sqrt(sxx * syy)
-
-
-def correlation(problem: Pairs) -> Steps[Result]:
-    same_length("x", problem.x, "y", problem.y)
-    x, y, sample = Column("x", problem.x, True), Column("y", problem.y, True), problem.variance == "sample"
-    if len(x) == sample:
-        raise InputError("one pair has no sample covariance, as n − 1 is 0. Give at least two", "x")
-    cloud = Cloud(x, y, tidied(x.mean), tidied(y.mean))
-    yield Means(cloud.mean_x, cloud.mean_y, cloud)
-    sums = Deviations(x.scatter(x), y.scatter(y), x.scatter(y), cloud)
-    yield sums
-    covariance = sums.sxy / (len(x) - sample)
-    yield Covariance(covariance, sample, sums)
-    r = None
-    if sums.sxx and sums.syy:
-        r = pearson(sums.sxy, sums.sxx, sums.syy) if sums.in_range else sums.sxy / sqrt(sums.sxx) / sqrt(sums.syy)
-    yield Correlate(r, sums)
-    return Result(covariance, r)
 
 
 @dataclass(frozen=True, eq=False)
@@ -240,92 +199,3 @@ class Correlate(Step):
             yield cloud.plot.frame(
                 f"The best straight line through the points. r is {self.r:~}.", add=[trend], current=["trend"]
             )
-
-
-def conventions(problem: Pairs, result: Result) -> Conventions:
-    size, sample = len(problem.x), problem.variance == "sample"
-    used, other = ("n − 1", "n") if sample else ("n", "n − 1")
-    said = f"The covariance divides by {used}."
-    if size > 1 and result.covariance:
-        said += f" With {other} it would be {result.covariance * ratio(size - sample, size - (not sample)):~}."
-    yield "variance", f"{said} r is Pearson's, and is the same either way."
-
-
-def conclusion(problem: Pairs, result: Result) -> str:
-    return f"The covariance is {result.covariance}, and r " + (
-        "is undefined." if result.r is None else f"{result.r:=}."
-    )
-
-
-def asks(problem: Pairs, result: Result) -> Iterator[Ask]:
-    yield Ask(
-        "sxy", "What do the products of the deviations add up to?", "Take each mean away first, and keep the signs."
-    )
-    yield Ask(
-        "covariance", f"What is the {problem.variance} covariance?", "Think whether to divide by n or by one less."
-    )
-    if result.r is not None:
-        yield Ask("r", "What is the correlation r?", "It must lie between −1 and 1.")
-
-
-MISTAKES: list[Mistake[Pairs]] = [
-    Mistake(
-        "wrong-variance",
-        "That uses the other divisor. A sample divides by n − 1, and a population by n.",
-        "covariance",
-        lambda problem: {"variance": "population" if problem.variance == "sample" else "sample"},
-    ),
-    Mistake(
-        "root-left-out",
-        "That divides by Sxx × Syy. Take its square root first.",
-        "correlate",
-        swaps={pearson: lambda xy, xx, yy: xy / (xx * yy)},
-    ),
-    Mistake(
-        "slope-for-r",
-        "That is Sxy/Sxx, the slope. r divides by the spread of y as well.",
-        "correlate",
-        swaps={pearson: lambda xy, xx, _: xy / xx},
-    ),
-    Mistake(
-        "r-squared",
-        "That is r². Take the root, and give it the sign of the covariance.",
-        "correlate",
-        swaps={pearson: lambda *sums: original(pearson)(*sums) ** 2},
-    ),
-]
-
-
-def draft(random: Random) -> Draft:
-    x, y = map(list, zip(*pleasant_points(random)["rows"], strict=True))
-    pairs = ", ".join(f"({a}, {b})" for a, b in zip(x, y, strict=True))
-    return Draft(
-        f"A sample holds the pairs (x, y) = {pairs}. Find the sample covariance and the correlation r.",
-        {"x": x, "y": y},
-    )
-
-
-ALGORITHM = Algorithm(
-    title="Covariance and correlation",
-    summary="Measures how closely two quantities rise and fall together along a straight line.",
-    formula="cov(x, y) = S_xy/(n − 1), r = S_xy/√(S_xx S_yy)",
-    terms={
-        "deviation": "A value less its mean.",
-        "covariance": "The average product of the deviations of x and of y.",
-        "correlation": "The covariance over both standard deviations: a number from −1 to 1 with no units.",
-    },
-    references=["Freedman, Pisani and Purves, Statistics, 4th edition, Norton, 2007, chapters 8 and 9"],
-    examples={
-        "five-pairs": {"x": [1, 2, 3, 4, 5], "y": [3, 7, 5, 11, 9]},
-        "falling": {"x": [2, 4, 6, 8], "y": [9, 6, 7, 2], "variance": "population"},
-        "curve-with-no-correlation": {"x": [-2, -1, 0, 1, 2], "y": [4, 1, 0, 1, 4]},
-        "constant": {"x": [1, 2, 3], "y": [5, 5, 5]},
-    },
-    problem=Pairs,
-    result=Result,
-    work=correlation,
-    steps=[Means, Deviations, Covariance, Correlate],
-    conclusion=conclusion,
-    conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft, lambda _, result: result.r is not None and 0 < abs(result.r) < 1),
-)

@@ -40,6 +40,8 @@ def test_functions_are_read_and_differentiated_as_finite_differences_say(text):
 
 
 def test_derivatives_are_tidy():
+    half = assert_sound(ID, descent("x^2/2"))["steps"][0]["calculations"]
+    assert [each["text"] for each in half] == ["f = x²/2", "df/dx = x"]
     step = steptrace.run(ID, descent("x*x + 3*x*y - y^3/3 + (x - 1)^2 + 0*y", x=1, y=2)).model_dump()["steps"][0]
     assert [each["text"] for each in step["calculations"][1:]] == ["∂f/∂x = 2x + 3y + 2(x − 1)", "∂f/∂y = 3x − y²"]
 

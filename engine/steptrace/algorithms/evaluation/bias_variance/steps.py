@@ -53,20 +53,15 @@ class Grid:
             marks.points(
                 "models", ids, across, [x for column in columns for x in column.numbers[:shown]], group="models"
             ),
-            marks.crosses("means", [f"mean:{j}" for j in places], places, self.means[:30], group="their mean"),
-            {
-                **marks.points(
-                    "truths", [f"truth:{j}" for j in places], [j + 0.1 for j in places], self.truth[:30], group="truth"
-                ),
-                "symbol": "star",
-            },
+            marks.points("means", [f"mean:{j}" for j in places], places, self.means[:30], group="their mean"),
+            marks.points(
+                "truths", [f"truth:{j}" for j in places], [j + 0.1 for j in places], self.truth[:30], group="truth"
+            ),
         ]
         part = f" It shows the first {plural(shown, 'model')} and {plural(len(columns), 'point')}." * (
             shown < self.models or len(columns) < len(self.columns)
         )
-        said = (
-            f"At each point, a dot for each model's prediction, a cross for their mean and a star for the truth.{part}"
-        )
+        said = f"At each point, from left to right: each model's prediction, their mean and the truth.{part}"
         return Plot(
             "plot",
             "Predictions",

@@ -59,6 +59,7 @@ class Update(Step):
         rate = move.optimiser.rate(move.number)
         return sentences(
             move.number == 1 and move.optimiser.why,
+            move.number == 1 and move.optimiser.name != "plain" and "In the working, g is the slope.",
             move.number == 1 and len(move.before) > 1 and "All the slopes were found before anything moves.",
             rate != move.optimiser.learning_rate and f"The learning rate has decayed to {rate:~}.",
             f"So {listed(changes, 4)}." if changes else "Only later parameters move.",
@@ -73,7 +74,8 @@ class Update(Step):
             working = term(optimiser.learning_rate) / (1 + term(optimiser.settings.decay) * (move.number - 1))
             yield calc("rate", symbol("learning_rate", "η"), working, optimiser.rate(move.number))
         for index, key in enumerate(surface.keys[:SHOWN]):
-            slope = named(surface.partial(index), move.slope.gradient[index], ("gradient", key))
+            name = surface.partial(index) if optimiser.name == "plain" else "g"
+            slope = named(name, move.slope.gradient[index], ("gradient", key))
             yield from move.working(
                 index, ("update", key), surface.name(index), slope, formula=move.number == 1 and not index
             )

@@ -31,6 +31,7 @@ MATRIX = ((ratio(1), ratio(2)), (ratio(3), ratio(4)))
         (calc("a", "g", term(inexact(0.94029)) - inexact(0.89216)), "g ≈ 0.9403 − 0.8922 ≈ 0.0481"),
         (calc("a", "w", term(typed(0.15)) - inexact(0.00021928), unlike=typed(0.15)), "w ≈ 0.15 − 0.0002193 ≈ 0.1498"),
         (calc("a", "A⁻¹", node("Inverse", [MATRIX])), "A⁻¹ = [[1, 2], [3, 4]]⁻¹ = [[−2, 1], [3/2, −1/2]]"),
+        (statement("a", "f′", unknown("y")), "f′ = y"),
         (calc("a", "check", relation(3, ">=", 1)), "check: 3 ≥ 1 is true"),
         (
             statement("a", "line", relation(combination([(-1, unknown("x")), (2, unknown("y")), (-3, None)]), "=", 0)),

@@ -34,6 +34,8 @@ class Calculation:
     formula: bool = False
     expand: bool = False
     unlike: Number | None = None
+    spoken: bool = False
+    """Whether a colon follows the label, and not an equals sign."""
 
 
 def calc(
@@ -61,7 +63,9 @@ def calc(
 def statement(key: Key, label: Name | str, said: Term | Name) -> Calculation:
     """A line with unknowns in it: "label = 2x + y", or "label: 2w + b = 1" for a relation or a Name."""
     name = Name(label) if isinstance(label, str) else label
-    return Calculation(identifier(key), name, unknown(said) if isinstance(said, Name) else said, None)
+    working = unknown(said) if isinstance(said, Name) else said
+    spoken = working is not said or (isinstance(working.shape, tuple) and working.shape[0] in RELATIONS)
+    return Calculation(identifier(key), name, working, None, spoken=spoken)
 
 
 class _Stage:
@@ -107,7 +111,10 @@ def _reading(leaf: Number | Name, places: int) -> float:
 
 def _close(redone: float, value: Number, places: int) -> bool:
     figure = value.in_decimals(places)
-    return abs(redone - figure.read()) <= figure.slack() or not value.finite
+    printed, slack = figure.read(), figure.slack()
+    # A value half way between two roundings can be approached, but never from safely inside.
+    halfway = abs(value.f - printed) > slack and abs(redone - value.f) < slack / 2000
+    return abs(redone - printed) <= slack or halfway or not value.finite
 
 
 def _agrees(redone: Any, value: Any, places: int) -> bool:
@@ -176,8 +183,7 @@ def _stages(line: Calculation, places: int) -> list[tuple[tuple[str, str, str], 
     working, value = line.working, line.value
     if value is None:
         stage = _stage(working, places)
-        spoken = working.shape == "@" or (isinstance(working.shape, tuple) and working.shape[0] in RELATIONS)
-        return [(_COLON if spoken else _ABOUT if stage.rounded else _EQUALS, stage)]
+        return [(_COLON if line.spoken else _ABOUT if stage.rounded else _EQUALS, stage)]
     if isinstance(value, bool):
         verdict = _stage(unknown("true" if value else "false"), places)
         return [(_COLON, _reproducing(working, value, places)), (_IS, verdict)]

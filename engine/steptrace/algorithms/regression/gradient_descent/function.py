@@ -22,7 +22,7 @@ from steptrace.maths.functions import Array
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Key, named, node
+from steptrace.maths.terms import Key, named
 from steptrace.maths.words import listed, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Step, Working
@@ -121,11 +121,6 @@ class Function(Surface):
         return np.array(self._slope(self.start).gradient, dtype=float)
 
 
-def _equation(key: Key, label: Name | str, x: Expression) -> Calculation:
-    """A lone variable goes in as a sum of one term, which gets an equals sign and not a colon."""
-    return statement(key, label, node("Add", [written(x)]) if isinstance(x, str) else written(x))
-
-
 class Differentiate(Step):
     kind = "differentiate"
     function: Context[Function]
@@ -153,9 +148,9 @@ class Differentiate(Step):
 
     def working(self) -> Working:
         function = self.function
-        yield _equation("function", "f", function.expression)
+        yield statement("function", "f", written(function.expression))
         for index, each in enumerate(function.partials[:SHOWN]):
-            yield _equation(("derivative", function.keys[index]), function.partial(index), each)
+            yield statement(("derivative", function.keys[index]), function.partial(index), written(each))
 
 
 class Gradient(Step):

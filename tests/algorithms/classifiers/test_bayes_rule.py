@@ -9,7 +9,7 @@ from tests.conformance.checks import assert_sound
 
 
 def check_one(random, sound):
-    """The oracle counts equally likely worlds: a ticket for the hypothesis, and a four-sided die for each observation."""
+    """The oracle counts equally likely worlds: a ticket for the hypothesis, and a die for each observation."""
     tickets = {name: random.randint(name == "a", 3) for name in "abcdef"[: random.choice((2, 3, 6))]}
     count, size = random.randint(1, 3), sum(tickets.values())
     faces = {name: [random.randint(0, 4) for _ in range(count)] for name in tickets}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.classifiers.lda import decision, spread
+from steptrace.algorithms.classifiers.lda import decision, scores, spread
 from steptrace.algorithms.classifiers.lda.model import gap, inverted, midpoint
 from steptrace.algorithms.classifiers.lda.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.lda.work import fit, linear_discriminant
@@ -179,7 +179,7 @@ def suits(problem: Problem, result: Result) -> bool:
     return pleasant and result.prediction is not None and bool(result.within_scatter[0][1]) and bool(result.threshold)
 
 
-_TWO = table_of("x1, x2, class; 1, 2, A; 2, 4, A; 3, 3, A; 5, 5, B; 6, 4, B; 7, 6, B")
+_TWO = table_of("x1, x2, class; 1, 2, A; 2, 4, A; 3, 3, A; 5, 6, B; 6, 5, B; 7, 7, B")
 _SLANTED = table_of("x1, x2, class; 1, 2, A; 3, 3, A; 4, 6, A; 6, 7, A; 3, 1, B; 5, 2, B; 6, 5, B; 8, 6, B")
 _UNEVEN = table_of("dose, outcome; 1, well; 2, well; 2, well; 3, well; 4, well; 6, well; 5, ill; 7, ill")
 _THREE = table_of("x1, x2, class; 1, 1, A; 2, 3, A; 3, 2, A; 6, 1, B; 7, 3, B; 8, 2, B; 3, 6, C; 4, 7, C; 5, 5, C")
@@ -198,7 +198,7 @@ ALGORITHM = Algorithm(
     },
     references=["Fisher, The use of multiple measurements in taxonomic problems, Annals of Eugenics 7(2), 1936"],
     examples={
-        "two-classes": {"data": _TWO, "query": [3, 5]},
+        "two-classes": {"data": _TWO, "query": [3, 6]},
         "nearer-mean-loses": {"data": _SLANTED, "query": [7, 7]},
         "priors-move-the-cut": {"data": _UNEVEN, "query": [5], "priors": "data"},
         "three-classes": {"data": _THREE, "query": [5, 4]},
@@ -207,7 +207,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=linear_discriminant,
-    steps=[ScaleFeatures, spread, decision],
+    steps=[ScaleFeatures, spread, decision, scores],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

@@ -5,31 +5,30 @@ import numpy as np
 from steptrace.algorithms.classifiers._linear import line_of, star_at
 from steptrace.algorithms.classifiers.lda.model import gap, midpoint
 from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
-from steptrace.algorithms.common.hyperplane import equation, linear_score, norm
+from steptrace.algorithms.common.hyperplane import equation, norm
 from steptrace.algorithms.common.scatter import MOST_LABELS
 from steptrace.maths.calculation import apart, calc, statement
 from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import dot, ln
 from steptrace.maths.linear import Vector, inner
-from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, combination, named, term, terms, unknown
-from steptrace.maths.words import agree, labels, listed, rows, rows_word, sentences, spoken
+from steptrace.maths.terms import Term, named, term, terms
+from steptrace.maths.words import agree, listed, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 
-_STRAIGHT = (
+STRAIGHT = (
     "Each class is modelled as a bell of the same shape S_W, so when their distances (x − μ)ᵀS_W⁻¹(x − μ) are compared,"
     " the squared term xᵀS_W⁻¹x is the same for all and cancels. What is left is linear in x, which is why {} straight."
 )
 
 
-def _dot(scene: Scene, left: Term, right: Term) -> Term:
+def dot_of(scene: Scene, left: Term, right: Term) -> Term:
     """A vector of one entry reads as a number, so it is multiplied as one."""
     return left @ right if scene.size > 1 else term(evaluate(left)[0]) * evaluate(right)[0]
 
 
-def _times_inverse(scene: Scene, vector: Term, found: Vector) -> Term:
+def times_inverse(scene: Scene, vector: Term, found: Vector) -> Term:
     if scene.size == 1:
         return named("S_W⁻¹", scene.model.inverse[0][0], "inverse") * vector
     return named("S_W⁻¹", scene.model.inverse, "inverse") @ vector if scene.size <= WRITTEN else term(found)
@@ -71,7 +70,7 @@ class FindDirection(Step):
         yield calc(
             "direction",
             "w",
-            _times_inverse(scene, difference, self.direction),
+            times_inverse(scene, difference, self.direction),
             self.direction,
             formula=scene.size <= WRITTEN,
         )
@@ -79,7 +78,7 @@ class FindDirection(Step):
             w, length = named("w", self.direction, "direction"), norm(self.direction)
             yield calc("length", "‖w‖", norm(terms(self.direction)), length)
             yield calc("unit-direction", "w/‖w‖", w / named("‖w‖", length, "length"), self.unit_direction)
-            yield calc("criterion", "J", _dot(scene, w, difference), formula=True)
+            yield calc("criterion", "J", dot_of(scene, w, difference), formula=scene.size > 1)
 
     def frames(self) -> Frames:
         scene = self.scene
@@ -214,7 +213,7 @@ class DrawBoundary(Step):
         )
         return sentences(
             f"The boundary is where w·x = t: {shape}.",
-            _STRAIGHT.format(
+            STRAIGHT.format(
                 "the boundary is" if scene.size > 1 else "there is one cut, and with more features it would be"
             ),
             self._mistakes(),
@@ -279,7 +278,10 @@ class Classify(Step):
             f"The query projects to {value}, which is {'above' if self.projection > model.threshold else 'below'} the"
             f" threshold {cut}, so its class is {spoken(self.prediction)}.",
             far[self.prediction] > min(far.values())
-            and f"By plain distance it is nearer to the other mean: the shape of the classes{' and their priors' * bool(model.sizes)} turned the answer.",
+            and (
+                "By plain distance it is nearer to the other mean: the shape of the"
+                f" classes{' and their priors' * bool(model.sizes)} turned the answer."
+            ),
         )
 
     def working(self) -> Working:
@@ -295,89 +297,3 @@ class Classify(Step):
             yield scene.frame(said, [*line_of("boundary", model.direction, -model.threshold), star_at(self.query)])
         else:
             yield scene.along.frame(said, add=[*scene.cut(), marks.star("query", (self.projection, 0.5))])
-
-
-class ClassFunctions(Step):
-    kind = "find-class-functions"
-    weights: dict[str, Vector]
-    offsets: dict[str, Number]
-    scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Give each class a score"
-
-    def text(self) -> str:
-        model = self.scene.model
-        return sentences(
-            f"With {len(self.weights)} classes one cut is not enough, so each gets a score δ(x) = w·x + b, with w ="
-            " S_W⁻¹μ and b = −w·μ/2, and the highest wins.",
-            bool(model.sizes)
-            and f"Each b also gains the log of the class's prior over {model.freedom}, the number that turns S_W into a covariance.",
-            _STRAIGHT.format("every boundary is"),
-            len(self.weights) > WRITTEN and f"The first {WRITTEN} are worked.",
-        )
-
-    def working(self) -> Working:
-        scene, model = self.scene, self.scene.model
-        for label, (w, offset) in list(model.functions.items())[:WRITTEN]:
-            mean, name = named(scene.symbol("μ", label), model.means[label], ("mean", label)), scene.symbol("w", label)
-            yield calc(("weights", label), name, _times_inverse(scene, mean, w), w)
-            working = -_dot(scene, named(name, w, ("weights", label)), mean) / 2
-            if model.sizes:
-                working += ln(term(model.sizes[label]) / sum(model.sizes.values())) / model.freedom
-            yield calc(("offset", label), scene.symbol("b", label), working, offset)
-            yield statement(
-                ("function", label),
-                scene.symbol("δ", label) + "(x)",
-                combination([*zip(w, map(unknown, scene.features), strict=True), (offset, None)]),
-            )
-
-    def frames(self) -> Frames:
-        scene = self.scene
-        if scene.flat:
-            yield scene.frame(
-                "The plane, shaded by the class with the highest score. The borders are straight.", [scene.regions()]
-            )
-        else:
-            yield scene.grid(
-                "weights", "Weights", "The weights of each class's score.", list(self.weights.values()), scene.labels
-            )
-
-
-class CompareScores(Step):
-    kind = "compare-scores"
-    scores: dict[str, Number]
-    top: Context[tuple[str, ...]]
-    query: Context[Vector]
-    scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Classify the query"
-
-    def text(self) -> str:
-        if len(self.top) > 1:
-            return (
-                f"Put the query into each score. It is a tie between {labels(self.top)}, at {self.scores[self.top[0]]},"
-                " so no class is picked."
-            )
-        best, next_best = sorted(self.scores, key=lambda label: self.scores[label], reverse=True)[:2]
-        high, low = apart(self.scores[best], self.scores[next_best])
-        return (
-            f"Put the query into each score. The highest is {high}, so the class is {spoken(best)}. Next comes"
-            f" {spoken(next_best)}, with {low}."
-        )
-
-    def working(self) -> Working:
-        for label, (w, offset) in self.scene.model.functions.items():
-            working = linear_score(terms(w), terms(self.query), named("b", offset, ("offset", label)))
-            yield calc(("score", label), Name("δ({})", label), working, self.scores[label])
-
-    def frames(self) -> Frames:
-        scene, said = self.scene, f"The query scores highest for {listed(self.top)}."
-        if scene.flat:
-            yield scene.frame(said, [scene.regions(), star_at(self.query)])
-        else:
-            lines = [table.row(str(place), pair) for place, pair in enumerate(self.scores.items())]
-            yield table.Table("scores", "Scores", "The query's score for each class.", ["class", "δ"], lines).frame(
-                said, chosen=[str(scene.labels.index(label)) for label in self.top]
-            )

@@ -9,7 +9,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, named, node, term, terms
+from steptrace.maths.terms import Term, named, term, terms
 from steptrace.maths.words import listed, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 
@@ -173,14 +173,18 @@ class PoolScatter(Step):
         return "Add them into S_W"
 
     def text(self) -> str:
-        matrix, names = self.within_scatter, self.scene.features
-        widest = max(range(len(matrix)), key=lambda place: matrix[place][place].f)
+        spreads = [
+            f"{line[i]} for {name}"
+            for i, (line, name) in enumerate(zip(self.within_scatter, self.scene.features, strict=True))
+        ]
         return sentences(
             "LDA takes every class to have the same shape, so their spreads are pooled into one within-class scatter.",
             self.method != "sum"
-            and f"Each scatter is first divided by its class's {'size' if self.method == 'population' else 'size less 1'}, which makes it a covariance matrix.",
-            sum(matrix[i][i] == matrix[widest][widest] for i in range(len(matrix))) == 1 < len(matrix)
-            and f"The spread is greatest in {names[widest]}, so a gap between the means counts for least there.",
+            and (
+                "Each scatter is first divided by its class's"
+                f" {'size' if self.method == 'population' else 'size less 1'}, which makes it a covariance matrix."
+            ),
+            f"Its diagonal holds each feature's pooled spread: {listed(spreads, 4)}.",
         )
 
     def working(self) -> Working:
@@ -236,7 +240,7 @@ class InvertScatter(Step):
 
     def working(self) -> Working:
         matrix, size = self.scene.model.within, self.scene.size
-        if size in (2, 3):
+        if size in (2, 3) and all(1e-90 < matrix[i][i].f < 1e90 for i in range(size)):
             adjugate = _adjugate(matrix)
             if size == 2:
                 working = term(matrix[0][0]) * matrix[1][1] - term(matrix[0][1]) * matrix[1][0]
@@ -246,7 +250,7 @@ class InvertScatter(Step):
             yield line
             yield calc("inverse", "S_W⁻¹", term(adjugate) / named("det S_W", line.value, "determinant"), self.inverse)
         elif size <= WRITTEN:
-            yield calc("inverse", "S_W⁻¹", node("Inverse", [named("S_W", matrix, "within-scatter")]), self.inverse)
+            yield calc("inverse", "S_W⁻¹", self.inverse, self.inverse)
 
     def frames(self) -> Frames:
         if self.scene.size > 2:

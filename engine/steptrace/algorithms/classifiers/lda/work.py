@@ -3,18 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import Plane, check_size
-from steptrace.algorithms.classifiers.lda.decision import (
-    ClassFunctions,
-    Classify,
-    CompareScores,
-    DrawBoundary,
-    FindDirection,
-    Project,
-    SetThreshold,
-)
+from steptrace.algorithms.classifiers.lda.decision import Classify, DrawBoundary, FindDirection, Project, SetThreshold
 from steptrace.algorithms.classifiers.lda.model import Discriminant, divisor, inverted, pooled, scatter_of
 from steptrace.algorithms.classifiers.lda.pictures import Scene
 from steptrace.algorithms.classifiers.lda.problem import MOST_CLASSES, MOST_FEATURES, Problem, Result, Settings
+from steptrace.algorithms.classifiers.lda.scores import ClassFunctions, CompareScores
 from steptrace.algorithms.classifiers.lda.spread import (
     ClassScatter,
     FindMeans,
@@ -100,7 +93,7 @@ def from_summary(problem: Problem) -> Steps[Scene]:
     if means is None or within is None:
         raise InputError(
             "give a table in data, or else both means and within_scatter",
-            "data" if means is within else "means" if means is None else "within_scatter",
+            "within_scatter" if means else "means" if within else "data",
         )
     if problem.priors == "data" or problem.scale != "none":
         field = "priors" if problem.priors == "data" else "scale"

@@ -173,4 +173,10 @@ class Objective:
                 for column, weight in zip(self.data.features, unit, strict=False)
             ]
             gradient.append(sum(errors, ZERO) / self.divisor)
-        return tuple([each.as_decimal() for each in gradient])
+        floors = np.tile(1e-13 * self._reach, len(model.units))
+        return tuple(
+            [
+                each.as_decimal() if each.exact or abs(each.f) >= floor else inexact(0)
+                for each, floor in zip(gradient, floors, strict=True)
+            ]
+        )

@@ -24,7 +24,7 @@ from steptrace.trace.views.plot import Plot
 def _curve(name: str, z: Number, p: Number, threshold: Number | None = None) -> Frame:
     reach = max(6.0, 1.15 * abs(z.f))
     said = f"The S-shaped sigmoid, with a star at z = {z}, where it is {p}."
-    drawn = [
+    drawn: list[marks.Mark] = [
         marks.graph_of("sigmoid", sigmoid),
         marks.star("query", (z, p)),
         marks.label("query:label", (z, p), f"p = {p}"),
@@ -72,7 +72,10 @@ class FindScores(Step):
             and f"The largest part, {parts[most]}, comes from {self.features[most]}.",
             bool(parts[most])
             and abs(self.model.point[most].f) < 20
-            and f"Each further unit of {self.features[most]} multiplies the odds by exp({self.model.point[most]}) {exp(self.model.point[most]):=}.",
+            and (
+                f"Each further unit of {self.features[most]} multiplies the odds by exp({self.model.point[most]})"
+                f" {exp(self.model.point[most]):=}."
+            ),
         )
 
     def working(self) -> Working:

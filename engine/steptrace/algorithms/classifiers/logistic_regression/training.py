@@ -15,7 +15,7 @@ from steptrace.maths.calculation import apart, calc, text_of
 from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import Array, abridged, ln, total
 from steptrace.maths.names import Name, sub
-from steptrace.maths.number import Number, inexact
+from steptrace.maths.number import HALF, Number, inexact
 from steptrace.maths.terms import Term, named, term, terms
 from steptrace.maths.words import plural, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
@@ -98,7 +98,7 @@ class PredictRows(Step):
                 working = powers[0] / total(powers)
             yield calc(
                 ("p", data.names[row]),
-                Name("p({})", data.called(row)),
+                Name("p at {}", data.called(row)),
                 working,
                 model.outputs(x)[0].as_decimal(),
                 expand=model.binary,
@@ -272,6 +272,7 @@ class Trained(Step):
             len(self._wrong()),
             len(self.scene.plane.data),
         )
+        settings = self.scene.objective.settings
         rises = sum(b > a for a, b in zip(self.losses, self.losses[1:], strict=False))
         return sentences(
             f"Over {plural(len(self.losses) - 1, 'update')} the loss goes from {first} to {last}, and the model gets"
@@ -286,7 +287,7 @@ class Trained(Step):
                     else (
                         f"With no {rows_word(1)} wrong and no l2, larger weights always lower the loss, so training"
                         " would never come to rest."
-                        if not wrong and not self.scene.objective.settings.l2
+                        if not wrong and not settings.l2 and settings.threshold == HALF
                         else (
                             "The loss has all but stopped falling."
                             if self.losses[-2].f - self.losses[-1].f < 1e-6 * self.losses[-1].f

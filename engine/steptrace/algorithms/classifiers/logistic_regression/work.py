@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
 
 from steptrace.algorithms.classifiers._linear import Plane, check_size, sides_of, starting_weights
 from steptrace.algorithms.classifiers.logistic_regression.model import (
@@ -30,7 +29,7 @@ from steptrace.inputs.dataset import Dataset, Row, numbers_in
 from steptrace.inputs.labels import key_of, positive_class
 from steptrace.limits import COLUMNS
 from steptrace.maths.functions import ln
-from steptrace.maths.linear import Matrix, Vector
+from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, sub
 from steptrace.maths.number import ZERO, Number
 from steptrace.maths.words import plural
@@ -43,13 +42,10 @@ _BUDGET = 3e9
 
 def starting_model(settings: Settings, classes: Sequence[str], data: Dataset | None) -> Logistic:
     count, given = 1 if len(classes) == 2 else len(classes), settings.weights
-    lines: Sequence[Vector | None] = (
-        [None] * count
-        if given is None
-        else cast(Matrix, given)
-        if isinstance(given[0], tuple)
-        else [cast(Vector, given)] * (1 if any(given) else count)
-    )
+    lines: Sequence[Vector | None] = [line for line in given or () if isinstance(line, tuple)]
+    if not lines:
+        shared = tuple([weight for weight in given or () if isinstance(weight, Number)])
+        lines = [shared or None] * (1 if any(shared) else count)
     if len(lines) != count:
         wanted = "one list of weights" if count == 1 else f"a row of weights for each, and not {len(lines)}"
         raise InputError(f"{len(classes)} classes need {wanted}", "weights")

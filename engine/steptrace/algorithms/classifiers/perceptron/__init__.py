@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from steptrace.algorithms.classifiers._linear import sides_of
-from steptrace.algorithms.classifiers.perceptron import steps
+from steptrace.algorithms.classifiers.perceptron import ending, steps
 from steptrace.algorithms.classifiers.perceptron.training import Problem, Result, Settings, corrected
 from steptrace.algorithms.classifiers.perceptron.work import fit, perceptron
 from steptrace.algorithms.common.examples import table_of
@@ -140,7 +140,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=perceptron,
-    steps=[ScaleFeatures, steps],
+    steps=[ScaleFeatures, steps, ending],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(

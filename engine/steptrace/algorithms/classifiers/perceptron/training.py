@@ -59,7 +59,8 @@ class Result(Record):
 
 @formula
 def corrected(weight: V, rate: Any, error: int, x: Any) -> V:
-    return weight + rate * error * x
+    change: V = rate * error * x
+    return weight + change
 
 
 class Slip(NamedTuple):

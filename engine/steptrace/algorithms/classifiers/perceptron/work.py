@@ -3,16 +3,8 @@ from dataclasses import dataclass
 
 from steptrace import limits
 from steptrace.algorithms.classifiers._linear import Plane, sides_of, starting_weights
-from steptrace.algorithms.classifiers.perceptron.steps import (
-    FEW,
-    Classify,
-    Finish,
-    MorePasses,
-    Pass,
-    Scene,
-    Start,
-    Visit,
-)
+from steptrace.algorithms.classifiers.perceptron.ending import Classify, Finish
+from steptrace.algorithms.classifiers.perceptron.steps import FEW, MorePasses, Pass, Scene, Start, Visit
 from steptrace.algorithms.classifiers.perceptron.training import (
     Outcome,
     Problem,
@@ -57,7 +49,10 @@ def _hopeless(scene: Scene) -> bool:
     trainer = scene.trainer
     if not trainer.settings.fit_bias or len(set(trainer.signs)) < 2:
         return False
-    return machine.Task(problem.Settings(), scene.plane.original, Scaler({}), scene.sides).separable() is False
+    return (
+        machine.Task(problem.Settings.model_validate({}), scene.plane.original, Scaler({}), scene.sides).separable()
+        is False
+    )
 
 
 def passes(scene: Scene) -> Steps[Finish]:

@@ -98,7 +98,7 @@ MISTAKES: list[Mistake[Problem]] = [
         "boundary-value",
         "A value equal to the limit went the wrong way: ≥ and ≤ take it in, and > and < do not.",
         "check-rule",
-        swaps={holds: lambda cell, op, value: original(holds)(cell, _BLURRED.get(op, op), value)},
+        swaps={holds: lambda cell, op, value: original(holds)(cell, _BLURRED.get(op, str(op)), value)},
     ),
     Mistake(
         "error-rate",

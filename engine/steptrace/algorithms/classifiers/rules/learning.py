@@ -85,7 +85,10 @@ class TryFeature(Step):
         )
         return sentences(
             first.op == "<="
-            and f"Of all the cuts halfway between neighbouring values, the first with the fewest errors is at {first.value}.",
+            and (
+                "Of all the cuts halfway between neighbouring values, the first with the fewest errors is at"
+                f" {first.value}."
+            ),
             f"Each group of {rows_word()} gets its commonest class:"
             f" {listed([f'{spoken(each.rule.then)} where {each.condition}' for each in self.branches], 4)}.",
             (
@@ -94,7 +97,10 @@ class TryFeature(Step):
                 else "Every group is pure, so there are no errors."
             ),
             bool(tied)
-            and f"There is a tie where {listed(tied, 3)}, so the first class is taken; the errors are the same either way.",
+            and (
+                f"There is a tie where {listed(tied, 3)}, so the first class is taken; the errors are the same either"
+                " way."
+            ),
             len(self.branches) == len(self.data) > 2
             and f"But every {rows_word(1)} has its own value, so this only memorises the table.",
         )

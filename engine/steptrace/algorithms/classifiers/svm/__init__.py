@@ -1,7 +1,7 @@
 """Support vector machines."""
 
 from steptrace.algorithms.classifiers._linear import sides_of
-from steptrace.algorithms.classifiers.svm import boundary, equations, outcomes
+from steptrace.algorithms.classifiers.svm import boundary, check, equations, outcomes, overlap
 from steptrace.algorithms.classifiers.svm.practice import PRACTICE
 from steptrace.algorithms.classifiers.svm.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.svm.work import fit, support_vector_machine
@@ -93,7 +93,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=support_vector_machine,
-    steps=[ScaleFeatures, equations, boundary, outcomes],
+    steps=[ScaleFeatures, equations, boundary, check, overlap, outcomes],
     conclusion=conclusion,
     conventions=conventions,
     practice=PRACTICE,

@@ -40,7 +40,8 @@ class Space:
 
     def block(self, rows: Sequence[int] | slice, columns: Sequence[int]) -> Array:
         if self.right is None:
-            return self.left[rows][:, columns]
+            found: Array = self.left[rows][:, columns]
+            return found
         products: Array = self.left[rows] @ self.right[columns].T
         return self.lift(products) if self.lift else products
 

@@ -1,25 +1,20 @@
 """The steps from the problem to its multipliers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from steptrace.algorithms.classifiers._linear import Plane
 from steptrace.algorithms.classifiers.svm.machine import Task
 from steptrace.algorithms.classifiers.svm.pictures import WORKED, Scene
+from steptrace.algorithms.classifiers.svm.system import BY_HAND, System
 from steptrace.algorithms.common.scatter import data_table
 from steptrace.maths.calculation import calc, statement
 from steptrace.maths.functions import total
-from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.names import Name
-from steptrace.maths.number import ONE, ZERO, Number
-from steptrace.maths.terms import Term, combination, named, relation, term, terms, unknown
+from steptrace.maths.number import Number
+from steptrace.maths.terms import Term, named, term, terms
 from steptrace.maths.words import agree, listed, plural, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
-
-BY_HAND = 6
-"""The most free multipliers whose equations are written out and solved by elimination."""
 
 
 class StateProblem(Step):
@@ -47,7 +42,10 @@ class StateProblem(Step):
                 )
             ),
             not self.task.linear
-            and f"Every dot product is replaced by the kernel K(x, z) = {settings.kernel_formula}. That puts a flat boundary in a space of more features, which can look curved in this one.",
+            and (
+                f"Every dot product is replaced by the kernel K(x, z) = {settings.kernel_formula}. That puts a flat"
+                " boundary in a space of more features, which can look curved in this one."
+            ),
         )
 
     def working(self) -> Working:
@@ -79,77 +77,21 @@ class PickSupport(Step):
             " and bring in any that the check then finds on the wrong side of its edge.",
             bool(free) and f"That search ends with {scene.called(free)} on the edges, with α still to be found.",
             bool(held)
-            and f"The price C caps every α, and {scene.called(held)} {agree(len(held), 'is', 'are')} held at that cap, α = {machine.c}.",
+            and (
+                f"The price C caps every α, and {scene.called(held)} {agree(len(held), 'is', 'are')} held at that cap,"
+                f" α = {machine.c}."
+            ),
             bool(spare)
-            and f"We shall find that {scene.called(spare)} also {agree(len(spare), 'touches', 'touch')} an edge, but can keep α = 0.",
+            and (
+                f"We shall find that {scene.called(spare)} also {agree(len(spare), 'touches', 'touch')} an edge, but"
+                " can keep α = 0."
+            ),
             "The check at the end proves the choice right.",
         )
 
     def frames(self) -> Frames:
         support = self.scene.machine.support
         yield self.scene.frame(f"The support vectors are marked: {self.scene.called(support)}.", support, solved=False)
-
-
-@dataclass(frozen=True, eq=False)
-class System:
-    """An equation for each free row and one for the balance, over the free multipliers and b. Its last column is the right side."""
-
-    scene: Scene
-
-    @cached_property
-    def rows(self) -> list[int]:
-        return list(self.scene.machine.free)
-
-    @cached_property
-    def gram(self) -> Matrix:
-        points, similarity = (
-            [self.scene.point(row) for row in self.rows[:BY_HAND]],
-            self.scene.machine.task.settings.similarity,
-        )
-        return tuple(tuple([similarity(x, z) for z in points]) for x in points)
-
-    @cached_property
-    def unknowns(self) -> list[Term]:
-        return [*(unknown(self.scene.alpha(row)) for row in self.rows), unknown("b")]
-
-    @cached_property
-    def lines(self) -> list[Vector]:
-        machine, signs = self.scene.machine, self.scene.machine.task.signs
-        ys = [ONE * signs[row] for row in self.rows]
-        found = [
-            (
-                *(k * y for k, y in zip(line, ys, strict=True)),
-                ONE,
-                own - machine.held_score(row) if machine.held else own,
-            )
-            for row, own, line in zip(self.rows, ys, self.gram, strict=True)
-        ]
-        return [*found, (*ys, ZERO, (machine.c or ZERO) * -sum(signs[row] for row in machine.held))]
-
-    def written(self, line: Vector) -> Term:
-        return relation(combination(zip(line, self.unknowns, strict=False)), "=", line[-1])
-
-    @cached_property
-    def rounds(self) -> list[tuple[int, Vector, list[Vector]]]:
-        """Gaussian elimination, b first: each unknown's place, the equation that removes it, and those that are left."""
-        found, left = [], self.lines
-        for place in range(len(self.rows), -1, -1):
-            sizes = [abs(line[place].f) for line in left]
-            tidy = self.scene.machine.exact and all(each.rational for line in left for each in line)
-            pivot = left[sizes.index(min(filter(None, sizes), default=0) if tidy else max(sizes))]
-            if not pivot[place]:
-                return []
-            left = [
-                (
-                    tuple([a - line[place] / pivot[place] * b for a, b in zip(line, pivot, strict=True)])
-                    if line[place]
-                    else line
-                )
-                for line in left
-                if line is not pivot
-            ]
-            found.append((place, pivot, left))
-        return found
 
 
 class DotProducts(Step):
@@ -275,7 +217,7 @@ class SolveEquations(Step):
         return sentences(
             (
                 "Eliminate one unknown at a time, then work back from the last equation."
-                if len(machine.free) <= BY_HAND
+                if self.system.by_hand
                 else f"Elimination solves them{' exactly' * machine.exact}."
             ),
             len(machine.free) > WORKED and f"The first {WORKED} of the {len(machine.free)} multipliers are shown.",
@@ -292,7 +234,7 @@ class SolveEquations(Step):
         names = [*map(scene.alpha, system.rows[:WORKED]), Name("b")]
         keys = [*(("alpha", scene.plane.original.names[row]) for row in system.rows[:WORKED]), ("b",)]
         values = [*list(scene.machine.free.values())[:WORKED], self.b]
-        workings = dict(self._back(names, keys, values)) if len(system.rows) <= BY_HAND else {}
+        workings = dict(self._back(names, keys, values)) if system.by_hand else {}
         for place, (key, name, value) in enumerate(zip(keys, names, values, strict=True)):
             yield calc(key, name, workings.get(place, value), value)
 
@@ -304,12 +246,18 @@ class SolveEquations(Step):
             working, rest = term(line[-1]), line[-1]
             for known in range(place):
                 if line[known]:
-                    part = abs(line[known]) * named(names[known], values[known], keys[known])
+                    part = named(names[known], values[known], keys[known])
+                    part = part if abs(line[known]) == 1 else abs(line[known]) * part
                     working, rest = (
                         working - part if line[known] > 0 else working + part,
                         rest - line[known] * values[known],
                     )
-            if abs((rest / line[place] - values[place]).f) <= 1e-10 * abs(values[place].f):
+            cancels = (
+                max(abs((a * b).f) for a, b in zip(line[:place], values, strict=False)) > 1e5 * abs(rest.f) > 0
+                if place
+                else False
+            )
+            if not cancels and abs((rest / line[place] - values[place]).f) <= 1e-10 * abs(values[place].f):
                 yield place, working if line[place] == 1 else working / line[place]
 
     def frames(self) -> Frames:

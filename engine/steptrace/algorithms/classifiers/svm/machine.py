@@ -136,7 +136,7 @@ class Task:
             with suppress(TooHardError):
                 search = Search(self.exact_space[0], *guess, self.budget)
                 return search.run() or Machine(self, search, self.exact_space[1])
-        if rough is None or (found and rbf):
+        if rough is None or (found and (rbf or self.exact_space)):
             raise TooHardError
         return found or Machine(self, rough, 1)
 

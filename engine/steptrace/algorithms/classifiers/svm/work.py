@@ -6,36 +6,23 @@ from itertools import combinations
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import Plane, sides_of
-from steptrace.algorithms.classifiers.svm.boundary import (
-    BuildBoundary,
-    CheckConstraints,
-    ChooseBias,
-    FindMargin,
-    MeasureSlack,
-)
+from steptrace.algorithms.classifiers.svm.boundary import BuildBoundary, ChooseBias, FindMargin
+from steptrace.algorithms.classifiers.svm.check import CheckConstraints, MeasureSlack
 from steptrace.algorithms.classifiers.svm.dual import BUDGET, Overlap
 from steptrace.algorithms.classifiers.svm.equations import (
-    BY_HAND,
     DotProducts,
     Eliminate,
     PickSupport,
     SolveEquations,
     StateProblem,
-    System,
     WriteEquations,
 )
 from steptrace.algorithms.classifiers.svm.machine import Machine, Task
-from steptrace.algorithms.classifiers.svm.outcomes import (
-    Classify,
-    CompareFits,
-    FitAll,
-    FitMachine,
-    MorePairs,
-    NotSeparable,
-    Vote,
-)
+from steptrace.algorithms.classifiers.svm.outcomes import Classify, CompareFits, FitAll, FitMachine, MorePairs, Vote
+from steptrace.algorithms.classifiers.svm.overlap import NotSeparable
 from steptrace.algorithms.classifiers.svm.pictures import Scene
 from steptrace.algorithms.classifiers.svm.problem import Pair, Problem, Result, Settings
+from steptrace.algorithms.classifiers.svm.system import System
 from steptrace.algorithms.common.scaling import Scaler, scaled
 from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.errors import InputError, quoted
@@ -68,7 +55,7 @@ def two_classes(task: Task, query: Vector | None, view: str) -> Steps[Fit]:
         yield DotProducts(system)
         yield WriteEquations(system)
         solved = SolveEquations({names[row]: alpha for row, alpha in machine.free.items()}, machine.b, system)
-        rounds = len(machine.free) if len(machine.free) <= BY_HAND else 0
+        rounds = len(machine.free) if system.by_hand else 0
         yield from section(each(*[Eliminate(place, system) for place in range(rounds)]), solved)
     else:
         yield ChooseBias(machine.bias_range[0][1], machine.bias_range[1][1], machine.b, scene)
@@ -196,6 +183,7 @@ def leaving_out(problem: Problem, name: str, scaler: Scaler, query: Vector | Non
                 before.found,
                 after.found,
                 before.plane,
+                " to {} against {}".format(*before.sides) * (len(fits) > 1),
             )
     return result
 

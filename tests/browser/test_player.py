@@ -180,6 +180,13 @@ def test_a_wide_picture_scrolls_to_what_is_being_worked_on(offline):
     assert player.get_by_role("img").bounding_box()["width"] > 900
 
 
+def test_a_long_sum_wraps_on_a_phone_even_inside_brackets(offline):
+    offline.set_viewport_size({"width": 360, "height": 800})
+    player = show(offline, traced("impurity", {"counts": [1, 2, 3, 4, 5, 6]}))
+    player.get_by_role("button", name="Every step as text").click()
+    assert set(player.locator(".lines").evaluate_all("all => all.map((e) => e.scrollWidth - e.clientWidth)")) == {0}
+
+
 def test_a_new_part_does_not_keep_the_pictures_of_the_last(offline):
     first = moving_points(2)
     parts = step("1", steps=[first["steps"][0] | {"id": "1.1"}]), step("2", steps=[step("2.1")])

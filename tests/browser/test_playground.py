@@ -66,7 +66,7 @@ def test_edits_update_the_trace_and_errors_stand_beside_their_fields(playground,
 
 
 def test_text_that_cannot_be_read_is_flagged_until_it_is_put_right(playground):
-    query, error = playground.get_by_label("Query"), playground.locator("#error-query")
+    query, error = playground.get_by_label("Query", exact=True), playground.locator("#error-query")
     query.fill("[5,")
     playground.get_by_label("k", exact=True).fill("1")
     traced_input(playground, "input.k === 1")

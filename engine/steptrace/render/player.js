@@ -189,7 +189,7 @@ figcaption { text-align: center; margin-bottom: .3em; font-weight: 600; }
 figure .aside { text-align: center; margin-top: .4em; }
 .scroll { overflow: auto; }
 /* A shadow at each edge that has more beyond it. */
-.scroll {
+.scroll, .lines {
   background: linear-gradient(90deg, var(--paper) 40%, transparent) 0 / 30px 100% no-repeat local,
     linear-gradient(-90deg, var(--paper) 40%, transparent) 100% / 30px 100% no-repeat local,
     linear-gradient(90deg, #8887, transparent) 1px / 10px calc(100% - 4px) no-repeat,
@@ -721,8 +721,12 @@ const lengthOf = (/** @type {Element[]} */ parts) => parts.map((part) => part.te
 function loosened(part) {
   const first = part.firstElementChild;
   const bound = first?.localName === "mo" && (first.textContent === "−" || !first.hasAttribute("stretchy"));
-  const long = part.localName === "mrow" && lengthOf([part]) > LONG;
-  return long && !bound ? [...part.children].flatMap(loosened) : [part];
+  // Tall brackets shrink once they are parted from what they hold, so that is a last resort.
+  if (part.localName !== "mrow" || lengthOf([part]) <= (bound ? 1.5 * LONG : LONG)) return [part];
+  if (bound && part.querySelector(":scope > mtable")) return [part];
+  if (bound) first.setAttribute("form", "prefix");
+  for (const sign of part.querySelectorAll(":scope > mo")) sign.setAttribute("stretchy", "false");
+  return [...part.children].flatMap(loosened);
 }
 
 /**
@@ -739,7 +743,7 @@ function typeset({ mathml, text }) {
         .flatMap((term) => (lengthOf(term) > LONG ? splitAt(term, /^×$/) : [term]))
         .map((run) => {
           const piece = document.createElementNS(MATHML, "math");
-          if (run[0].localName === "mo") run[0].setAttribute("form", "infix");
+          if (run[0].matches("mo:not([form])")) run[0].setAttribute("form", "infix");
           piece.append(...run);
           return piece;
         });

@@ -81,6 +81,26 @@ def test_it_says_when_the_multipliers_are_not_unique(other, unique):
     assert any("not unique" in step["text"] for step in trace["steps"]) != unique
 
 
+def check_uniqueness(random):
+    """The multipliers are unique if a linear programme cannot move them along a random direction."""
+    input, x, labels = crowded(random, random.choice((4, 6, 9)), 2, reach=2)
+    c = random.choice((0.1, 1, 50))
+    trace = steptrace.run("svm", input | {"c": c})
+    rows = [int(name) - 1 for name in trace.result["support_vectors"]]
+    alphas = np.array([each["value"] for each in trace.result["alphas"].values()])[rows]
+    sums = np.vstack([x.T, np.ones(len(x))])[:, rows] * np.where(labels == "a", 1, -1)[rows]
+    bounds = [(c if str(row + 1) in trace.result["slacks"] else 0, c) for row in rows]
+    way = np.array([random.random() for _ in rows])
+    reach = sum(linprog(sign * way, A_eq=sums, b_eq=sums @ alphas, bounds=bounds).fun for sign in (1, -1))
+    assert any("multipliers are not unique" in step.text for step in trace.steps) == (reach < -1e-7)
+
+
+def test_what_it_says_of_uniqueness_is_true():
+    random = Random(0)
+    for _ in range(12):
+        check_uniqueness(random)
+
+
 def test_with_no_free_vector_b_is_the_middle_of_its_range():
     trace = assert_sound("svm", {"data": table_of("p, y; 3, 1; 1, -1"), "c": 0.1})
     (step,) = [step for step in trace["steps"] if step["kind"] == "choose-bias"]
@@ -99,7 +119,7 @@ def test_three_classes_vote_as_in_scikit_learn():
     model = SVC(kernel="linear").fit([row[:2] for row in data["rows"]], [row[2] for row in data["rows"]])
     for query in ([1, 2], [4, 1], [2, 4]):
         assert (
-            assert_sound("svm", {"data": data, "c": 1, "query": query, "leave_out": None})["result"]["prediction"]
+            assert_sound("svm", {"data": data, "c": 1, "query": query})["result"]["prediction"]
             == model.predict([query])[0]
         )
 

@@ -18,7 +18,8 @@ from steptrace.maths.number import ZERO, Number
 from steptrace.maths.words import plural, rows
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.marks import Mark
+from steptrace.trace.views.marks import Mark, Window
+from steptrace.trace.views.picture import Json
 from steptrace.trace.views.plot import Plot
 
 
@@ -128,6 +129,25 @@ def line_of(id: str, w: Sequence[Number], b: Number, text: str = "", before: boo
         return []
     w = (*w, ZERO)[:2]
     return [marks.boundary(id, w, b, text, dashed=True, role="muted") if before else marks.boundary(id, w, b, text)]
+
+
+def side_of(w: Sequence[Number], b: Number, label: str) -> Mark:
+    """Shades the side on which w·x + b is positive."""
+    p, q, c = (each.f for each in (*(*w, ZERO)[:2], b))
+
+    def draw(window: Window) -> list[Json]:
+        left, right, low, high = window
+        corners = [(x, y, p * x + q * y + c) for x, y in ((left, low), (right, low), (right, high), (left, high))]
+        kept = []
+        for (x, y, here), (far_x, far_y, there) in zip(corners, corners[1:] + corners[:1], strict=True):
+            kept += [(x, y)] * (here > 0)
+            if (here > 0) != (there > 0):
+                share = here / (here - there)
+                kept.append((x + share * (far_x - x), y + share * (far_y - y)))
+        xs, ys = [x for x, _ in kept], [y for _, y in kept]
+        return [marks.polygon("side", xs, ys, group=label)] if kept else []
+
+    return draw
 
 
 def star_at(query: Sequence[Number]) -> Mark:

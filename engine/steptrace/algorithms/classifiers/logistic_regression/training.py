@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.common.scatter import row_ids
 from steptrace.maths.calculation import apart, calc, text_of
 from steptrace.maths.evaluate import evaluate
-from steptrace.maths.functions import Array, abridged, ln, total
+from steptrace.maths.functions import Array, abridged, ln, sigmoid, total
 from steptrace.maths.names import Name, sub
 from steptrace.maths.number import HALF, Number, inexact
 from steptrace.maths.terms import Term, named, term, terms
@@ -42,15 +43,39 @@ class Scene:
         own = [] if model.binary else [unit + 1]
         return "w" + sub(*own, place + 1) if place < len(self.plane.features) else "b" + (sub(*own) if own else "")
 
+    @cached_property
+    def plot(self) -> Plot:
+        """With one feature and two classes, the rows stand at heights 0 and 1, under the curve of the probability."""
+        data, classes = self.plane.data, self.objective.classes
+        if data.planar or len(classes) > 2:
+            return self.plane.plot
+        dots = marks.points("rows", row_ids(data), data.features[0].floats, self.objective.targets[0], data.labels)
+        said, y = (
+            f"The {rows(len(data))}, at height 1 for {classes[0]} and else 0.",
+            Axis(f"P({classes[0]})", -0.1, 1.1),
+        )
+        return Plot(
+            "plot", "The fitted curve", said, Axis(data.features[0].heading), y, [dots], data.classes, height=240
+        )
+
     def boundary(self, model: Logistic, before: bool = False) -> list[Mark]:
         if model.binary:
-            return line_of(
-                "before" if before else "boundary",
-                model.point[:-1],
-                model.point[-1],
-                "" if before else "p = 0.5",
-                before,
+            (*w, b), threshold = model.point, self.objective.settings.threshold
+            cut = (
+                line_of(
+                    "before" if before else "boundary",
+                    w,
+                    b - ln(threshold / (1 - threshold)),
+                    "" if before else f"p = {threshold}",
+                    before,
+                )
+                if 0 < threshold < 1
+                else []
             )
+            if len(w) > 1:
+                return cut
+            curve = marks.graph_of("curve" + ":before" * before, lambda x: sigmoid(w[0].f * x + b.f), dashed=before)
+            return [curve] if before else [curve, *cut]
 
         def decide(x: Array, y: Array) -> Array:
             found: Array = (model.floats @ [*[x, y][: len(self.plane.features)], np.ones(len(x))]).argmax(axis=0)
@@ -226,7 +251,7 @@ class UpdateWeights(Step):
         scene, before = self.scene, self.move.slope.detail
         if scene.plane.flat and (before.binary or self.move.number == 1):
             drawn = [*scene.boundary(before, True), *scene.boundary(Logistic(before.classes, self.move.after))]
-            yield scene.plane.plot.frame("The boundary after the update.", add=drawn)
+            yield scene.plot.frame("The model after the update.", add=drawn)
 
 
 class Update(Repeat):
@@ -301,8 +326,8 @@ class Trained(Step):
     def frames(self) -> Frames:
         scene = self.scene
         if scene.plane.flat:
-            yield scene.plane.plot.frame(
-                "The final boundary, with the points that are wrong marked.",
+            yield scene.plot.frame(
+                "The final model, with the points that are wrong marked.",
                 rejected=row_ids(scene.plane.data, self._wrong()[:100]),
                 add=scene.boundary(self.model),
             )

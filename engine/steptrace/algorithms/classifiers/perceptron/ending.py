@@ -75,7 +75,7 @@ class Finish(Step):
         if scene.plane.flat:
             wrong = row_ids(scene.plane.data, scene.trainer.wrong(self.state))
             yield scene.plane.plot.frame(
-                "The final line, with any point that it gets wrong marked.",
+                "The final line, with its positive side shaded, and any point that it gets wrong marked.",
                 rejected=wrong if len(wrong) <= 100 else (),
                 add=scene.line((*self.weights, self.bias)),
             )

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from steptrace.algorithms.classifiers._linear import Plane, line_of
+from steptrace.algorithms.classifiers._linear import Plane, line_of, side_of
 from steptrace.algorithms.classifiers.perceptron.training import Slip, State, Trainer, corrected
 from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.common.scatter import data_table, row_id, row_ids
@@ -37,7 +37,9 @@ class Scene:
         return f"w = {text_of(point[:-1])} and b = {point[-1]}" if len(point) < 8 else f"b = {point[-1]}"
 
     def line(self, point: Vector, before: bool = False) -> list[Mark]:
-        return line_of("before" if before else "boundary", point[:-1], point[-1], before=before)
+        drawn = line_of("before" if before else "boundary", point[:-1], point[-1], before=before)
+        shaded = drawn and not before and self.sides[0] in self.plane.plot.classes
+        return [side_of(point[:-1], point[-1], self.sides[0]), *drawn] if shaded else drawn
 
     def score(self, key: Key, point: Vector, x: Vector) -> Calculation:
         return calc(key, "w·x + b", linear_score(terms(point[:-1]), terms(x), term(point[-1])))
@@ -143,7 +145,7 @@ class Visit(Step):
             if self.mistake:
                 yield scene.plane.plot.frame(
                     "The marked point was wrong, so the line moves from the dashed one to the solid one.",
-                    rejected=here,
+                    current=here,
                     add=[*scene.line(scene.trainer.numbers(self.before), True), *line],
                 )
             else:
@@ -194,7 +196,7 @@ class Pass(Step):
                 if self.mistakes
                 else "Every point is on its own side of the line."
             )
-            yield scene.plane.plot.frame(said, rejected=row_ids(data, [slip.row for slip in self.slips]), add=drawn)
+            yield scene.plane.plot.frame(said, current=row_ids(data, [slip.row for slip in self.slips]), add=drawn)
         changes, point, lines = dict(self.slips), trainer.numbers(self.before), []
         for row in range(len(data)) if len(data) <= FEW else changes:
             score = linear_score(point[:-1], scene.plane.data.point(row), point[-1])
@@ -222,7 +224,7 @@ class Pass(Step):
                 columns,
                 lines,
                 note=f"And {plural(more, 'more mistake')}." * bool(more),
-            ).frame(said, rejected=list(map(str, changes)))
+            ).frame(said, current=list(map(str, changes)))
 
 
 class MorePasses(Step):

@@ -61,7 +61,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
 _SIX = "x1, x2, class; 1, 1, no; 3, 1, no; 0, 2, no; 3, 4, yes; 5, 2, yes; 5, 5, yes"
 _TRIANGLE = table_of("x1, x2, class; 2, 2, no; 1, 1, no; 0, 2, no; 2, 5, yes; 5, 2, yes; 5, 5, yes")
 _XOR = table_of("x1, x2, y; 1, 1, -1; -1, -1, -1; 1, -1, 1; -1, 1, 1")
-_RING = table_of("x1, x2, place; 0, 0, in; 1, 0, in; 0, 1, in; 3, 0, out; -2, 0, out; 0, 3, out; 0, -2, out; 2, 2, out")
+_RING = table_of("x1, x2, place; 0, 0, in; 1, 1, in; 3, 0, out; -2, 0, out; 0, 3, out; 0, -2, out")
 
 ALGORITHM = Algorithm(
     title="Support vector machine",
@@ -88,7 +88,7 @@ ALGORITHM = Algorithm(
         "soft-margin": {"data": table_of(_SIX + "; 2, 1, yes"), "c": 1},
         "not-separable": {"data": _XOR},
         "xor-with-a-kernel": {"data": _XOR, "kernel": "polynomial", "query": [2, -1]},
-        "rbf": {"data": _RING, "kernel": "rbf", "gamma": 0.25, "query": [1, 1]},
+        "rbf": {"data": _RING, "kernel": "rbf", "gamma": 0.25, "query": [1, 0]},
     },
     problem=Problem,
     result=Result,

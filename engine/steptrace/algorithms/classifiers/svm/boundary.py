@@ -141,7 +141,10 @@ class BuildBoundary(Step):
         first = [scene.multiplier(row) * scene.point(row) for row in list(alphas)[: _TERMS if len(self.w) < 7 else 2]]
         if len(alphas) > len(first):
             first.append(named(f"the other {len(alphas) - len(first)}", evaluate(term(self.w) - total(first))))
-        yield calc("w", "w", total(first), self.w)
+        # Where large terms all but cancel, no calculator could redo the sum.
+        sizes = np.abs(scene.plane.data.floats[list(alphas)]).max(axis=0) * max(alpha.f for alpha in alphas.values())
+        cancels = any(size > 1e4 * max(abs(weight.f), 1) for size, weight in zip(sizes, self.w, strict=True))
+        yield calc("w", "w", self.w if cancels else total(first), self.w)
         if any(self.w):
             yield statement("boundary", "boundary", equation(self.w, self.b, scene.plane.features))
 

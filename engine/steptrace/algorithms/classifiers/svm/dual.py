@@ -15,7 +15,7 @@ import numpy as np
 
 from steptrace.maths.functions import Array
 
-BUDGET = 2.5e9
+BUDGET = 1.5e9
 """The work that one search may do, in rough nanoseconds. It is counted, not timed, so that runs repeat."""
 _COMPARED = 12
 
@@ -40,8 +40,7 @@ class Space:
 
     def block(self, rows: Sequence[int] | slice, columns: Sequence[int]) -> Array:
         if self.right is None:
-            found: Array = self.left[rows][:, columns]
-            return found
+            return np.asarray(self.left[rows][:, columns])
         products: Array = self.left[rows] @ self.right[columns].T
         return self.lift(products) if self.lift else products
 

@@ -25,6 +25,7 @@ from steptrace.maths.number import ONE, ZERO, Number, inexact, number, ratio
 
 _FEW = 20
 """Up to this many rows, a guess saves nothing."""
+_MOST_MAPPED = 500
 _TOO_HARD = (TooHardError, np.linalg.LinAlgError, OverflowError)
 
 
@@ -103,14 +104,23 @@ class Task:
         return Space(self.signs, c, np.exp(-settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)))
 
     def _guess(self) -> Guess:
-        space = self.float_space
-        if len(self.signs) > _FEW:
-            if self.settings.kernel == "rbf":
-                return pairwise(space.left, space.y, space.c)
-            if self.linear and space.c:
-                with suppress(np.linalg.LinAlgError):
-                    return interior_point(space.left, space.y, space.c)
-        return [], []
+        space, settings, x = self.float_space, self.settings, self.data.floats
+        if settings.kernel == "rbf":
+            return pairwise(space.left, space.y, space.c)
+        if space.c is None or not (self.linear or settings.dimensions(x.shape[1]) <= _MOST_MAPPED):
+            return [], []
+        if not self.linear:
+            monomials = [each for each in settings.monomials(x.shape[1]) if each.powers]
+            x = np.column_stack(
+                [
+                    each.weight.f**0.5 * np.prod(x[:, list(each.powers)] ** list(each.powers.values()), axis=1)
+                    for each in monomials
+                ]
+            )
+        try:
+            return interior_point(x - x.mean(axis=0), space.y, space.c)
+        except np.linalg.LinAlgError:
+            return [], []
 
     def twins(self) -> Overlap | None:
         """Two rows of different classes at one place."""

@@ -86,7 +86,7 @@ def boundary_of(machine: Machine, id: str = "boundary", edges: bool = True) -> l
     return (
         street(machine.w, machine.b, id)
         if edges
-        else [marks.boundary(id, (*machine.w, 0), machine.b, "before", dashed=True, role="rejected")]
+        else [marks.boundary(id, (*machine.w, 0), machine.b, "before", dashed=True, role="muted")]
     )
 
 

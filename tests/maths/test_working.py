@@ -85,3 +85,8 @@ def test_the_checkers_catch_a_wrong_line():
     assert fault_in({"label": "x", "text": "x ≈ 0.94 − 0.89 ≈ 0.0481"})
     assert fault_in({"label": "x", "text": "x = 1/3 = 0.333"})
     assert not gives(["Add", 0.1, 0.2], 0.3001)
+
+
+def test_a_line_that_ends_in_a_fraction_reaches_that_fraction():
+    line = calc("b", "b", term(ratio(5, 3)) * ratio(1, 3, True) - ratio(11, 9))
+    assert "0.3333 " in record_of(line, ALL)["text"]

@@ -112,6 +112,8 @@ def _reading(leaf: Number | Name, places: int) -> float:
 def _close(redone: float, value: Number, places: int) -> bool:
     figure = value.in_decimals(places)
     printed, slack = figure.read(), figure.slack()
+    if value.exact and abs(redone - value.f) > slack and not value.figure(places).rounded:
+        return False  # The line ends in a fraction or a surd, so that is what it must reach.
     # A value half way between two roundings can be approached, but never from safely inside.
     halfway = abs(value.f - printed) > slack and abs(redone - value.f) < slack / 2000
     return abs(redone - printed) <= slack or halfway or not value.finite

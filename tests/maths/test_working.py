@@ -88,5 +88,5 @@ def test_the_checkers_catch_a_wrong_line():
 
 
 def test_a_line_that_ends_in_a_fraction_reaches_that_fraction():
-    line = calc("b", "b", term(ratio(5, 3)) * ratio(1, 3, True) - ratio(11, 9))
+    line = calc("b", "b", term(ratio(5, 3)) * ratio(1, 3, True) - ratio(11, 9), ratio(-2, 3))
     assert "0.3333 " in record_of(line, ALL)["text"]

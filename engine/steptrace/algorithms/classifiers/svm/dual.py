@@ -40,19 +40,19 @@ class Space:
 
     def block(self, rows: Sequence[int] | slice, columns: Sequence[int]) -> Array:
         if self.right is None:
-            return np.asarray(self.left[rows][:, columns])
+            entries: Array = self.left[rows][:, columns]
+            return entries
         products: Array = self.left[rows] @ self.right[columns].T
         return self.lift(products) if self.lift else products
 
     def scores(self, rows: Sequence[int], alphas: Any) -> Array:
         """Σ αⱼyⱼK(xⱼ, x) over `rows`, at every row x."""
         weights = self.y[rows] * np.array(alphas, dtype=self.left.dtype)
-        found: Array
         if self.right is None:
             found = weights @ self.left[rows]
         else:
             found = self.block(slice(None), rows) @ weights if self.lift else self.left @ (weights @ self.right[rows])
-        return found
+        return np.asarray(found)
 
     def whole(self, values: Sequence[Any]) -> tuple[list[Any], int]:
         """The values over one denominator."""

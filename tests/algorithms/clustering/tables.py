@@ -26,3 +26,8 @@ def smooth(random, size, features):
 
 def places(clusters):
     return [[int(name) - 1 for name in cluster] for cluster in clusters]
+
+
+def pairwise_size(size):
+    """The work grows with the pairs of rows, so the large size has ten times the pairs of the middle one."""
+    return min(size, 480)

@@ -65,7 +65,7 @@ class Cloud:
 
     def sets(self, clusters: Sequence[Sequence[int] | Array]) -> str:
         if len(self) > FEW_ROWS:
-            return f"{'groups' if len(clusters) > 1 else 'one group'} of {listed(map(len, clusters), 10)} {rows_word()}"
+            return f"{'groups' if len(clusters) > 1 else 'one group'} of size {listed(map(len, clusters), 10)}"
         return listed(map(self.set_of, clusters))
 
     def between(self, symbol: str, a: int, b: int) -> Name:

@@ -1,0 +1,185 @@
+"""The distance between every two rows: floats that shortlist, and exact values that decide."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import lcm
+
+import numpy as np
+
+from steptrace.algorithms.clustering._cloud import Cloud
+from steptrace.algorithms.clustering._coordinates import Coordinates, Rows
+from steptrace.algorithms.common.distance import Metric
+from steptrace.errors import InputError
+from steptrace.inputs.dataset import Dataset
+from steptrace.maths.functions import Array, total
+from steptrace.maths.linear import Matrix
+from steptrace.maths.number import ONE, ZERO, Number, inexact, ratio
+
+CLOSE = 1e-11
+"""Floats this close, relative to their size, may stand for equal values."""
+_FEW = 40
+"""Up to this many rows, sums of irrational distances are kept as surds where they can be."""
+_BLOCK = 500_000
+
+
+class Space:
+    """A `key` orders distances exactly: it is the distance, without the root if the metric ends in one."""
+
+    original: Dataset
+    floats: Array
+    metric: Metric
+    points: Coordinates | None = None
+    blur = 0.0
+    """How far a float may be out, beyond its last digits."""
+    unit: int | None = None
+    """Every key is a whole number of 1/unit."""
+    decimal = False
+
+    def __len__(self) -> int:
+        return len(self.original)
+
+    def key(self, a: int, b: int) -> Number:
+        raise NotImplementedError
+
+    def distance(self, a: int, b: int) -> Number:
+        return self.metric.distance(self.key(a, b))
+
+    def key_of(self, distance: Number) -> Number:
+        key: Number = self.metric.key([distance], [ZERO]) if self.metric.rooted else distance
+        return key
+
+    def cloud(self, groups: Sequence[str] = ()) -> Cloud:
+        drawable = self.points and self.metric.name != "hamming"
+        return Cloud(self.original, self.points.data if self.points and drawable else self.floats, groups)
+
+    @cached_property
+    def coarse(self) -> bool:
+        """Whether unequal distances are so far apart that floats alone can tell which are equal."""
+        power = 2 if self.metric.rooted else 1
+        return self.unit is not None and self.unit < 10**30 and float(self.floats.max()) ** power * self.unit < 1e10
+
+    @cached_property
+    def twins(self) -> list[int]:
+        """For each row, the first that lies at the same place."""
+        found: list[int] = (
+            np.argmax(self.floats == 0, axis=1) if self.points and not self.blur else np.arange(len(self))
+        ).tolist()
+        return found
+
+    def lowest(self, values: Array, exact: Callable[[int], Number], plain: bool = False, size: float = 0) -> list[int]:
+        """The places of the smallest value. `plain` says that the values are distances themselves, and `size` is that
+        of any terms which cancelled to give them."""
+        least = values.min()
+        close: list[int] = np.flatnonzero(values <= least + (abs(least) + size) * CLOSE + self.blur).tolist()
+        if len(close) == 1 or (plain and self.coarse) or not (least or size or self.blur):
+            return close
+        found = list(map(exact, close))
+        best = min(found)
+        return [place for place, value in zip(close, found, strict=True) if value == best]
+
+    def extreme(self, rows: Rows, others: Rows, sign: int) -> tuple[int, int]:
+        """The nearest pair between two groups of rows, or with a `sign` of −1 the furthest."""
+
+        def pair(place: int) -> tuple[int, int]:
+            return int(rows[place // len(others)]), int(others[place % len(others)])
+
+        block = self.floats[np.ix_(rows, others)].ravel()
+        return pair(self.lowest(sign * block, lambda place: sign * self.key(*pair(place)), plain=True)[0])
+
+    def total(
+        self, rows: Rows, others: Rows, power: int = 1, weights: tuple[list[int], list[int]] | None = None
+    ) -> Number:
+        """The sum of the distances between two groups, or of their squares, each perhaps times a weight for each end."""
+        block = self.floats[np.ix_(rows, others)]
+        if self.coarse and self.unit and (not self.metric.rooted or (self.points and len(self.points.spreads) == 1)):
+            unit = round(self.unit**0.5) if self.metric.rooted else self.unit
+            whole = np.rint(block * unit).astype(np.int64)
+            whole = whole.astype(object) ** power if power > 1 or weights else whole
+            found = (
+                np.array(weights[0], dtype=object) @ whole @ np.array(weights[1], dtype=object)
+                if weights
+                else whole.sum()
+            )
+            return ratio(int(found), unit**power, self.decimal)
+        left, right = weights or ([1] * len(rows), [1] * len(others))
+        if len(self) > _FEW and block.size > 4:
+            return inexact(np.array(left, dtype=float) @ block**power @ np.array(right, dtype=float))
+        return total(
+            self.distance(int(a), int(b)) ** power * (u * v)
+            for a, u in zip(rows, left, strict=True)
+            for b, v in zip(others, right, strict=True)
+        )
+
+    def within(self, reach: Number) -> tuple[Array, Array]:
+        """Which pairs are at most `reach` apart, and which exactly that."""
+        inside, edge = self.floats <= reach.f, np.abs(self.floats - reach.f) <= reach.f * CLOSE + self.blur
+        limit, (rows, others) = self.key_of(reach), np.nonzero(edge)
+        twins = np.array(self.twins)
+        kinds = self.floats[edge] if self.coarse else twins[rows] * len(self) + twins[others]
+        _, firsts, kind = np.unique(kinds, return_index=True, return_inverse=True)
+        keys = [self.key(int(rows[first]), int(others[first])) for first in firsts]
+        inside[rows, others] = np.array([key <= limit for key in keys], dtype=bool)[kind]
+        edge[rows, others] = np.array([key == limit for key in keys], dtype=bool)[kind]
+        return inside, edge
+
+
+class GivenSpace(Space):
+    def __init__(self, original: Dataset, matrix: Matrix) -> None:
+        self.original, self.matrix, self.metric = original, matrix, Metric("manhattan")
+        self.floats = np.array([[x.f for x in row] for row in matrix])
+        denominators = {x.d for row in matrix for x in row}
+        self.unit = lcm(*denominators) if 0 not in denominators and len(denominators) < 200 else None
+        self.decimal = any(x.decimal for row in matrix for x in row)
+
+    def key(self, a: int, b: int) -> Number:
+        return self.matrix[a][b]
+
+
+class PointSpace(Space):
+    points: Coordinates
+
+    def __init__(self, points: Coordinates, metric: Metric) -> None:
+        points.check(metric)
+        self.original, self.points, self.metric = points.original, points, metric
+        self._keys: dict[tuple[int, int], Number] = {}
+        size, features = len(self), len(points.spreads)
+        self.floats = np.empty((size, size))
+        stride = _BLOCK // (size * features) + 1
+        for start in range(0, size, stride):
+            self.floats[start : start + stride] = self._block(slice(start, start + stride))
+        if not np.isfinite(self.floats).all():
+            raise InputError("the distances overflow: use a smaller p, or scale the features", "p")
+        self.blur = 1e-13 if metric.name == "cosine" else 0.0
+        self.unit = self._unit()
+        self.decimal = metric.name != "hamming" and (
+            bool(points.scaler.shifts) or any(c.integers and c.integers[2] for c in self.original.features)
+        )
+
+    def _block(self, rows: slice) -> Array:
+        if self.metric.name == "cosine":
+            columns = self.points.data.floats.T
+            found: Array = self.metric.key(columns[:, rows, None], columns)
+            return np.where(found < 1e-15, 0, found)
+        gaps = [self.points.gaps(feature, rows) for feature in range(len(self.points.spreads))]
+        found = self.metric.distance(self.metric.key(gaps, [0.0] * len(gaps)))
+        return found
+
+    def _unit(self) -> int | None:
+        name, denominators = self.metric.name, self.points.denominators
+        if name == "hamming":
+            return 1
+        if name in ("cosine", "minkowski") or denominators is None:
+            return None
+        power = 2 if self.metric.symbol == "d²" else 1
+        steps = [
+            (ONE / (spread * each)) ** power for each, spread in zip(denominators, self.points.spreads, strict=True)
+        ]
+        if len(steps) == 1 and not self.points.spreads[0].d:
+            return None
+        return lcm(*[step.d for step in steps]) or None
+
+    def key(self, a: int, b: int) -> Number:
+        pair = self.twins[a], self.twins[b]
+        if pair not in self._keys:
+            self._keys[pair] = ZERO if a == b else self.metric.key(*map(self.points.point, pair))
+        return self._keys[pair]

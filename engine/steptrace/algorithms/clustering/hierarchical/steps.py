@@ -1,0 +1,272 @@
+from __future__ import annotations
+
+from itertools import pairwise
+
+from steptrace.algorithms.clustering._measuring import TABLED, distance_table
+from steptrace.algorithms.clustering.hierarchical.dendrogram import Scene
+from steptrace.algorithms.clustering.hierarchical.diana import Splinter, average
+from steptrace.algorithms.clustering.hierarchical.linkage import Cluster, Join, Linkage, updated
+from steptrace.maths.calculation import calc
+from steptrace.maths.functions import mean
+from steptrace.maths.names import Name
+from steptrace.maths.number import Number
+from steptrace.maths.terms import term, terms
+from steptrace.maths.words import plural, rows_word, sentences
+from steptrace.trace.flow import Skipped
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import table
+
+MEANINGS = {
+    "single": "that of their nearest two members, so clusters can grow in long chains",
+    "complete": "that of their furthest two members, which keeps clusters compact",
+    "average": "the mean over all pairs of their members, so each half of a merged cluster counts by its size",
+    "weighted": "the plain mean of the distances from the two halves, whatever their sizes",
+    "centroid": "that between their means",
+    "ward": "√(2 × the rise in squared error if they merged), which favours tight clusters of like size",
+}
+_UPDATES = 5
+
+
+class Merge(Step):
+    kind = "merge"
+    number: int
+    height: Number
+    inverted: bool
+    pair: Context[tuple[Cluster, Cluster]]
+    merged: Context[Cluster]
+    rival: Context[tuple[Cluster, Cluster] | None]
+    before: Context[tuple[Cluster, ...]]
+    """The clusters before the merge, once they are few."""
+    linkage: Context[Linkage]
+    scene: Context[Scene]
+
+    def _name(self, cluster: Cluster, most: int = 4) -> str:
+        cloud = self.scene.cloud
+        return cloud.tag(cluster.rows[0]) if len(cluster.rows) == 1 else cloud.set_of(cluster.rows, most)
+
+    def _both(self, pair: tuple[Cluster, Cluster]) -> str:
+        return " and ".join(
+            [self.scene.cloud.called(each.rows[0]) if len(each.rows) == 1 else self._name(each) for each in pair]
+        )
+
+    def title(self) -> str:
+        return f"Merge {self._both(self.pair)}"
+
+    def text(self) -> str:
+        space, name, (a, b) = self.scene.space, self.linkage.name, self.pair
+        left = len(space) - self.number
+        ends = (
+            space.extreme(a.rows, b.rows, 1 if name == "single" else -1)
+            if self.linkage.plain and len(self.merged.rows) > 2
+            else None
+        )
+        return sentences(
+            f"{'The closest two clusters are' if left > 1 else 'The last two clusters are'} {self._both(self.pair)}, so"
+            f" they merge at height {self.height:=}.",
+            ends is not None
+            and (
+                f"That is the distance between their {'nearest' if name == 'single' else 'furthest'} members, "
+                f"{self.scene.cloud.each(ends)}."
+            ),
+            self.rival is not None
+            and f"There is a tie: {self._both(self.rival)} are just as close. The first pair in order goes first"
+            + (
+                ", and the other choice could give another tree."
+                if name != "single" and set(self.rival) & set(self.pair)
+                else "."
+            ),
+            self.inverted
+            and "This is lower than the merge before: the new mean lies nearer to a third cluster than either half did. Such an inversion is a known flaw of centroid linkage.",
+            self.number == 1
+            and left > 1
+            and (
+                f"Now measure from the new cluster. In {name} linkage the distance between two clusters is "
+                f"{MEANINGS[name]}."
+            ),
+            self.number > 1
+            and left > 1
+            and f"That leaves {left} clusters, and only the distances from the new one change.",
+        )
+
+    def working(self) -> Working:
+        (a, b), link, names = self.pair, self.linkage, self.scene.space.original.names
+        for c in [each for each in self.before if each not in self.pair][:_UPDATES]:
+            to_a, to_b, between = terms([link.height(a, c), link.height(b, c), self.height])
+            working = updated(link.name, to_a, to_b, between, len(a.rows), len(b.rows), len(c.rows))
+            label = Name("d({}, {})", self._name(self.merged), self._name(c))
+            yield calc(
+                (f"merge-{self.number}", "distance", names[c.rows[0]]), label, working, link.height(self.merged, c)
+            )
+
+    def frames(self) -> Frames:
+        scene, (a, b) = self.scene, self.pair
+        said = f"{self._both(self.pair)} join at {self.height:~}."
+        after = [self.merged if each is a else each for each in self.before if each is not b]
+        if len(after) > 1:
+            picture = distance_table(
+                f"The distances after merge {self.number}",
+                [self._name(each, 3) for each in after],
+                lambda i, j: self.linkage.height(after[i], after[j]),
+            )
+            new = after.index(self.merged)
+            cells = [
+                table.cell(str(max(new, other)), min(new, other) + 1) for other in range(len(after)) if other != new
+            ]
+            yield picture.frame(
+                f"The matrix shrinks to {len(after)} clusters. The new distances are marked.", current=cells
+            )
+        yield from scene.growing(self.number, said) or [
+            scene.cloud.plot.frame(said, current=scene.cloud.ids(self.merged.rows))
+        ]
+
+
+class Split(Step):
+    kind = "split"
+    number: int
+    height: Number
+    rows: Context[tuple[int, ...]]
+    ends: Context[tuple[int, int]]
+    splinter: Context[Splinter]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return f"Split {self.scene.cloud.set_of(self.rows, 5)}"
+
+    def text(self) -> str:
+        cloud, (leavers, stayers, tied) = self.scene.cloud, self.splinter
+        if len(self.rows) == 2:
+            return f"The widest cluster left is this pair, with diameter {self.height:=}. It can split only one way."
+        return sentences(
+            "Split the cluster with the largest diameter, which is the distance between its furthest two members: here"
+            f" {cloud.between('d', *self.ends)} {self.height:=}.",
+            f"The furthest from the others on average is {cloud.called(leavers[0])}, which starts a splinter group.",
+            self.number == 1
+            and (
+                f"Then, one at a time, the {rows_word(1)} that most prefers the splinter to those left behind "
+                "follows, until none does."
+            ),
+            (
+                f"It is followed by {cloud.each(leavers[1:])}."
+                if leavers[1:]
+                else "None is nearer to it than to the rest, so it leaves alone."
+            ),
+            tied and "Where there was a tie, the first in order went.",
+            f"That gives {cloud.set_of(sorted(leavers))} and {cloud.set_of(stayers)}.",
+        )
+
+    def working(self) -> Working:
+        space, cloud, leavers = self.scene.space, self.scene.cloud, self.splinter.leavers
+        if not 2 < len(self.rows) <= TABLED:
+            return
+        scope, names = f"split-{self.number}", space.original.names
+        for row in self.rows:
+            distances = terms([space.distance(row, other) for other in self.rows if other != row])
+            yield calc((scope, "average", names[row]), Name("mean d({})", cloud.tag(row)), mean(distances))
+        for gone in range(1, min(len(leavers) + 1, len(self.rows) - 1)):
+            staying, left = [row for row in self.rows if row not in leavers[:gone]], list(leavers[:gone])
+            pulls = {row: term(average(space, row, staying)) - average(space, row, left) for row in staying}
+            row = (
+                leavers[gone]
+                if gone < len(leavers)
+                else max(staying, key=lambda row: average(space, row, staying) - average(space, row, left))
+            )
+            yield calc((scope, "pull", gone), Name("to the rest − to the splinter ({})", cloud.tag(row)), pulls[row])
+
+    def frames(self) -> Frames:
+        scene, (leavers, stayers, _) = self.scene, self.splinter
+        said = f"{scene.cloud.set_of(sorted(leavers))} parts from {scene.cloud.set_of(stayers)}."
+        if len(self.rows) > 2:
+            others = sorted(set(range(len(scene.space))) - set(self.rows))
+            yield scene.cloud.plot.frame(
+                said,
+                current=scene.cloud.ids(leavers[:1]),
+                muted=scene.cloud.ids(others),
+                set=scene.coloured(sorted([sorted(leavers), list(stayers)])),
+            )
+        yield from scene.growing(self.number, said)
+
+
+class MoreLevels(Step):
+    kind = "more-levels"
+    count: int
+    first: Number
+    last: Number
+    word: Context[str]
+
+    @classmethod
+    def of(cls, skipped: Skipped) -> MoreLevels:
+        return cls(skipped.size, skipped.first.height, skipped.last.height, skipped.first.kind)
+
+    def title(self) -> str:
+        return f"{self.count} more {self.word}s"
+
+    def text(self) -> str:
+        return (
+            f"The same rule makes {plural(self.count, self.word)} more, at heights from {self.first:~} to"
+            f" {self.last:~}."
+        )
+
+
+class Cut(Step):
+    kind = "cut"
+    k: int | None
+    cut: Number | None
+    sizes: tuple[int, ...]
+    groups: Context[list[tuple[int, ...]]]
+    joins: Context[tuple[Join, ...]]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Read the tree" if self.k is None and self.cut is None else "Cut the tree"
+
+    def _jump(self) -> str:
+        rises = {
+            len(self.joins) - place: (low.height, high.height)
+            for place, (low, high) in enumerate(pairwise(self.joins))
+            if high.key > low.key
+        }
+        if not rises:
+            return ""
+        count = max(rises, key=lambda count: rises[count][1] - rises[count][0])
+        low, high = rises[count]
+        verdict = "bears this cut out" if count == len(self.groups) else f"suggests {count} clusters"
+        return f"The largest jump in height, from {low:~} to {high:~}, {verdict}."
+
+    def _border(self) -> tuple[Join, Join] | None:
+        """The last merge that k keeps, and the first that it undoes."""
+        kept = len(self.joins) + 1 - (self.k or 1)
+        return (self.joins[kept - 1], self.joins[kept]) if 0 < kept < len(self.joins) else None
+
+    def text(self) -> str:
+        found, border = self.scene.cloud.sets(self.groups), self._border()
+        if self.k is None and self.cut is None:
+            return sentences(
+                "The tree holds a clustering for every number of clusters: a cut across it leaves one for each branch."
+                " Give k or cut to choose.",
+                self._jump(),
+            )
+        return sentences(
+            (
+                f"For {plural(self.k, 'cluster')}, undo the top {plural(self.k - 1, 'fork')}, which leaves {found}."
+                if self.k
+                else f"Keep the forks at height {self.cut} or below, and undo the rest, which leaves {found}."
+            ),
+            self.cut is not None
+            and any(join.height == self.cut for join in self.joins)
+            and "A fork lies exactly at the cut, and is kept.",
+            border is not None
+            and border[0].key == border[1].key
+            and "The last fork kept is as high as the first undone, so no straight cut gives this number: the order of the tie decided.",
+            self._jump(),
+        )
+
+    def frames(self) -> Frames:
+        scene, border = self.scene, self._border()
+        said = f"The tree gives {scene.cloud.sets(self.groups)}."
+        height = (
+            self.cut.f if self.cut is not None else (border[0].height.f + border[1].height.f) / 2 if border else None
+        )
+        if self.joins:
+            yield scene.cut(self.groups, height, said)
+        if len(self.groups) > 1:
+            yield scene.cloud.plot.frame(said, set=scene.coloured(self.groups))

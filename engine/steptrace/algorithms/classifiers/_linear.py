@@ -68,6 +68,8 @@ def sides_of(positive: str | None, classes: Sequence[str]) -> tuple[str, str]:
         return "1", classes[0]
     chosen = positive_class(positive, classes)
     others = [label for label in classes if label != chosen]
+    if not others and key_of(chosen) == "1":
+        return chosen, "-1"
     return chosen, others[0] if len(others) == 1 else f"not {chosen}"
 
 

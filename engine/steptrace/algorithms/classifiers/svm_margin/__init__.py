@@ -27,7 +27,7 @@ from steptrace.trace.flow import Steps
 
 
 def svm_margin(problem: Problem) -> Steps[Result]:
-    w, b, (positive, negative), query = problem.w, problem.b, problem.sides, problem.point()
+    w, b, (positive, negative), query = problem.w, problem.b, problem.sides, problem.point(len(problem.w))
     if not any(w):
         raise InputError("every weight in w is 0, so there is no boundary and no margin", "w")
     data = None if problem.data is None else problem.dataset

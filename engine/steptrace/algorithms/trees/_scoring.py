@@ -167,7 +167,7 @@ class TryFeature(Step):
         criterion, name, splits = (
             self.split.criterion,
             column_name(self.feature),
-            self.candidates.notable(_MOST_CANDIDATES),
+            self.candidates.notable(_MOST_CANDIDATES if self.candidates.count <= 2 * _MOST_CANDIDATES else 5),
         )
         lines = [
             table.row(

@@ -1,5 +1,7 @@
 """Tables for the clustering tests."""
 
+import numpy as np
+
 from tests.samples import clouds
 
 
@@ -31,3 +33,14 @@ def places(clusters):
 def pairwise_size(size):
     """The work grows with the pairs of rows, so the large size has ten times the pairs of the middle one."""
     return min(size, 480)
+
+
+def map_size(size):
+    """The result of t-SNE or UMAP holds a number for every pair, so the size counts about a quarter of the pairs."""
+    return max(min(size, 10), round(2 * size**0.5))
+
+
+def slopes(function, places):
+    """The gradient, by central differences."""
+    nudges = 1e-6 * np.eye(places.size).reshape(-1, *places.shape)
+    return np.reshape([(function(places + each) - function(places - each)) / 2e-6 for each in nudges], places.shape)

@@ -125,6 +125,10 @@ class Cloud:
         return found
 
     @cached_property
+    def span(self) -> float:
+        return float(np.ptp(self.xy, axis=0).max())
+
+    @cached_property
     def plot(self) -> Plot:
         data, title = self.shown, "The data"
         if not isinstance(data, Dataset) or self.dimensions != 2:

@@ -12,8 +12,8 @@ from steptrace.algorithms.common.scaling import Scaler
 from steptrace.errors import InputError
 from steptrace.inputs.dataset import Dataset, numbers_in
 from steptrace.maths.functions import Array, total
-from steptrace.maths.linear import Vector
-from steptrace.maths.number import ONE, Number, number, ratio
+from steptrace.maths.linear import Matrix, Vector
+from steptrace.maths.number import ONE, Number, inexact, number, ratio
 
 Rows = Sequence[int] | Array
 
@@ -118,6 +118,14 @@ class Coordinates:
         if metric.name == "cosine" and len(zeros := np.flatnonzero(~self.data.floats.any(axis=1))):
             whose = f"row {self.data.names[zeros[0]]}{' after scaling' * bool(self.scaler.shifts)}"
             raise InputError(f"{whose} is all zeros, so it has no direction and no cosine distance", "metric")
+
+
+def vector(values: Array) -> Vector:
+    return tuple(map(inexact, values.tolist()))
+
+
+def numbers(values: Array) -> Matrix:
+    return tuple(map(vector, values))
 
 
 def _over(top: int | Number, bottom: int, decimal: bool) -> Number:

@@ -89,7 +89,7 @@ class Space:
     def total(
         self, rows: Rows, others: Rows, power: int = 1, weights: tuple[list[int], list[int]] | None = None
     ) -> Number:
-        """The sum of the distances between two groups, or of their squares, each perhaps times a weight for each end."""
+        """The sum of the distances between two groups, or of their squares, perhaps with a weight for each end."""
         block = self.floats[np.ix_(rows, others)]
         if self.coarse and self.unit and (not self.metric.rooted or (self.points and len(self.points.spreads) == 1)):
             unit = round(self.unit**0.5) if self.metric.rooted else self.unit
@@ -161,8 +161,8 @@ class PointSpace(Space):
             found: Array = self.metric.key(columns[:, rows, None], columns)
             return np.where(found < 1e-15, 0, found)
         gaps = [self.points.gaps(feature, rows) for feature in range(len(self.points.spreads))]
-        found = self.metric.distance(self.metric.key(gaps, [0.0] * len(gaps)))
-        return found
+        distances: Array = self.metric.distance(self.metric.key(gaps, [0.0] * len(gaps)))
+        return distances
 
     def _unit(self) -> int | None:
         name, denominators = self.metric.name, self.points.denominators

@@ -5,7 +5,7 @@ from typing import Any
 
 from steptrace.algorithms.common.examples import table_of
 
-TWO_GROUPS = table_of("point, x, y; A, 1, 1; B, 2, 1; C, 1, 3; D, 4, 3; E, 6, 5; F, 7, 7; G, 8, 6")
+TWO_GROUPS = table_of("point, x, y; A, 1, 1; B, 2, 1; C, 1, 3; D, 4, 3; E, 5, 7; F, 8, 7; G, 8, 4")
 THREE_GROUPS = table_of("""
     fruit, sweet, sour, size
     A, 8, 1, 2; B, 9, 2, 2; C, 8, 2, 4

@@ -3,6 +3,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from steptrace.algorithms.clustering._choosing import SEEDING
 from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._coordinates import Coordinates
@@ -189,7 +191,11 @@ class Assign(Step):
         lines = [
             table.row(
                 ids[row],
-                [cloud.tag(row), *[scene.metric.key(scene.points.point(row), each) for each in centres], owner + 1],
+                [
+                    cloud.tag(row),
+                    *[f"{scene.metric.key(scene.points.point(row), each):~}" for each in centres],
+                    owner + 1,
+                ],
                 group=cloud.group(owner),
             )
             for row, owner in enumerate(owners)
@@ -240,7 +246,7 @@ class Update(Step):
                 f"The mean of nothing is 0/0, so such a centre stays where it is, and may win {rows_word()} later."
             ),
             (
-                f"Now there {agree(len(groups), 'is', 'are')} {_where(self.centres)}."
+                f"That gives {_where(self.centres)}."
                 if moving
                 else "No centre moves, so the next round would repeat this one: k-means has converged."
             ),
@@ -267,7 +273,11 @@ class Update(Step):
 
     def frames(self) -> Frames:
         cloud = self.scene.cloud
-        old, new = cloud.placed(self.found.centres).tolist(), cloud.placed(self.centres).tolist()
+        start, end = cloud.placed(self.found.centres), cloud.placed(self.centres)
+        # An arrow stops short, or the cross would hide its head.
+        lengths = np.hypot(*(end - start).T)[:, None]
+        short = np.minimum(0.045 * cloud.span / np.where(lengths > 0, lengths, 1), 0.5)
+        old, new = start.tolist(), (end - short * (end - start)).tolist()
         arrows = [
             marks.arrow(f"move:{place + 1}", a, b) for place, (a, b) in enumerate(zip(old, new, strict=True)) if a != b
         ]

@@ -133,12 +133,13 @@ class TrySwaps(Step):
             return f"Every {rows_word(1)} lies on a medoid, so there is no swap to try."
         cost = choice.swapped(*self.best[0]).cost
         new, old = apart(cost, choice.cost)
+        effect = f"{'lowers' if self.improves else 'would raise'} the cost from {old} to {new}"
+        if cost == choice.cost:
+            effect = "leaves the cost as it is"
         return sentences(
             f"Try each medoid's place for each other {rows_word(1)}, assigning all the {rows_word()} afresh:"
             f" {plural(k * (len(choice.space) - k), 'swap')}.",
-            f"The best swaps {self._swap(*self.best[0])}, and"
-            " "
-            f"{f'lowers the cost from {old} to {new}' if self.improves else 'leaves the cost as it is' if cost == choice.cost else f'would raise the cost from {old} to {new}'}.",
+            f"The best swaps {self._swap(*self.best[0])}, and {effect}.",
             self.improves
             and len(self.best) > 1
             and f"Swapping {self._swap(*self.best[1])} ties with it; the first in order is taken.",

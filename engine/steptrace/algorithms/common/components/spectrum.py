@@ -52,15 +52,14 @@ class Eigenvalues(Step):
     def text(self) -> str:
         values = self.eigenvalues
         zeros = sum(not value for value in values)
+        first = [f"{_lambda(place)} {value:=}" for place, value in enumerate(values[:6])]
         level = next((place for place, (a, b) in enumerate(pairwise(values)) if a and a == b), None)
         return sentences(
             "A principal axis is a direction v that C only stretches: Cv = λv. The stretch λ is the variance along it."
             " Such a v exists only where det(C − λI) = 0.",
             len(values) == 2 and "For a 2 × 2 matrix that is the quadratic λ² − (trace)λ + det = 0.",
             len(values) > 3 and f"That has degree {len(values)} here, so a computer solves it.",
-            "Largest first,"
-            " "
-            f"{listed([f'{_lambda(place)} {value:=}' for place, value in enumerate(values[:6])])}{', and so on' * (len(values) > 6)}.",
+            f"Largest first, {listed(first)}{', and so on' * (len(values) > 6)}.",
             bool(zeros)
             and (
                 f"An eigenvalue of 0 is a direction with no spread at all, so {plural(zeros, 'dimension')} can go "
@@ -123,14 +122,13 @@ class Eigenvectors(Step):
     def text(self) -> str:
         first = self.components[0]
         heaviest = sorted(range(len(first)), key=lambda i: -round(abs(first[i].f), 9))[:3]
+        weights = [f"{self.names[i]} by {first[i]:~}" for i in sorted(heaviest)]
         return sentences(
             "Put each λ back into (C − λI)v = 0. That fixes only the direction of v, so scale it to length 1.",
             len(first) == 2
             and bool(self.covariance[0][1])
             and "The two equations say the same thing, so one is enough.",
-            "The first component weighs"
-            " "
-            f"{listed([f'{self.names[i]} by {first[i]:~}' for i in sorted(heaviest)])}{', and the other features less' * (len(first) > 3)}.",
+            f"The first component weighs {listed(weights)}{', and the other features less' * (len(first) > 3)}.",
             len(self.components) > 1 and "The components stand at right angles to each other.",
             "The opposite direction −v is just as right; here the largest entry is made positive.",
         )
@@ -206,7 +204,7 @@ class Explain(Step):
             " what its component explains.",
             f"The first explains {shares[0]:%}.",
             (
-                f"It takes {enough} of the {len(shares)} to reach 90%."
+                f"It takes {enough} components to reach 90%."
                 if enough > 1
                 else len(shares) > 1 and "That alone reaches the usual 90%."
             ),

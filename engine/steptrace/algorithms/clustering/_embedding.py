@@ -1,0 +1,206 @@
+"""What t-SNE and UMAP share: a map that starts somewhere, moves downhill, and must be read with care."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from steptrace.algorithms.clustering._cloud import Cloud
+from steptrace.algorithms.clustering._measuring import Measured
+from steptrace.algorithms.clustering._space import Space
+from steptrace.algorithms.common.scatter import MOST_LABELS
+from steptrace.errors import InputError
+from steptrace.inputs.column import FEW_ROWS
+from steptrace.inputs.fields import NumberRows, Seed
+from steptrace.maths.calculation import apart
+from steptrace.maths.functions import Array
+from steptrace.maths.number import Number
+from steptrace.maths.words import plural, rows_word, sentences
+from steptrace.trace.step import Context, Frames, Step
+from steptrace.trace.views import marks, table
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.marks import Mark
+from steptrace.trace.views.picture import Frame
+from steptrace.trace.views.plot import Plot
+
+MOST_ROWS = 500
+MOST_WORK = 150_000_000
+"""Rows × rows × iterations."""
+WORKED = 6
+"""The most other rows whose working is written out."""
+_FURTHEST = 1e9
+
+
+class Embedded(Measured):
+    start: NumberRows | Literal["pca", "random"] = Field(
+        "pca", description="The first map: one or two coordinates for each row, or how to make them."
+    )
+    seed: Seed = Field(0, description="Draws a random start, or the small shake that is given to a pca one.")
+
+    def check(self, iterations: int) -> None:
+        size = len(self.rows)
+        if size < 2:
+            raise InputError("a map of neighbours needs at least 2 rows", "data")
+        if size <= MOST_ROWS and size * size * iterations > MOST_WORK:
+            raise InputError(f"rows × rows × iterations is past the limit of {MOST_WORK:,}", "iterations")
+        if not isinstance(self.start, str):
+            if len(self.start) != size or len(self.start[0]) > 2:
+                raise InputError(
+                    f"start is {len(self.start)} × {len(self.start[0])}, but needs 1 or 2 coordinates for each of the"
+                    f" {size} rows",
+                    "start",
+                )
+            if max(abs(x.f) for row in self.start for x in row) > 1e6:
+                raise InputError("start has a coordinate past the limit of 1,000,000", "start")
+
+    def first_map(self, cloud: Cloud, spread: float) -> Array:
+        """To two decimals, unless it is given. The shake parts rows that would start at one place."""
+        if not isinstance(self.start, str):
+            return np.array(self.start, dtype=float)
+        random = Random(self.seed)
+        shake = np.array([[random.gauss(0, 1), random.gauss(0, 1)] for _ in range(len(cloud))])
+        flat = cloud.xy - cloud.xy.mean(axis=0)
+        found = shake if self.start == "random" else flat / (flat.std(axis=0).max() or 1) + shake / 20
+        return np.round(spread * found, 2) + 0.0
+
+    @property
+    def started(self) -> str:
+        if not isinstance(self.start, str):
+            return "The map starts where it is told to."
+        return (
+            "The map starts at random, from the seed."
+            if self.start == "random"
+            else "The map starts as the flat view that keeps the most spread, slightly shaken."
+        )
+
+
+def bisect(rising: Callable[[Array], Array], target: float, low: Array, high: Array) -> Array:
+    """For each row at once, the positive number between the bounds at which a rising function meets the target."""
+    for _ in range(56):
+        middle = np.sqrt(low) * np.sqrt(high)
+        over = rising(middle) > target
+        low, high = np.where(over, low, middle), np.where(over, middle, high)
+    return low
+
+
+def squared_gaps(places: Array) -> Array:
+    found: Array = sum((axis[:, None] - axis) ** 2 for axis in places.T)  # type: ignore[assignment]
+    return found
+
+
+def still_finite(places: Array) -> Array:
+    if not np.abs(places).max() < _FURTHEST:
+        raise InputError("the map flies apart: use a smaller learning_rate", "learning_rate")
+    return places
+
+
+def stops(iterations: int) -> list[int]:
+    """The iterations after the first at which the map is shown."""
+    return sorted({max(iterations // share, 2) for share in (25, 5, 1)}) if iterations > 1 else []
+
+
+def heat_table(name: str, title: str, values: Array, cloud: Cloud, top: float | None = None) -> Frame:
+    size = min(len(cloud), 9)
+    tags, shown = list(map(cloud.tag, range(size))), values[:size, :size]
+    top = top or float(shown.max()) or 1
+    lines = [
+        table.row(
+            str(a),
+            [
+                tags[a],
+                *[
+                    "·" if a == b else f"{x:.3f}" if size == len(cloud) or x > 0.01 else f"{x:.5f}"
+                    for b, x in enumerate(line)
+                ],
+            ],
+            [None, *(line / top).tolist()],
+        )
+        for a, line in enumerate(shown)
+    ]
+    said = f"{title}, for each pair of {rows_word()}. Darker is larger."
+    return table.Table(
+        name, title, said, ["", *tags], lines, note="" if size == len(cloud) else f"The first {size} of {len(cloud)}."
+    ).frame(said)
+
+
+def nearest_of(distances: Array) -> Array:
+    found: Array = (distances + np.diag(np.full(len(distances), np.inf))).argmin(axis=1)
+    return found
+
+
+def map_frame(title: str, places: Array, space: Space, cloud: Cloud, before: Array | None = None) -> Frame:
+    """Each map has axes of its own, as its size means nothing."""
+    xy = (places @ np.eye(places.shape[1], 2)).tolist()
+    drawn: list[Mark] = [marks.points("rows", cloud.ids(range(len(cloud))), [x for x, _ in xy], [y for _, y in xy])]
+    said = f"Each {rows_word(1)} is a point of the map."
+    if len(cloud) <= FEW_ROWS and before is not None:
+        drawn += [
+            marks.line(f"move:{row}", start, xy[row], dashed=True)
+            for row, start in enumerate((before @ np.eye(places.shape[1], 2)).tolist())
+        ]
+        said += " Dashed lines show where they came from."
+    elif len(cloud) <= FEW_ROWS:
+        drawn += [
+            marks.line(f"nearest:{row}", xy[row], xy[other], role="muted")
+            for row, other in enumerate(nearest_of(space.floats))
+        ]
+        said += " Faint lines join each to its nearest in the data."
+    if len(cloud) <= MOST_LABELS:
+        drawn += [marks.label(f"label:{row}", at, cloud.tag(row)) for row, at in enumerate(xy)]
+    return Plot("map", title, said, Axis("y₁"), Axis("y₂"), drawn, equal=True).frame(said)
+
+
+class Descend(Step):
+    kind = "more-iterations"
+    first: int
+    last: int
+    before: Number
+    loss: Number
+    called: Context[str]
+    places: Context[Array]
+    space: Context[Space]
+    cloud: Context[Cloud]
+
+    def title(self) -> str:
+        return f"Iterations {self.first} to {self.last}" if self.last > self.first else f"Iteration {self.last}"
+
+    def text(self) -> str:
+        said = f"After {plural(self.last - self.first + 1, 'more update')} of the same kind, {self.called}"
+        if abs(self.loss.f - self.before.f) <= 1e-4 * abs(self.before.f) + 1e-9:
+            return f"{said} has barely changed, at {self.loss}: the pulls and pushes almost balance."
+        old, new = apart(self.before, self.loss)
+        if self.loss < self.before:
+            return f"{said} has fallen from {old} to {new}, as neighbours gather and the others drift apart."
+        return (
+            f"{said} has risen from {old} to {new}: the steps overshoot, and a smaller learning_rate would be steadier."
+        )
+
+    def frames(self) -> Frames:
+        yield map_frame(f"The map after iteration {self.last}", self.places, self.space, self.cloud)
+
+
+class ReadMap(Step):
+    kind = "read-the-map"
+    setting: Context[str]
+    places: Context[Array]
+    space: Context[Space]
+
+    def title(self) -> str:
+        return "Read the map with care"
+
+    def text(self) -> str:
+        distances, size = self.space.floats, len(self.space)
+        rows = np.arange(size)
+        kept = distances[rows, nearest_of(squared_gaps(self.places))] <= distances[rows, nearest_of(distances)] * (
+            1 + 1e-9
+        )
+        return sentences(
+            f"The map tries only to keep neighbours together. For {kept.sum()} of the {size} {rows_word()}, the nearest"
+            " in the map is also the nearest in the data.",
+            f"Do not trust the size of a group, as each {rows_word(1)}'s own σ evens out density, nor the gaps between"
+            " groups, as far pairs hardly count. The axes mean nothing.",
+            f"Another start or another {self.setting} can give a different picture, even groups in pure noise, so try"
+            " several.",
+        )

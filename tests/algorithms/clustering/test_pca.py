@@ -1,0 +1,72 @@
+from random import Random
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import steptrace
+from steptrace.algorithms.clustering.pca.work import Problem
+from steptrace.algorithms.common.components import principal_components
+from steptrace.inputs.validation import validate
+from steptrace.trace.flow import answer
+from tests.algorithms.clustering.tables import grid, smooth, table
+from tests.conformance.checks import assert_sound, result_of
+from tests.samples.pca import peer
+
+
+def test_it_diagonalises_numpys_covariance():
+    for seed in range(30):
+        random = Random(seed)
+        rows, ddof, standardise = grid(random, random.choice((2, 5, 40)), random.randint(1, 4)), seed % 2, seed % 3 == 0
+        input = {"data": table(rows), "standardise": standardise, "variance": ["population", "sample"][ddof]}
+        if seed < 4:
+            assert_sound("pca", input)
+        found, x = result_of("pca", input), np.array(rows) - np.mean(rows, axis=0)
+        if standardise:
+            x /= np.where(np.ptp(x, axis=0) > 0, x.std(axis=0, ddof=ddof), 1)
+        covariance, v = x.T @ x / (len(x) - ddof), np.array(found["components"])
+        assert found["eigenvalues"] == approx(np.linalg.eigvalsh(covariance)[::-1], abs=1e-9)
+        assert v.T @ np.diag(found["eigenvalues"]) @ v == approx(covariance, abs=1e-9)
+        assert v @ v.T == approx(np.eye(len(v)), abs=1e-9)
+        assert np.array(found["projected"]) == approx(x @ v.T, abs=1e-9)
+        assert (v.max(axis=1) >= -v.min(axis=1) - 1e-9).all()
+
+
+def test_a_fitted_projection_moves_new_rows_as_scikit_learn_does():
+    rows = smooth(Random(0), 20, 3)
+    data = validate(Problem, {"data": table(rows)}).dataset
+    fitted, expected = answer(principal_components(data, 2)), np.array(peer({"data": table(rows), "components": 2})[2])
+    assert fitted.dataset(data.take([3, 7])).floats == approx(expected[[3, 7]])
+    assert [x.f for x in fitted.row(data.row(5))] == approx(expected[5])
+
+
+@pytest.mark.parametrize(
+    ("matrix", "texts"),
+    [
+        ([[2, 1], [1, 1]], ["(3 + √5)/2", "(3 − √5)/2"]),
+        ([[2, 1, 1], [1, 2, 1], [1, 1, 2]], ["4", "1", "1"]),
+        ([[2, 1, 0], [1, 2, 1], [0, 1, 2]], ["2 + √2", "2", "2 − √2"]),
+        ([["1/3"] * 4] * 4, ["4/3", "0", "0", "0"]),
+    ],
+)
+def test_eigenvalues_are_exact(matrix, texts):
+    assert [x["text"] for x in assert_sound("pca", {"covariance": matrix})["result"]["eigenvalues"]] == texts
+
+
+def test_eigenvalues_alone():
+    assert assert_sound("pca", {"eigenvalues": [1, 6, 3]})["result"]["explained"][0]["exact"] == "3/5"
+
+
+@pytest.mark.parametrize(
+    ("input", "words"),
+    [
+        ({}, "exactly one"),
+        ({"covariance": [[1, 2], [3, 4]]}, "symmetric"),
+        ({"covariance": [[1, 2], [2, 1]]}, "cannot be negative"),
+        ({"data": table([[1, 2]])}, "at least 2 rows"),
+        ({"data": table([[1], [2]]), "components": 2}, "only 1 feature"),
+    ],
+)
+def test_refusals(input, words):
+    with pytest.raises(steptrace.InputError, match=words):
+        steptrace.run("pca", input)

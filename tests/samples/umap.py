@@ -1,0 +1,5 @@
+from tests.algorithms.clustering.tables import map_size, points
+
+
+def sample(random, size, words):
+    return {"data": points(random, map_size(size), words), "neighbours": 4, "iterations": 30}

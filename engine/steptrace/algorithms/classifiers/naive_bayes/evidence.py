@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, exp, ln, pi, product, sqrt
+from steptrace.maths.functions import V, exp, ln, pi, sqrt
 from steptrace.maths.number import Number
 
 
@@ -45,12 +45,6 @@ class Evidence:
     left_out: Sequence[str]
 
 
-@formula
-def smoothed(count: V, size: V, alpha: V, added: V) -> V:
-    """`added` is alpha times the number of values."""
-    return (count + alpha) / (size + added)
-
-
 def exponent(x: V, mean: V, variance: V) -> V:
     return -((x - mean) ** 2 / (2 * variance))
 
@@ -66,8 +60,3 @@ def density(x: V, mean: V, variance: V) -> V:
 
 def log_density(x: V, mean: V, variance: V) -> V:
     return exponent(x, mean, variance) - ln(spread(variance))
-
-
-@formula
-def score(prior: V, likelihoods: Sequence[V]) -> V:
-    return product([prior, *likelihoods])

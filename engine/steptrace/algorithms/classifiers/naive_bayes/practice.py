@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.classifiers.naive_bayes.evidence import density, score, smoothed
+from steptrace.algorithms.classifiers.naive_bayes.evidence import density
 from steptrace.algorithms.classifiers.naive_bayes.problem import Problem, Result
 from steptrace.algorithms.classifiers.naive_bayes.work import naive_bayes
+from steptrace.algorithms.common.bayes import score, smoothed
 from steptrace.algorithms.common.normalise import share
 from steptrace.maths.formula import original
 from steptrace.maths.functions import product, sqrt, total

@@ -2,8 +2,9 @@
 
 from typing import ClassVar, TypeAlias
 
-from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted, Evidence, Measured, log_density, score
+from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted, Evidence, Measured, log_density
 from steptrace.algorithms.classifiers.naive_bayes.pictures import MOST_CLASSES, Scene
+from steptrace.algorithms.common.bayes import score
 from steptrace.algorithms.common.winners import leaders
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import exp, ln, total

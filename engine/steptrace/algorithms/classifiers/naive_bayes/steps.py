@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted, score, smoothed
+from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted
 from steptrace.algorithms.classifiers.naive_bayes.pictures import Scene
+from steptrace.algorithms.common.bayes import score, smoothed
 from steptrace.algorithms.common.winners import leaders
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name, symbol

@@ -1,12 +1,13 @@
 from dataclasses import dataclass
 
-from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted, Evidence, Measured, density, score, smoothed
+from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted, Evidence, Measured, density
 from steptrace.algorithms.classifiers.naive_bayes.gaussians import Densities, FitCurves
 from steptrace.algorithms.classifiers.naive_bayes.pictures import Scene
 from steptrace.algorithms.classifiers.naive_bayes.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.naive_bayes.scores import LogScores, Scores, Table, in_logs, underflows
 from steptrace.algorithms.classifiers.naive_bayes.sources import Tables, from_counts
 from steptrace.algorithms.classifiers.naive_bayes.steps import CountLikelihoods, Priors, Smooth
+from steptrace.algorithms.common.bayes import score, smoothed
 from steptrace.algorithms.common.normalise import normalised
 from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.errors import InputError

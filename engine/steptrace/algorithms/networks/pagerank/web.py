@@ -1,0 +1,128 @@
+"""The links, the rule that moves rank along them, and the ranks that the rule leaves alone."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from steptrace.algorithms.common.graphs import GraphPicture
+from steptrace.algorithms.networks._common import Equation, Scores, no_negative_weights, solved
+from steptrace.algorithms.networks._paths import components, links_of
+from steptrace.errors import InputError
+from steptrace.inputs.fields import Flag, Iterations, Probability, default
+from steptrace.inputs.graph import Edge, GraphProblem
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, total
+from steptrace.maths.linear import SingularError
+from steptrace.maths.number import ONE, ZERO, Number, ratio
+
+
+class Links(GraphProblem):
+    directed: Flag = Field(True, description="Whether a link runs one way only.")
+    damping: Probability = default(0.85, "The chance of following a link, and not jumping to a random node.")
+    iterations: Iterations | None = Field(None, description="How many updates to make. By default, the fixed point.")
+
+
+class Link(NamedTuple):
+    edge: Edge
+    out: Number
+    """The weight of all the links that leave its source."""
+
+
+@formula
+def passed(rank: V, weight: Number, out: Number) -> V:
+    part = rank if weight == 1 else rank * weight
+    return part if out == 1 else part / out
+
+
+@formula
+def spread(stranded: V, size: int) -> V:
+    return stranded / size
+
+
+@formula
+def updated(damping: V, size: int, arriving: V) -> V:
+    return (1 - damping) / size + damping * arriving
+
+
+class Web:
+    def __init__(self, problem: Links) -> None:
+        graph = self.graph = problem.graph
+        no_negative_weights(graph, "it sets the chance of following the link")
+        self.damping, self.size = problem.damping, len(graph.nodes)
+        self.out = {node: total(edge.weight for edge in edges) for node, edges in graph.leaving.items()}
+        self.dead_ends = tuple(node for node, out in self.out.items() if not out)
+        self.into: dict[str, list[Link]] = {node: [] for node in graph.nodes}
+        for node, edges in graph.leaving.items():
+            for edge in edges:
+                if edge.weight:
+                    self.into[edge.target].append(Link(edge, self.out[node]))
+        self.focus: list[str] = []
+        self.picture = GraphPicture(graph, self.focus, title="The links")
+
+    @cached_property
+    def closed(self) -> list[list[int]]:
+        """The groups that link only among themselves, once a dead end is taken to link to every node."""
+        links = links_of(self.graph, [edge for edge in self.graph.edges if edge.weight])
+        groups = [g for g in components(links) if {other for node in g for other in links[node]} == set(g)]
+        return sorted(groups) or [list(range(self.size))]
+
+    @cached_property
+    def traps(self) -> list[list[str]]:
+        return [[self.graph.nodes[i] for i in group] for group in self.closed if len(group) < self.size]
+
+    def start(self) -> Scores:
+        return dict.fromkeys(self.graph.nodes, ratio(1, self.size))
+
+    def stranded(self, ranks: Scores) -> Number:
+        return total(ranks[node] for node in self.dead_ends)
+
+    def update(self, ranks: Scores) -> Scores:
+        shared = [spread(self.stranded(ranks), self.size)] if self.dead_ends else []
+        new = {}
+        for node, links in self.into.items():
+            arriving = total([passed(ranks[edge.source], edge.weight, out) for edge, out in links] + shared)
+            rank = updated(self.damping, self.size, arriving)
+            new[node] = rank.as_decimal(not rank.exact)
+        return new
+
+    def _balance(self, nodes: Sequence[int], right: Number) -> list[Equation]:
+        """r − d × (what arrives from these nodes) = right, for each of them."""
+        place = {self.graph.nodes[node]: column for column, node in enumerate(nodes)}
+        shared = -self.damping * spread(ONE, self.size)
+        dead = {place[node]: shared for node in self.dead_ends if node in place}
+        equations = []
+        for node, column in place.items():
+            row = dead | {column: dead.get(column, ZERO) + 1}
+            for edge, out in self.into[node]:
+                if (source := place.get(edge.source)) is not None:
+                    row[source] = row.get(source, ZERO) - self.damping * passed(ONE, edge.weight, out)
+            equations.append((row, right))
+        return equations
+
+    def _caught(self) -> list[Number]:
+        """With no jumps, how much of the even start ends in each trap."""
+        names, trapped = self.graph.nodes, {node for group in self.closed for node in group}
+        free = [node for node in range(self.size) if node not in trapped]
+        visits = dict.fromkeys(names, ZERO)
+        if free:
+            visits |= zip([names[i] for i in free], solved(self._balance(free, ratio(1, self.size))), strict=True)
+        entering = self.update(visits)
+        return [total(entering[names[node]] + ratio(1, self.size) for node in group) for group in self.closed]
+
+    def fixed_point(self) -> Scores:
+        everyone = range(self.size)
+        equations = self._balance(everyone, (1 - self.damping) / self.size)
+        try:
+            # The equations of a closed group repeat themselves, so one gives way to the group's total.
+            if self.damping == 1 and len(self.closed) > 1:
+                for group, caught in zip(self.closed, self._caught(), strict=True):
+                    equations[group[0]] = (dict.fromkeys(group, ONE), caught)
+            else:
+                equations[self.closed[0][0]] = (dict.fromkeys(everyone, ONE), ONE)
+            return dict(zip(self.graph.nodes, solved(equations), strict=True))
+        except (SingularError, np.linalg.LinAlgError):
+            message = "it is so near 1 that rounding hides the fixed point of these links: use a lower one"
+            raise InputError(message, "damping") from None

@@ -1,0 +1,40 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+from tests.algorithms.networks.graphs import assert_refused, exact_scores, multigraph, untidy
+from tests.conformance.checks import assert_sound, result_of
+
+
+def test_it_agrees_with_the_google_matrix():
+    for seed, random, input in untidy(60):
+        damping, iterations = random.choice((0, 0.5, 0.85, 1)), random.choice((None, None, 1, 7))
+        matrix = nx.google_matrix(multigraph(input), damping)
+        # Averaging with the identity keeps the limit, and stops a walk with no jumps from cycling.
+        power = (matrix, iterations) if iterations else ((matrix + np.eye(len(matrix))) / 2, 2**16)
+        input |= {"damping": damping, "iterations": iterations}
+        scores = result_of("pagerank", input)["scores"]
+        assert list(scores.values()) == pytest.approx(np.linalg.matrix_power(*power).mean(axis=0), abs=1e-9), input
+        if seed % 6 == 0:
+            assert_sound("pagerank", input)
+
+
+def test_a_large_graph_agrees_with_networkx():
+    graph = nx.gnm_random_graph(80, 150, seed=1, directed=True)
+    scores = result_of("pagerank", {"nodes": list(graph), "edges": list(map(list, graph.edges))})["scores"]
+    assert list(scores.values()) == pytest.approx(list(nx.pagerank(graph, tol=1e-13, max_iter=999).values()))
+
+
+def test_iterations_and_the_fixed_point_are_exact():
+    input = {"edges": [["A", "B"]], "damping": 0.5}
+    assert exact_scores("pagerank", {**input, "iterations": 1}) == {"A": "3/8", "B": "5/8"}
+    assert exact_scores("pagerank", input) == {"A": "2/5", "B": "3/5"}
+
+
+def test_a_node_whose_links_weigh_nothing_is_a_dead_end():
+    assert exact_scores("pagerank", {"edges": [["A", "B", 1], ["B", "A", 0]], "damping": 0.5})["A"] == "2/5"
+
+
+def test_refusals():
+    assert_refused("pagerank", {"edges": [["A", "B", -1]]}, "/edges/0/2", "0 or more")
+    assert_refused("pagerank", {"edges": [[n, n + 1] for n in range(99)], "iterations": 9999}, "/iterations", "limit")

@@ -1,0 +1,1 @@
+"""Words, documents and their vectors."""

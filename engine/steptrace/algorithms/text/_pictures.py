@@ -1,0 +1,46 @@
+"""Pictures that several text algorithms draw."""
+
+from collections.abc import Mapping, Sequence
+
+from steptrace.maths.number import Number
+from steptrace.maths.words import listed
+from steptrace.trace.views import marks
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.picture import Frame
+from steptrace.trace.views.plot import Plot
+
+MOST_BARS = 12
+
+
+def bar_chart(
+    name: str,
+    title: str,
+    axis: str,
+    values: Mapping[str, Number],
+    chosen: Sequence[str] = (),
+    groups: Sequence[str] | None = None,
+) -> Frame:
+    """Bars on their sides, with the first at the top."""
+    names = list(values)[:MOST_BARS][::-1]
+    classes = groups[:MOST_BARS][::-1] if groups else None
+    said = f"{title}: {listed([f'{each} {values[each]:~}' for each in reversed(names)], MOST_BARS)}."
+    bars = marks.bars("bars", [f"bar:{each}" for each in names], [values[each] for each in names], classes, across=True)
+    plot = Plot(
+        name,
+        title,
+        said,
+        Axis(axis),
+        Axis("", names=names),
+        [bars],
+        list(dict.fromkeys(groups or ())),
+        height=90 + 22 * len(names),
+    )
+    return plot.frame(said, chosen=[f"bar:{each}" for each in chosen if each in names])
+
+
+def progress(name: str, title: str, x: str, y: str, values: Sequence[float], start: int) -> Plot:
+    """A curve of one value a pass, from pass `start`."""
+    places = sorted({*range(0, len(values), 1 + len(values) // 200), len(values) - 1})
+    curve = marks.curve("curve", [start + place for place in places], [values[place] for place in places])
+    end = marks.points("ends", ["end"], [start + len(values) - 1], values[-1:])
+    return Plot(name, title, f"A curve of the {y}, {x} by {x}.", Axis(x, whole=True), Axis(y), [curve, end], height=220)

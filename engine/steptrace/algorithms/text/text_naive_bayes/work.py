@@ -1,0 +1,92 @@
+from collections import Counter
+
+from steptrace import limits
+from steptrace.algorithms.common.bayes import score, smoothed
+from steptrace.algorithms.common.normalise import normalised
+from steptrace.algorithms.common.winners import leaders, verdict
+from steptrace.algorithms.text.text_naive_bayes import steps
+from steptrace.algorithms.text.text_naive_bayes.problem import Evidence, Problem, Result, Tally, factor, log_factor
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.fields import same_length
+from steptrace.inputs.labels import key_of
+from steptrace.maths.functions import exp, ln, total
+from steptrace.maths.number import INFINITY, Number, ratio
+from steptrace.trace.flow import Steps
+
+_MOST_CLASSES = 100
+_LEAST_LOG = -650
+"""Below this logarithm, a product nears the smallest float."""
+
+
+def gather(problem: Problem) -> Evidence:
+    same_length("documents", problem.documents, "labels", problem.labels)
+    corpus, bernoulli = problem.corpus, problem.model == "bernoulli"
+    spellings: dict[str, str] = {}
+    members: dict[str, list[Counter[str]]] = {}
+    for place, (label, counts) in enumerate(zip(problem.labels, corpus.counts, strict=True)):
+        if not label:
+            raise InputError(f"document {place + 1} has an empty label", "labels", place)
+        members.setdefault(spellings.setdefault(key_of(label), label), []).append(counts)
+    query = Counter(problem.tokens(problem.query, "query"))
+    times = {word: 1 if bernoulli else count for word, count in query.items() if word in corpus.frequencies}
+    if bernoulli:
+        times |= {word: 0 for word in corpus.vocabulary if word not in query}
+    if len(members) > _MOST_CLASSES:
+        raise InputError(f"there are {len(members):,} classes, past the limit of {_MOST_CLASSES}", "labels")
+    if len(members) * len(times) > limits.CELLS:
+        raise InputError(
+            f"{len(members)} classes and {len(times):,} words are past the limit of {limits.CELLS:,} likelihoods",
+            "labels",
+        )
+    tallies = {}
+    for label, bags in members.items():
+        counts = Counter(word for bag in bags for word in (bag if bernoulli else bag.elements()))
+        tallies[label] = Tally(len(bags), counts, len(bags) if bernoulli else counts.total())
+        if not tallies[label].size and not problem.alpha:
+            raise InputError(f"class {quoted(label)} has no words, so with alpha = 0 its likelihoods are 0/0", "alpha")
+    return Evidence(problem, tallies, query, times)
+
+
+def _likelihoods(evidence: Evidence, tally: Tally) -> dict[str, Number]:
+    alpha = evidence.problem.alpha
+    found = {
+        count: smoothed(ratio(count), ratio(tally.size), alpha, alpha * evidence.outcomes)
+        for count in {tally.counts[word] for word in evidence.times}
+    }
+    return {word: found[tally.counts[word]] for word in evidence.times}
+
+
+def _log_score(prior: Number, likelihoods: dict[str, Number], times: dict[str, int]) -> Number:
+    parts = [ln(prior), *[log_factor(each, times[word]) for word, each in likelihoods.items()]]
+    return total(parts) if all(part.finite for part in parts) else -INFINITY
+
+
+def text_naive_bayes(problem: Problem) -> Steps[Result]:
+    evidence = gather(problem)
+    priors = {label: ratio(tally.documents, len(problem.documents)) for label, tally in evidence.tallies.items()}
+    yield steps.CountPriors(priors, evidence)
+    yield steps.CountWords(len(problem.corpus.vocabulary), evidence)
+    likelihoods = {label: _likelihoods(evidence, tally) for label, tally in evidence.tallies.items()}
+    logs = {label: _log_score(priors[label], likelihoods[label], evidence.times) for label in priors}
+    if evidence.times:
+        yield steps.Likelihoods(likelihoods, evidence)
+        if len(priors) > 1:
+            first, second = [label for label in priors if label in sorted(logs, key=lambda each: -logs[each].f)[:2]]
+            yield steps.WeighWords(first, second, likelihoods, evidence)
+    if any(each.finite and each < _LEAST_LOG for each in logs.values()):
+        best = max(logs.values())
+        scores = {label: exp(each - best) for label, each in logs.items()}
+        yield steps.AddLogs(logs, scores, priors, likelihoods, evidence)
+    else:
+        scores = {
+            label: score(
+                priors[label], [factor(each, evidence.times[word]) for word, each in likelihoods[label].items()]
+            )
+            for label in priors
+        }
+        yield steps.MultiplyScores(scores, priors, likelihoods, evidence)
+    step = normalised(scores, given="text")
+    yield step
+    return Result(
+        priors, likelihoods, scores, logs, step.posteriors, *verdict(leaders(scores) if step.posteriors else ())
+    )

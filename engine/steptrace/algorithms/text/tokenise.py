@@ -1,0 +1,330 @@
+"""From a text to its tokens: split, lower-case, drop stop words, and reduce to stems or lemmas."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from random import Random
+
+from pydantic import Field
+
+from steptrace.algorithms.text._corpus import Document, TextProblem, check_vocabulary
+from steptrace.algorithms.text._pictures import MOST_BARS, bar_chart
+from steptrace.algorithms.text._words import quotes, split
+from steptrace.errors import quoted
+from steptrace.inputs.problem import Conventions
+from steptrace.maths.calculation import calc
+from steptrace.maths.number import ratio
+from steptrace.maths.terms import term
+from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.trace.algorithm import Algorithm
+from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import Steps
+from steptrace.trace.step import Context, Frames, Record, Step, Working
+from steptrace.trace.views import table
+from steptrace.trace.views.picture import Frame
+
+_NEGATIONS = ("not", "no", "nor", "never", "cannot")
+
+
+class Problem(TextProblem):
+    text: Document = Field(description="The text. In a script without spaces, put spaces between the words.")
+
+
+class Result(Record):
+    tokens: tuple[str, ...]
+    vocabulary: tuple[str, ...]
+
+
+class Scene:
+    """A row for each word, and a column for each stage, which fill in as the stages are reached."""
+
+    def __init__(self, problem: Problem, written: Sequence[str]) -> None:
+        self.problem, self.written = problem, written
+
+    @cached_property
+    def _stages(self) -> dict[str, list[str]]:
+        problem, written = self.problem, list(self.written[: table.MOST_ROWS])
+        lower = [word.lower() for word in written]
+        stages = {"as written": written, "lower case": lower}
+        if problem.stops:
+            stages["kept"] = ["—" if word in problem.stops else word for word in lower]
+        if problem.reduce != "none":
+            stages[problem.reduce] = ["—" if word in problem.stops else problem.root(word) for word in lower]
+        return stages
+
+    def frame(self, stage: str, description: str) -> Frame:
+        """The stages up to this one, with the words that it changes marked."""
+        names = list(self._stages)[: list(self._stages).index(stage) + 1]
+        lines = list(zip(*[self._stages[name] for name in names], strict=True))
+        rows = [table.row(str(place), [place, *line]) for place, line in enumerate(lines, 1)]
+        note = f"The first {len(rows)} of {len(self.written):,} words." * (len(rows) < len(self.written))
+        picture = table.Table(
+            stage.replace(" ", "-"), "The words, stage by stage", description, ["place", *names], rows, note=note
+        )
+        changed = [
+            table.cell(str(place), len(names))
+            for place, line in enumerate(lines, 1)
+            if len(line) > 1 and "—" != line[-1] != line[-2]
+        ]
+        return picture.frame(
+            description, current=changed, muted=[str(place) for place, line in enumerate(lines, 1) if line[-1] == "—"]
+        )
+
+
+def _changes(before: Sequence[str], after: Sequence[str]) -> str:
+    pairs = dict.fromkeys(zip(before, after, strict=True))
+    return listed([f"{quoted(old)} → {quoted(new)}" for old, new in pairs if old != new], 5)
+
+
+def _merged(before: Sequence[str], after: Sequence[str]) -> str:
+    forms: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for old, new in zip(before, after, strict=True):
+        forms[new][old] = None
+    most = max(forms.values(), key=len, default={})
+    return f"Now {quotes(most, 4)} count as one word." * (len(most) > 1)
+
+
+class Split(Step):
+    kind = "split"
+    size: int
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Split the text into words"
+
+    def text(self) -> str:
+        written = self.scene.written
+        inside = [word for word in written if "'" in word]
+        marked = [word for word in written if not word.replace("'", "").isalnum()]
+        return sentences(
+            "A program can count words only once it knows where each ends. Cut at spaces and punctuation, and throw"
+            f" those away, which leaves {plural(self.size, 'word')}.",
+            bool(inside) and f"An apostrophe inside a word belongs to it, as in {quotes(inside, 3)}.",
+            bool(marked)
+            and "Vowel signs and other marks belong to their letters: a rule that kept only letters would break up"
+            f" {quotes(marked, 3)}.",
+            any(len(split(piece)) > 1 for piece in self.scene.problem.text.split() if "-" in piece)
+            and "A hyphen is punctuation, so the parts that it joins become separate words.",
+        )
+
+    def frames(self) -> Frames:
+        yield self.scene.frame("as written", f"The text is cut into {plural(self.size, 'word')}.")
+
+
+class LowerCase(Step):
+    kind = "lower-case"
+    words: Context[Sequence[str]]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Lower-case the words"
+
+    def text(self) -> str:
+        written = self.scene.written
+        if list(written) == list(self.words):
+            return "A capital letter would make one word look like two, but this text has none, so nothing changes."
+        return sentences(
+            f"A capital letter would make one word look like two, so {_changes(written, self.words)}.",
+            _merged(written, self.words),
+        )
+
+    def frames(self) -> Frames:
+        if list(self.scene.written) != list(self.words):
+            yield self.scene.frame("lower case", "Each word beside its lower-case form.")
+
+
+class DropStopWords(Step):
+    kind = "drop-stop-words"
+    kept: int
+    dropped: Context[Sequence[str]]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Drop the stop words"
+
+    def text(self) -> str:
+        negations = [word for word in self.dropped if word in _NEGATIONS or word.endswith("n't")]
+        return sentences(
+            "Stop words are so common that they say little of what a text is about.",
+            (
+                f"Dropping {quotes(self.dropped)} leaves {plural(self.kept, 'word')}."
+                if self.dropped
+                else "None of them is in this text."
+            ),
+            bool(negations)
+            and f"Beware: without {quotes(negations, 3)}, what is left may say the opposite of the text.",
+        )
+
+    def working(self) -> Working:
+        if self.dropped:
+            yield calc("kept", "words kept", term(len(self.scene.written)) - len(self.dropped))
+
+    def frames(self) -> Frames:
+        yield self.scene.frame("kept", f"Stop words are greyed out: {quotes(self.dropped)}.")
+
+
+class Reduce(Step):
+    kind = "reduce"
+    method: str
+    before: Context[Sequence[str]]
+    after: Context[Sequence[str]]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Cut each word to its stem" if self.method == "stem" else "Look up each word's lemma"
+
+    def text(self) -> str:
+        stem = self.method == "stem"
+        return sentences(
+            "Forms of one word should be counted together.",
+            "A stemmer strips endings by rule" if stem else "A lemma is the form that a dictionary lists",
+        ) + sentences(
+            (
+                f": {_changes(self.before, self.after)}."
+                if list(self.before) != list(self.after)
+                else ", and here no word changes."
+            ),
+            _merged(self.before, self.after),
+            (
+                "It knows no meanings, so a stem need not be a real word, irregular forms are missed, and unrelated"
+                " words can merge."
+                if stem
+                else (
+                    "Irregular forms are found too, but each word is looked up alone, so a noun that is spelt like a"
+                    " verb can be taken for it."
+                )
+            ),
+        )
+
+    def frames(self) -> Frames:
+        yield self.scene.frame(self.method, f"Each word beside its {self.method}.")
+
+
+class CountTokens(Step):
+    kind = "count-tokens"
+    size: int
+    different: int
+    counts: Context[Counter[str]]
+
+    def title(self) -> str:
+        return "Count the tokens"
+
+    def text(self) -> str:
+        if not self.size:
+            return "No token is left, so a model would see this text as empty."
+        word, count = self.counts.most_common(1)[0]
+        return sentences(
+            f"What is left {agree(self.size, 'is', 'are')} {plural(self.size, 'token')}, from a vocabulary of"
+            f" {plural(self.different, 'different word')}.",
+            f"The commonest is {quoted(word)}, which comes {count} times." if count > 1 else "No word comes twice.",
+            "A bag of words keeps these counts and forgets the order.",
+        )
+
+    def working(self) -> Working:
+        yield calc("tokens", "tokens", self.size)
+        yield calc("vocabulary", "vocabulary size", self.different)
+
+    def frames(self) -> Frames:
+        if self.size > self.different:
+            yield bar_chart(
+                "counts",
+                "The commonest tokens",
+                "count",
+                {word: ratio(count) for word, count in self.counts.most_common(MOST_BARS)},
+            )
+
+
+def tokenise(problem: Problem) -> Steps[Result]:
+    written = split(problem.text, "text")
+    tokens = [word.lower() for word in written]
+    check_vocabulary(tokens, "text")
+    scene = Scene(problem, written)
+    yield Split(len(written), scene)
+    yield LowerCase(tokens, scene)
+    if problem.stops:
+        dropped = [word for word in tokens if word in problem.stops]
+        tokens = [word for word in tokens if word not in problem.stops]
+        yield DropStopWords(len(tokens), dropped, scene)
+    if problem.reduce != "none":
+        before, tokens = tokens, list(map(problem.root, tokens))
+        yield Reduce(problem.reduce, before, tokens, scene)
+    counts = Counter(tokens)
+    yield CountTokens(len(tokens), len(counts), counts)
+    return Result(tuple(tokens), tuple(sorted(counts)))
+
+
+def conclusion(_: Problem, result: Result) -> str:
+    if not result.tokens:
+        return "The text gives no tokens."
+    return f"The text gives {plural(len(result.tokens), 'token')}: {listed(result.tokens, 15)}."
+
+
+def conventions(problem: Problem, _: Result) -> Conventions:
+    if not problem.stops:
+        yield "stop_words", "No stop words are dropped."
+
+
+def asks(_: Problem, result: Result) -> Iterator[Ask]:
+    yield Ask("tokens", "How many tokens are left at the end?", "A word that comes again is another token.")
+    yield Ask("vocabulary", "How many different words are among them?", "Compare the words after every stage is done.")
+
+
+def draft(random: Random) -> Draft:
+    one, other = random.sample(["cat", "dog", "bird", "horse", "goat", "duck"], 2)
+    verb, second = random.sample(["jump", "walk", "look", "wait", "kick"], 2)
+    ending = random.choice([f"the {one} is {verb}ing", f"a {other} {verb}s", f"the {one} and a {other} {second}ed"])
+    text = f"The {one}s {verb}ed, a {other} is {second}ing, and {ending}."
+    return Draft(
+        f"Tokenise “{text}” Lower-case it, drop the stop words “the”, “a”, “and” and “is”, and cut each word to its"
+        " stem.",
+        {"text": text, "stop_words": ["the", "a", "and", "is"], "reduce": "stem"},
+    )
+
+
+MISTAKES: list[Mistake[Problem]] = [
+    Mistake(
+        "stop-words-kept", "The stop words were counted. Drop them first.", "drop-stop-words", {"stop_words": None}
+    ),
+    Mistake(
+        "forms-not-merged",
+        "Forms of one word were counted apart. Once reduced, they are the same word.",
+        "reduce",
+        {"reduce": "none"},
+    ),
+]
+_STUDIES = "She studies mice, and the mouse was studying the universe at university."
+
+ALGORITHM = Algorithm(
+    title="Tokenising",
+    summary=(
+        "Turns a text into the words that a model counts: split, lower-case, drop stop words, and stem or lemmatise."
+    ),
+    formula="text → words → lower case → without stop words → stems or lemmas",
+    terms={
+        "token": "One occurrence of a word.",
+        "vocabulary": "The different words.",
+        "stop word": "A word too common to say what a text is about.",
+        "stem": "What is left when rules have stripped a word's endings.",
+        "lemma": "The form of a word that a dictionary lists.",
+    },
+    references=[
+        (
+            "Manning, Raghavan and Schütze, Introduction to Information Retrieval, Cambridge University Press, 2008,"
+            " chapter 2"
+        ),
+        "Porter, An algorithm for suffix stripping, Program 14(3), 1980",
+    ],
+    examples={
+        "stems": {"text": _STUDIES, "stop_words": ["the", "and", "at"], "reduce": "stem"},
+        "lemmas": {"text": _STUDIES, "stop_words": ["the", "and", "at"], "reduce": "lemma"},
+        "lost-negation": {"text": "The film isn’t good, and I would not recommend it.", "stop_words": "standard"},
+        "many-scripts": {"text": "Café-style chai: हिन्दी में चाय, తెలుగులో టీ!"},
+    },
+    problem=Problem,
+    result=Result,
+    work=tokenise,
+    steps=[Split, LowerCase, DropStopWords, Reduce, CountTokens],
+    conclusion=conclusion,
+    conventions=conventions,
+    practice=Practice(asks, MISTAKES, draft),
+)

@@ -1,0 +1,52 @@
+"""The layers of a convolutional network, as they are typed."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Discriminator, Field
+
+from steptrace.algorithms.neural._window import PADDING, STRIDE, Length, Lengths, Padding
+from steptrace.inputs.fields import Fields, Flag, between
+from steptrace.inputs.problem import Problem
+
+
+class ConvLayer(Fields):
+    type: Literal["conv"]
+    filters: Annotated[int, between(1, 100_000)] = Field(description="How many filters, and so channels of output.")
+    size: Lengths = Field(description="A filter's side, or [height, width].")
+    stride: Lengths = Field(1, description=STRIDE)
+    padding: Padding = Field(0, description=PADDING)
+    bias: Flag = Field(True, description="Whether each filter has a bias.")
+
+
+class PoolLayer(Fields):
+    type: Literal["pool"]
+    size: Lengths = Field(2, description="The window's side, or [height, width].")
+    stride: Lengths | None = Field(None, description=f"{STRIDE} By default, its size.")
+    padding: Padding = Field(0, description=PADDING)
+
+
+class FlattenLayer(Fields):
+    type: Literal["flatten"]
+
+
+class DenseLayer(Fields):
+    type: Literal["dense"]
+    units: Annotated[int, between(1, 1_000_000)] = Field(description="How many units.")
+    bias: Flag = Field(True, description="Whether each unit has a bias.")
+
+
+Layer: TypeAlias = Annotated[
+    ConvLayer | PoolLayer | FlattenLayer | DenseLayer,
+    Discriminator(
+        "type",
+        custom_error_type="layer_kind",
+        custom_error_message="a layer needs a type, which is conv, pool, flatten or dense",
+    ),
+]
+
+
+class Architecture(Problem):
+    shape: list[Length] = Field(
+        min_length=2, max_length=3, description="The input's [height, width, channels]. Without channels, it has one."
+    )
+    layers: list[Layer] = Field(min_length=1, max_length=200, description="From the first layer to the output.")

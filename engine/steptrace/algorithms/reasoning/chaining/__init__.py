@@ -1,0 +1,211 @@
+"""Forward and backward chaining over definite clauses."""
+
+from collections.abc import Iterator
+from random import Random
+
+from steptrace.algorithms.reasoning._logic.steps import Onwards, Summary
+from steptrace.algorithms.reasoning._logic.syntax import TooLargeError, variables
+from steptrace.algorithms.reasoning._logic.writing import text, texts
+from steptrace.algorithms.reasoning.chaining import steps
+from steptrace.algorithms.reasoning.chaining.memory import Fact, Memory, conditions
+from steptrace.algorithms.reasoning.chaining.problem import Base, Knowledge
+from steptrace.algorithms.reasoning.chaining.search import Backward, forward
+from steptrace.algorithms.reasoning.chaining.steps import (
+    DeadEnd,
+    Finish,
+    Fire,
+    Proved,
+    ReadRules,
+    Repeat,
+    ShowProof,
+    TryRule,
+    UseFact,
+)
+from steptrace.inputs.problem import Conventions
+from steptrace.maths.words import listed, plural, sentences
+from steptrace.trace.algorithm import Algorithm
+from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import Steps, each, fold
+from steptrace.trace.step import Context, Record
+
+_STEPS: dict[str, type[TryRule | UseFact | Proved | Repeat | DeadEnd]] = {
+    "try": TryRule,
+    "known": UseFact,
+    "proved": Proved,
+    "loop": Repeat,
+    "seen": Repeat,
+    "again": Repeat,
+    "failed": DeadEnd,
+}
+
+
+class Result(Record):
+    entailed: bool | None
+    """None where there is no goal, or the search stopped at its limit."""
+    derived: list[str]
+    substitution: dict[str, str]
+    """The first answer, for a goal with variables."""
+    stopped: bool
+    """Whether a limit ended the search."""
+    base: Context[Base]
+
+
+def chaining(problem: Knowledge) -> Steps[Result]:
+    base = problem.base()
+    yield ReadRules(problem.direction, base)
+    memory = Memory(base.facts)
+    rounds: list[list[Fact]] = []
+    backward = Backward(base, memory)
+    try:
+        found = forward(base, memory, rounds) if problem.direction == "forward" else backward.search()
+    except TooLargeError:
+        found, memory.cut = None, True
+    fired = [(round, fact, fact.rule) for round, facts in enumerate(rounds, 1) for fact in facts if fact.rule]
+    firings = [Fire(number, rule.name, round, fact, memory) for number, (round, fact, rule) in enumerate(fired, 1)]
+    yield from fold(each(*firings), Summary("firings"), first=10, last=2)
+    yield from fold(
+        each(*[_STEPS[event.what](number, event) for number, event in enumerate(backward.events, 1)]),
+        Summary("moves"),
+        first=20,
+        last=3,
+    )
+    derived = [text(fact.atom) for fact in memory.derived]
+    if found is None:
+        yield Finish(not memory.cut, problem.direction, base, memory)
+        return Result(False if base.goal and not memory.cut else None, derived, {}, memory.cut, base)
+    answer = {name: found[0][name] for name in variables(*base.goal) if name in found[0]}
+    yield ShowProof(answer, found[1], memory)
+    return Result(True, derived, texts(answer), False, base)
+
+
+def conclusion(problem: Knowledge, result: Result) -> str:
+    answer = listed([f"{name} = {value}" for name, value in result.substitution.items()])
+    return sentences(
+        result.stopped
+        and f"The search stopped at its limit{', so the goal may or may not follow' * bool(problem.goal)}.",
+        result.entailed is False and "The goal is not entailed.",
+        result.entailed and f"The goal is entailed{f', with {answer}' * bool(result.substitution)}.",
+        "Chaining derived"
+        f" {plural(len(result.derived), 'new fact')}{f': {listed(result.derived, 5)}' * bool(result.derived)}.",
+    )
+
+
+def conventions(problem: Knowledge, result: Result) -> Conventions:
+    yield from result.base.reading.conventions("for some")
+    if problem.direction == "forward":
+        yield (
+            "order",
+            (
+                "Each round tries the rules in the order given, on the facts of earlier rounds, and the search ends as"
+                " soon as the goal is known. Using each new fact at once can change the order of the facts, but not"
+                " what follows."
+            ),
+        )
+    else:
+        yield (
+            "order",
+            (
+                "Facts are tried before rules, rules in the order given, and conditions from left to right. What has"
+                " been proved is remembered, and no goal is opened inside itself."
+            ),
+        )
+
+
+def asks(problem: Knowledge, result: Result) -> Iterator[Ask]:
+    if result.derived and len(result.derived) <= 12 and not result.stopped:
+        how = (
+            "Each round, fire in order the rules that the facts of earlier rounds satisfy."
+            if problem.direction == "forward"
+            else "A subgoal is proved only once all its rule's conditions are."
+        )
+        heads = [text(rule.head) for rule in result.base.rules if rule.head.ground]
+        yield Ask(
+            ("result", "derived"),
+            "Which new facts are derived, in order?",
+            how,
+            list(dict.fromkeys(heads + result.derived)),
+            before="read-rules",
+        )
+    if result.entailed is not None:
+        yield Ask(
+            ("result", "entailed"),
+            "Does the goal follow?",
+            "A rule can be used only when every one of its conditions is established.",
+            before="read-rules",
+        )
+
+
+def draft(random: Random) -> Draft:
+    a, b, c, d, e, f, g = random.sample("ABCDEFG", 7)
+    rules = [
+        f"{a} ∧ {b} → {c}",
+        f"{c} ∧ {random.choice([a, b])} → {d}",
+        f"{d} → {e}",
+        f"{c} ∧ {g} → {f}",
+        f"{e} ∧ {random.choice([c, g])} → {f}",
+    ]
+    random.shuffle(rules)
+    facts = sorted([a, b])
+    return Draft(
+        f"The facts are {listed(facts)}, and the rules are {'; '.join(rules)}. Chain forwards. Which facts are derived,"
+        f" in order, and does {f} follow?",
+        {"facts": facts, "rules": rules, "goal": f},
+    )
+
+
+MISTAKES: list[Mistake[Knowledge]] = [
+    Mistake(
+        "one-condition-is-enough",
+        "That uses a rule when only its first condition is known. It needs all of them.",
+        "fire-rule",
+        swaps={conditions: lambda rule: rule.body[:1]},
+    ),
+]
+
+_GARDEN = {
+    "facts": ["Sun", "Rain"],
+    "rules": ["Flowers & Bees -> Fruit", "Sun & Rain -> Flowers", "Rain -> Mud", "Flowers & Sun -> Bees"],
+    "goal": "Fruit",
+}
+
+ALGORITHM = Algorithm(
+    title="Forward and backward chaining",
+    summary="Applies if-then rules, from the facts towards a goal or from the goal back to the facts.",
+    formula="p₁, …, pₙ, (p₁ ∧ … ∧ pₙ → q) ⊢ q",
+    terms={
+        "definite clause": "A fact, or a rule from atoms to one atom, with no negation.",
+        "fire": "To add a rule's conclusion, once all its conditions are known.",
+        "subgoal": "A condition that has to be proved before a rule can be used.",
+        "proof tree": "The goal, with the conditions that support each fact drawn below it.",
+    },
+    references=[
+        "Russell and Norvig, Artificial Intelligence: A Modern Approach, 4th edition, Pearson, 2020, chapters 7 and 9"
+    ],
+    examples={
+        "garden": _GARDEN,
+        "garden-backward": {**_GARDEN, "direction": "backward"},
+        "loop": {
+            "facts": ["Shop"],
+            "rules": ["Egg -> Hen", "Hen -> Egg", "Shop -> Egg"],
+            "goal": "Hen",
+            "direction": "backward",
+        },
+        "not-entailed": {
+            "facts": ["Wet", "Cold"],
+            "rules": ["Rain -> Wet", "Wet & Cold -> Ice", "Ice & Rain -> Sleet"],
+            "goal": "Sleet",
+        },
+        "ancestors": {
+            "facts": ["Parent(Ann, Bob)", "Parent(Bob, Cy)"],
+            "rules": ["Parent(x, y) -> Ancestor(x, y)", "Parent(x, y) & Ancestor(y, z) -> Ancestor(x, z)"],
+            "goal": "Ancestor(Ann, Cy)",
+        },
+    },
+    problem=Knowledge,
+    result=Result,
+    work=chaining,
+    steps=[steps, Onwards],
+    conclusion=conclusion,
+    conventions=conventions,
+    practice=Practice(asks, MISTAKES, draft),
+)

@@ -1,0 +1,244 @@
+"""The steps of a refutation, or of a search that finds none."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from steptrace.algorithms.reasoning._logic.syntax import Tree, atom_of
+from steptrace.algorithms.reasoning._logic.world_views import described, world_frames
+from steptrace.algorithms.reasoning._logic.worlds import World
+from steptrace.algorithms.reasoning._logic.writing import bound, braces, brief, line, wrapped
+from steptrace.algorithms.reasoning.resolution.search import Line
+from steptrace.maths.names import Name, sub
+from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views.diagram import Diagram, edge, node
+from steptrace.trace.views.layouts import layers
+from steptrace.trace.views.table import Table, row
+
+_MOST_ROWS, _MOST_NODES = 40, 45
+
+
+@dataclass(eq=False)
+class Board:
+    """The given clauses and the lines that are shown, numbered in one run."""
+
+    given: list[Line]
+    shown: list[Line]
+    refuted: bool
+
+    @cached_property
+    def numbers(self) -> dict[Line, int]:
+        return {each: place for place, each in enumerate(dict.fromkeys([*self.given, *self.shown]), 1)}
+
+    def name(self, of: Line) -> str:
+        return f"C{sub(self.numbers[of])}"
+
+    def clause(self, of: Line) -> str:
+        return brief(of.formula) if of.literals else "□"
+
+    @cached_property
+    def diagram(self) -> Diagram | None:
+        """Each clause stands just above the first one that is drawn from it."""
+        if not self.refuted or len(self.shown) > _MOST_NODES:
+            return None
+        height = {self.shown[-1]: 0}
+        for each in reversed(self.shown):
+            for parent in each.parents:
+                height[parent] = max(height.get(parent, 0), height[each] + 1)
+        levels = defaultdict(list)
+        nodes, edges = [], []
+        for each in self.shown:
+            id, since = self.name(each), self.numbers[each] if each.parents else 0
+            levels[-height[each]].append(id)
+            group = "derived" if each.parents else "negated goal" if each.from_goal else "given"
+            nodes.append(
+                node(id, f"{id}: {wrapped(each.formula) if each.literals else '□'}", "box", group=group, since=since)
+            )
+            edges += [
+                edge(f"{self.name(parent)}-{id}", self.name(parent), id, directed=True, since=since)
+                for parent in dict.fromkeys(each.parents)
+            ]
+        said = "The refutation: arrows lead from clauses to their resolvents, down to the empty clause."
+        layout = layers([levels[level] for level in sorted(levels)], down=True)
+        return Diagram("refutation", "The refutation", said, nodes, edges, layout, ["given", "negated goal", "derived"])
+
+
+class ListClauses(Step):
+    kind = "list-clauses"
+    count: int
+    dropped: int
+    board: Context[Board]
+
+    def title(self) -> str:
+        return "List the clauses"
+
+    def text(self) -> str:
+        given = self.board.given
+        own = [self.board.name(each) for each in given if each.from_goal]
+        return sentences(
+            "All the sentences are claimed at once, so split them at each ∧. That gives"
+            f" {plural(self.count, 'clause')}.",
+            bool(own) and f"{listed(own)} {agree(len(own), 'comes', 'come')} from the negated goal.",
+            self.dropped > 0
+            and f"{plural(self.dropped, 'more clause')} would be a repeat or always true, which adds nothing.",
+            len(given) > self.count
+            and f"Resolution does not know what = means, so {len(given) - self.count} further clauses say that it is"
+            f" reflexive, symmetric and transitive, and that equals may replace equals.",
+        )
+
+    def frames(self) -> Frames:
+        board = self.board
+        rows = [row(board.name(each), [board.name(each), board.clause(each), each.source]) for each in board.given]
+        note = f"The first and last of {len(rows):,} clauses." * (len(rows) > _MOST_ROWS)
+        said = f"The {plural(len(rows), 'clause')} that the search starts from."
+        shown = rows[: _MOST_ROWS - 5] + rows[_MOST_ROWS - 5 :][-5:]
+        yield Table("clauses", "Clauses", said, ["name", "clause", "from"], shown, note=note).frame(said)
+
+
+class Resolve(Step):
+    kind = "resolve"
+    number: int
+    parents: list[int]
+    new: Context[Line]
+    board: Context[Board]
+
+    def title(self) -> str:
+        names = [self.board.name(each) for each in self.new.parents]
+        return (
+            f"Resolve {names[0]} with {names[1]} on {brief(atom_of(self.new.pivots[0]), 40)}"
+            if names[1:]
+            else f"Factor {names[0]}"
+        )
+
+    def text(self) -> str:
+        new, (a, b) = self.new, map(brief, self.new.pivots)
+        names = [self.board.name(each) for each in new.parents]
+        if len(names) == 1:
+            return (
+                f"Under {braces(new.unifier)}, {a} and {b} are the same literal, so they merge. A clause holds for"
+                f" every value of its variables, so this special case holds too: {self.board.clause(new)}."
+            )
+        merged = len(new.literals) < sum(len(each.literals) for each in new.parents) - 2
+        return sentences(
+            bool(new.renamed)
+            and f"The two clauses' variables are unrelated, so first rename"
+            f" {listed(f'{old} to {value.name}' for old, value in new.renamed.items())} in {names[1]}.",
+            f"{names[0]} has {a}, and {names[1]} has {b}.",
+            (
+                f"Under {braces(new.unifier)} they are opposites, and cannot both be true,"
+                if new.unifier
+                else "They cannot both be true,"
+            ),
+            (
+                f"so what is left of the two clauses must hold: {self.board.clause(new)}."
+                if new.literals
+                else "and neither clause has anything else to offer. That leaves the empty clause, □."
+            ),
+            merged and "A literal that comes twice is written once.",
+        )
+
+    def working(self) -> Working:
+        new = self.new
+        said: list[str | Tree] = []
+        for parent in new.parents:
+            said += [",  " * bool(said), parent.formula]
+        unifier = [",  θ = ", *bound(new.unifier)] if new.unifier else []
+        yield line(
+            ("clause", self.number),
+            Name(self.board.name(new)),
+            *said,
+            "  ⊢  ",
+            new.formula if new.literals else "□",
+            *unifier,
+        )
+
+    def frames(self) -> Frames:
+        board = self.board
+        if board.diagram:
+            parents = list(dict.fromkeys(map(board.name, self.new.parents)))
+            said = f"From {listed(parents)} comes {board.name(self.new)}: {board.clause(self.new)}."
+            yield board.diagram.frame(said, stage=self.number, current=[board.name(self.new)], chosen=parents)
+
+
+class Refuted(Step):
+    kind = "contradiction"
+    goal: Context[Tree]
+    board: Context[Board]
+
+    def title(self) -> str:
+        return "Conclude that the goal follows"
+
+    def text(self) -> str:
+        board = self.board
+        used = set(board.shown)
+        spare = [board.name(each) for each in board.given if each not in used and each.source != "equality"]
+        return sentences(
+            "The empty clause has no literal that could make it true. So the premises and the negated goal cannot all"
+            f" hold, and {brief(self.goal)} is entailed.",
+            not board.shown[-1].from_goal
+            and "But the negated goal was never used: the premises contradict each other, and would entail any goal"
+            " at all.",
+            bool(spare) and f"The proof did not need {listed(spare)}.",
+        )
+
+    def frames(self) -> Frames:
+        if diagram := self.board.diagram:
+            yield diagram.frame(
+                "The whole refutation, ending in the empty clause.",
+                stage=len(self.board.numbers),
+                chosen=[self.board.name(self.board.shown[-1])],
+            )
+
+
+class EndSearch(Step):
+    kind = "end-search"
+    saturated: bool
+    new_clauses: int
+    entailed: bool | None
+
+    def title(self) -> str:
+        return "Run out of new clauses" if self.saturated else "Stop the search"
+
+    def text(self) -> str:
+        if self.saturated:
+            return (
+                f"After {plural(self.new_clauses, 'new clause')}, any further resolvent is always true or says no more"
+                " than a clause that we have. The empty clause is not among them. Resolution reaches it whenever there"
+                " is a contradiction, so there is none, and the goal is not entailed."
+            )
+        stopped = (
+            f"The search stops at its limit after {plural(self.new_clauses, 'new clause')}, without the empty clause."
+            " That alone settles nothing, because a longer search might find it."
+        )
+        if self.entailed is None:
+            return f"{stopped} No small counterexample turned up either, so the question stays open."
+        if self.entailed:
+            return (
+                f"{stopped} But a complete search of the truth assignments finds none that satisfies every clause. So"
+                " the goal is entailed, and a refutation exists, though it was not found."
+            )
+        return f"{stopped} A counterexample does settle it."
+
+
+class Countermodel(Step):
+    kind = "show-counterexample"
+    world: Context[World]
+    goal: Context[Tree]
+
+    def title(self) -> str:
+        return "Give a counterexample"
+
+    def text(self) -> str:
+        world = self.world
+        objects = f" of {plural(world.size, 'object')}" * bool(
+            any(world.arities.values()) or world.functions or world.size > 1
+        )
+        return (
+            f"Take a world{objects} where {described(world)}. Every premise is true there, and {brief(self.goal)} is"
+            " false, so no refutation can exist. This does not show that the goal is false, only that the premises do"
+            " not force it."
+        )
+
+    def frames(self) -> Frames:
+        return world_frames(self.world)

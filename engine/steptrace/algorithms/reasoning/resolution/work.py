@@ -1,0 +1,148 @@
+"""Proof by refutation."""
+
+from contextlib import suppress
+from typing import get_args
+
+from pydantic import Field
+
+from steptrace.algorithms.reasoning._logic.clauses import MOST_CLAUSES, Rewrite, Rule, convert, is_tautology
+from steptrace.algorithms.reasoning._logic.grammar import Source
+from steptrace.algorithms.reasoning._logic.reading import (
+    QUANTIFYING,
+    SPELLING,
+    Reading,
+    Sentence,
+    Sentences,
+    read,
+    sources,
+)
+from steptrace.algorithms.reasoning._logic.steps import Summary
+from steptrace.algorithms.reasoning._logic.syntax import (
+    ALL,
+    NOT,
+    SOME,
+    Budget,
+    TooLargeError,
+    Tree,
+    closed,
+    is_propositional,
+    join,
+    walk,
+)
+from steptrace.algorithms.reasoning._logic.worlds import World, find_world
+from steptrace.algorithms.reasoning._logic.writing import text
+from steptrace.algorithms.reasoning.resolution.conversion import ApplyRule, Convert, DenyGoal
+from steptrace.algorithms.reasoning.resolution.equality import axioms
+from steptrace.algorithms.reasoning.resolution.search import Line, Search, ancestry
+from steptrace.algorithms.reasoning.resolution.steps import (
+    Board,
+    Countermodel,
+    EndSearch,
+    ListClauses,
+    Refuted,
+    Resolve,
+)
+from steptrace.errors import InputError
+from steptrace.inputs.problem import Problem
+from steptrace.maths.formula import formula
+from steptrace.trace.flow import Steps, each, fold, section
+from steptrace.trace.step import Context, Record
+
+_GLANCE, _SHORT_SEARCH, MOST_WORK = 4_000, 30_000, 1_200_000
+_LARGEST_WORLD = 5
+_DENIAL = "negated goal"
+
+
+class Argument(Problem):
+    premises: Sentences = Field(
+        (), description=f"Formulas of propositional or first-order logic. {SPELLING} {QUANTIFYING}"
+    )
+    goal: Sentence = Field(description="The formula to prove.")
+
+
+class Result(Record):
+    entailed: bool | None
+    """None where the search stopped at its limit with neither a proof nor a counterexample."""
+    clauses: list[list[str]]
+    """The premises and the negated goal in conjunctive normal form: a list of literals for each clause."""
+    clause_count: int
+    proof_steps: int | None
+    reading: Context[Reading]
+
+
+@formula
+def denial(goal: Tree) -> Tree:
+    return join(NOT, goal)
+
+
+def _clauses(sentences: dict[str, Tree]) -> Steps[tuple[list[Line], int]]:
+    """The clauses that say something new, and how many others there were."""
+    symbols = {part.name for part in walk(*sentences.values())}
+    changes: dict[Rule, dict[str, Rewrite]] = {rule: {} for rule in get_args(Rule)}
+    lines: dict[frozenset[Tree], Line] = {}
+    made = 0
+    for place, (label, sentence) in enumerate(sentences.items()):
+        at: tuple[str | int, ...] = ("goal",) if label == _DENIAL else ("premises", place)
+        rewrites, clauses = convert(sentence, symbols, at)
+        made += len(clauses)
+        if made > 2 * MOST_CLAUSES:
+            raise InputError(
+                f"with this formula, there are more than the limit of {2 * MOST_CLAUSES:,} clauses in all", *at
+            )
+        for rewrite in rewrites:
+            changes[rewrite.rule][label] = rewrite
+        for clause in clauses:
+            if not is_tautology(clause):
+                lines.setdefault(frozenset(clause), Line(tuple(dict.fromkeys(clause)), label, label == _DENIAL))
+    applied = [ApplyRule(rule, rewrites) for rule, rewrites in changes.items() if rewrites]
+    yield from section(each(*applied), Convert([step.rule for step in applied]))
+    return list(lines.values()), made - len(lines)
+
+
+def _countermodel(sentences: list[Tree], work: int) -> tuple[World | None, bool]:
+    """A small world where the sentences are all true, and whether it is certain that they have no world at all."""
+    budget, propositional = Budget(work), is_propositional(*sentences)
+    with suppress(TooLargeError):
+        for size in range(1, 2 if propositional else _LARGEST_WORLD + 1):
+            if world := find_world(sentences, size, budget):
+                return world, False
+        return None, propositional
+    return None, False
+
+
+def resolution(problem: Argument) -> Steps[Result]:
+    reading = read(sources("premises", problem.premises), [Source(problem.goal, ("goal",))])
+    goal = closed(reading.goals[0], SOME)
+    sentences = {f"premise {place}": closed(premise, ALL) for place, premise in enumerate(reading.premises, 1)}
+    sentences[_DENIAL] = denial(goal)
+    yield DenyGoal(sentences, goal)
+    clauses, dropped = yield from _clauses(sentences)
+    given = clauses + [
+        Line(axiom, "equality") for axiom in axioms([literal for line in clauses for literal in line.literals])
+    ]
+
+    # Most proofs are found at a glance. Before a long search, make sure that there is no small counterexample.
+    search = Search(given, Budget(_GLANCE))
+    empty, world, impossible = search.refutation(), None, False
+    if not empty:
+        world, impossible = _countermodel(
+            list(sentences.values()), _SHORT_SEARCH if search.saturated else MOST_WORK // 2
+        )
+        if not search.saturated:
+            search = Search(given, Budget(_SHORT_SEARCH if world else MOST_WORK))
+            empty = search.refutation()
+
+    board = Board(given, ancestry(empty) if empty else search.kept, empty is not None)
+    yield ListClauses(len(clauses), dropped, board)
+    steps = [
+        Resolve(board.numbers[new], [board.numbers[parent] for parent in new.parents], new, board)
+        for new in board.shown
+        if new.parents
+    ]
+    yield from fold(each(*steps), Summary("clauses"), first=14 if empty else 5, last=3 if empty else 1)
+    entailed = True if empty or impossible else False if world or search.saturated else None
+    yield Refuted(goal, board) if empty else EndSearch(search.saturated, len(steps), entailed)
+    if world:
+        yield Countermodel(world, goal)
+    literals = [list(map(text, line.literals)) for line in clauses]
+    return Result(entailed, literals, len(clauses), len(steps) if empty else None, reading)

@@ -1,0 +1,207 @@
+"""Truth tables: tautology, satisfiability and entailment in propositional logic."""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import and_, xor
+from random import Random
+from typing import get_args
+
+from pydantic import Field
+
+from steptrace.algorithms.reasoning._logic.grammar import Source
+from steptrace.algorithms.reasoning._logic.reading import SPELLING, Reading, Sentence, Sentences, sources
+from steptrace.algorithms.reasoning._logic.steps import Onwards, Summary
+from steptrace.algorithms.reasoning._logic.syntax import ATOM, Tree, is_propositional, names
+from steptrace.algorithms.reasoning.truth_table import steps, work
+from steptrace.algorithms.reasoning.truth_table.steps import (
+    CheckEntailment,
+    Classify,
+    FillColumn,
+    Kind,
+    ListRows,
+    spelt,
+)
+from steptrace.algorithms.reasoning.truth_table.work import Columns, rows_in
+from steptrace.errors import InputError
+from steptrace.inputs.problem import Conventions, Problem
+from steptrace.maths.words import plural, sentences
+from steptrace.trace.algorithm import Algorithm
+from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import Steps, each, fold
+from steptrace.trace.step import Record
+
+MOST_VARIABLES = 18
+
+
+class Formula(Problem):
+    formula: Sentence = Field(
+        description=f"A formula of propositional logic, with at most {MOST_VARIABLES} variables. {SPELLING}"
+    )
+    premises: Sentences = Field((), description="Formulas that may entail it.")
+
+
+class Result(Record):
+    kind: Kind
+    models: int
+    """Counted over the formula's own variables."""
+    entailed: bool | None
+    """None where there are no premises."""
+    counterexample: dict[str, bool] | None
+    """The first row where every premise is true and the formula is false."""
+
+
+def _read(problem: Formula) -> tuple[list[Tree], list[str]]:
+    """The formula and then the premises, and their variables."""
+    formulas: list[Tree] = []
+    found: set[str] = set()
+    for source in [Source(problem.formula, ("formula",)), *sources("premises", problem.premises)]:
+        formulas.append(source.formula())
+        if not is_propositional(formulas[-1]):
+            raise InputError(
+                "a truth table cannot hold quantifiers, arguments or “=”. Use first-order for those, write <-> for “if"
+                " and only if”, and put a connective before each bracket",
+                *source.at,
+            )
+        found.update(names(ATOM, formulas[-1]))
+        if len(found) > MOST_VARIABLES:
+            raise InputError(
+                f"there are {len(found)} variables, past the limit of {MOST_VARIABLES}: each one doubles the table. Use"
+                " resolution for so many",
+                *source.at,
+            )
+    return formulas, sorted(found, key=lambda name: (name.rstrip("0123456789").casefold(), len(name), name))
+
+
+def truth_table(problem: Formula) -> Steps[Result]:
+    (formula, *premises), variables = _read(problem)
+    columns = Columns(variables)
+    yield ListRows(variables, columns.size, formula, premises, columns)
+    parts = [part for whole in (*premises, formula) for part in columns.fill(whole)]
+    filled = [FillColumn(place, columns.of[part].bit_count(), part, columns) for place, part in enumerate(parts, 1)]
+    yield from fold(each(*filled), Summary("columns"), first=8, last=2)
+    true = columns.of[formula]
+    assignments = 1 << len(names(ATOM, formula))
+    models = true.bit_count() * assignments // columns.size
+    kind: Kind = "tautology" if models == assignments else "contingent" if models else "contradiction"
+    yield Classify(kind, models, assignments, formula, columns)
+    allowed = reduce(and_, [columns.of[premise] for premise in premises], columns.every)
+    against = allowed & ~true
+    if premises:
+        yield CheckEntailment(not against, formula, premises, allowed, against, columns)
+    counterexample = columns.assignment(rows_in(against, 1)[0]) if against else None
+    return Result(kind, models, not against if premises else None, counterexample)
+
+
+def conclusion(_: Formula, result: Result) -> str:
+    return sentences(
+        result.entailed is not None and f"The premises {'entail' if result.entailed else 'do not entail'} the formula.",
+        f"{'The formula' if result.entailed is None else 'Taken alone it'} is"
+        f" {'a ' * (result.kind != 'contingent')}{result.kind}, with {plural(result.models, 'model')}.",
+        bool(result.counterexample) and f"In one counterexample, {spelt(result.counterexample or {})}.",
+    )
+
+
+def conventions(problem: Formula, _: Result) -> Conventions:
+    yield from Reading([], [], []).conventions("for all")
+    yield "rows", "Variables are in alphabetical order, and rows run from all true to all false. ∨ is the inclusive or."
+    if "^" in "".join([problem.formula, *problem.premises]):
+        yield "caret", "^ is read as ∧. Write xor for the exclusive or."
+    if {"T", "F"} & set(problem.formula + "".join(problem.premises)):
+        yield "constants", "T and F on their own are read as variables. Write true and false for the constants."
+
+
+def asks(problem: Formula, _: Result) -> Iterator[Ask]:
+    yield Ask(
+        ("result", "models"),
+        "How many assignments to the formula's own variables make it true?",
+        "Give each subformula a column, and work from the inside out.",
+        before="list-assignments",
+    )
+    yield Ask(
+        ("result", "kind"),
+        "What kind of formula is it?",
+        "Look for one row that makes it true, and one that makes it false.",
+        get_args(Kind),
+        before="list-assignments",
+    )
+    if problem.premises:
+        yield Ask(
+            ("result", "entailed"),
+            "Do the premises entail the formula?",
+            "Look only at the rows where every premise holds.",
+            before="check-entailment",
+        )
+
+
+def draft(random: Random) -> Draft:
+    p, q, r = (random.choice(["", "", "¬"]) + name for name in random.sample(["p", "q", "r"], 3))
+    formula = random.choice(
+        [
+            f"({p} ∨ {q}) → {r}",
+            f"({p} → {q}) ∧ ({q} ∨ {r})",
+            f"({p} ∧ {q}) → ({q} ∨ {r})",
+            f"({p} → {q}) ↔ ({r} ∨ {p})",
+            f"({p} ∧ {r}) ∧ ¬({q} → {p})",
+            f"({p} → {q}) → ({p} ∧ {r})",
+        ]
+    )
+    return Draft(
+        f"Build the truth table of {formula}. In how many rows is it true, and is it a tautology, contingent or a"
+        " contradiction?",
+        {"formula": formula},
+    )
+
+
+MISTAKES: list[Mistake[Formula]] = [
+    Mistake(
+        "false-condition-fails",
+        "That makes an implication false where its left side is false. It is true there: only true → false fails.",
+        "fill-column",
+        swaps={work.implies: and_},
+    ),
+    Mistake(
+        "converse",
+        "That reads the implication backwards. It fails where the left side is true and the right side is false.",
+        "fill-column",
+        swaps={work.implies: lambda a, b: a | ~b},
+    ),
+    Mistake(
+        "exclusive-or",
+        "That makes ∨ false where both sides are true. It means “one or both”.",
+        "fill-column",
+        swaps={work.either: xor},
+    ),
+]
+
+ALGORITHM = Algorithm(
+    title="Truth table",
+    summary=(
+        "Tries every assignment, to tell whether a formula is always, sometimes or never true, and whether premises"
+        " entail it."
+    ),
+    formula="KB ⊨ α ↔ α is true in every model of KB",
+    terms={
+        "model": "An assignment of truth values that makes a formula true.",
+        "tautology": "A formula that is true under every assignment.",
+        "contingent": "True under some assignments and false under others.",
+        "contradiction": "A formula that is true under no assignment.",
+        "entail": "Premises entail a formula if it is true wherever they all are.",
+    },
+    references=[
+        "Russell and Norvig, Artificial Intelligence: A Modern Approach, 4th edition, Pearson, 2020, chapter 7"
+    ],
+    examples={
+        "three-variables": {"formula": "(p | q) -> (q & ~r)"},
+        "contrapositive": {"formula": "(p -> q) <-> (~q -> ~p)"},
+        "affirming-the-consequent": {"formula": "rain", "premises": ["rain -> wet", "wet"]},
+        "modus-tollens": {"formula": "not rain", "premises": ["rain implies wet", "not wet"]},
+        "inconsistent-premises": {"formula": "q", "premises": ["p", "~p"]},
+    },
+    problem=Formula,
+    result=Result,
+    work=truth_table,
+    steps=[steps, Onwards],
+    conclusion=conclusion,
+    conventions=conventions,
+    practice=Practice(asks, MISTAKES, draft),
+)

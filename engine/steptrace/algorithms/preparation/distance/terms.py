@@ -1,0 +1,36 @@
+"""Shows a sum term by term."""
+
+from collections.abc import Mapping, Sequence
+
+from steptrace.maths.number import Number
+from steptrace.maths.words import listed
+from steptrace.trace.views import marks, table
+from steptrace.trace.views.axes import Axis
+from steptrace.trace.views.picture import Frame
+from steptrace.trace.views.plot import Plot
+
+
+def term_table(name: str, columns: Mapping[str, Sequence[object]], current: Sequence[int] = ()) -> Frame:
+    """A row for each position. `current` counts them from 0."""
+    lines = list(zip(*columns.values(), strict=True))
+    rows = [table.row(f"at:{place}", [place + 1, *line]) for place, line in enumerate(lines[: table.MOST_ROWS])]
+    note = f"The first {len(rows)} of {len(lines)} positions." * (len(rows) < len(lines))
+    said = f"For each position, {listed(columns)}."
+    picture = table.Table(name, "Term by term", said, ["position", *columns], rows, note=note)
+    return picture.frame(said, current=[f"at:{place}" for place in current if place < len(rows)])
+
+
+def term_bars(axis: str, values: Sequence[Number]) -> Frame:
+    shown = values[: table.MOST_ROWS]
+    names = [str(place) for place in range(1, len(shown) + 1)]
+    said = f"Bars of the {'first ' * (len(shown) < len(values))}terms: {listed(shown, 8)}."
+    bars = marks.bars("terms", [f"at:{name}" for name in names], shown)
+    return Plot(
+        "bars", "What each position gives", said, Axis("position", names=names), Axis(axis), [bars], height=220
+    ).frame(said)
+
+
+def plane(x: Sequence[Number], y: Sequence[Number], said: str, more: Sequence[marks.Mark]) -> Frame:
+    drawn = [*more, marks.points("ends", ["x", "y"], [x[0], y[0]], [x[1], y[1]])]
+    drawn += [marks.label("x:text", x, "x"), marks.label("y:text", y, "y")]
+    return Plot("plane", "The two points", said, Axis("position 1"), Axis("position 2"), drawn, equal=True).frame(said)

@@ -1,0 +1,96 @@
+"""The input and the result of scaling."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field, model_validator
+
+from steptrace import limits
+from steptrace.errors import InputError
+from steptrace.inputs.fields import Cell, LogBase, Num, Numbers, Positive, Variance, as_typed
+from steptrace.inputs.reading import Needs
+from steptrace.inputs.tabular import PointsProblem
+from steptrace.maths.number import ONE, ZERO, Number
+from steptrace.trace.step import Record
+
+Cells: TypeAlias = tuple[Number | None, ...]
+_Rows: TypeAlias = Annotated[list[list[Cell] | dict[str, Cell]], Field(min_length=1, max_length=1000)]
+
+
+class Problem(PointsProblem):
+    values: Numbers | None = Field(None, description="The numbers to scale, in place of a table.")
+    method: Literal["z-score", "min-max", "robust", "decimal", "log"] = Field(
+        "z-score", description="How to scale. Giving min, max or range makes min-max the default."
+    )
+    range: tuple[Num, Num] = Field(
+        default_factory=lambda: (ZERO, ONE),
+        description="Where min-max puts the two ends.",
+        json_schema_extra={"default": [0, 1]},
+    )
+    variance: Variance = Field("population", description="Whether the variance divides by n or by n − 1.")
+    base: LogBase = Field("e", description="The base of the logarithm.")
+    apply_to: Num | Numbers | _Rows | None = Field(
+        None, description="New values, or new rows of a table, to scale in the same way."
+    )
+    mean: Num | None = Field(None, description="A given mean, for z-scores.")
+    std: Positive | None = Field(None, description="A given standard deviation, for z-scores.")
+    min: Num | None = Field(None, description="A given minimum, for min-max or decimal scaling.")
+    max: Num | None = Field(None, description="A given maximum, for min-max or decimal scaling.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _implied_method(cls, given: Any) -> Any:
+        if isinstance(given, dict) and any(given.get(name) is not None for name in ("min", "max", "range")):
+            return {"method": "min-max", **given}
+        return given
+
+    def needs(self) -> Needs:
+        return Needs(features="numbers", target=None, keep_missing=True)
+
+    def check(self) -> None:
+        if self.values is not None and self.data is not None:
+            raise InputError("give values or data, not both", "values")
+        for names, methods in ((("mean", "std"), ("z-score",)), (("min", "max"), ("min-max", "decimal"))):
+            given = [name for name in names if getattr(self, name) is not None]
+            if given and self.method not in methods:
+                raise InputError(
+                    f"{given[0]} is for {' or '.join(methods)} scaling, but the method is {self.method}", given[0]
+                )
+            if len(given) == 1:
+                lacking = names[given[0] == names[0]]
+                raise InputError(f"{lacking} is missing: give both {names[0]} and {names[1]}, or neither", lacking)
+            if given and self.data is not None:
+                raise InputError(f"one {given[0]} cannot serve a whole table: give the numbers as values", given[0])
+        if self.min is not None and self.max is not None and self.min >= self.max:
+            raise InputError(f"max is {self.max}, but must be above min, which is {self.min}", "max")
+        if self.range[0] >= self.range[1]:
+            raise InputError(f"range runs from {self.range[0]} to {self.range[1]}, but must rise", "range")
+        if self.range != (ZERO, ONE) and self.method != "min-max":
+            raise InputError(f"range is for min-max scaling, but the method is {self.method}", "range")
+        if self.values is None and self.data is None:
+            if self.mean is None and self.min is None and (self.method != "log" or self.apply_to is None):
+                raise InputError("values is missing: give values, a table, mean and std, or min and max", "values")
+            if self.apply_to is None:
+                raise InputError("apply_to is missing: give the values to scale", "apply_to")
+
+    def new_columns(self) -> list[Cells]:
+        """`apply_to`, a feature at a time. A flat list is one row of a table that has several features."""
+        given = (self.apply_to,) if isinstance(self.apply_to, Number) else self.apply_to or ()
+        width = 1 if self.data is None else len(self.dataset.features)
+        if isinstance(given, tuple) and (width == 1 or not given):
+            return [given] * width
+        if self.data is None:
+            raise InputError("apply_to holds rows, but there is no table: give a plain list of numbers", "apply_to")
+        if len(given) * width > limits.ROWS:
+            raise InputError(f"apply_to is past the limit of {limits.ROWS:,} cells", "apply_to")
+        if isinstance(given, tuple):
+            rows = [self.dataset.read_row(list(map(as_typed, given)), "apply_to")]
+        else:
+            rows = [self.dataset.read_row(row, "apply_to", place, partial=True) for place, row in enumerate(given)]
+        return list(zip(*rows, strict=True))
+
+
+class Result(Record):
+    """Numbers for `values`, and rows for a table, whose missing cells stay missing."""
+
+    scaled: tuple[Cells | Number | None, ...]
+    applied: tuple[Cells | Number | None, ...]

@@ -1,0 +1,1 @@
+"""Judging any registered model on rows that it was not trained on."""

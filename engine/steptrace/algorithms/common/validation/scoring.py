@@ -1,0 +1,116 @@
+"""The score of some predictions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from steptrace.algorithms.common import rates
+from steptrace.algorithms.common.residuals import mean_square, r_squared
+from steptrace.inputs.column import Column
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, mean, total
+from steptrace.maths.number import Number
+from steptrace.maths.terms import Term, named, term
+from steptrace.maths.words import rows_word, spoken
+
+NAMES = {
+    "accuracy": "accuracy",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "auc": "AUC",
+    "mse": "MSE",
+    "r2": "R²",
+}
+_RATES = {"precision": rates.precision, "recall": rates.recall, "f1": rates.f1}
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    """`said` is a label or a number for each row; for AUC, it is the model's score for the positive class."""
+
+    metric: str
+    positive: str
+    actual: Column
+    said: Sequence[Any]
+
+    @cached_property
+    def wrong(self) -> list[int]:
+        return [row for row, (a, b) in enumerate(zip(self.actual.labels, self.said, strict=True)) if a != b]
+
+    @cached_property
+    def _parts(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        """The formula, and its arguments by name."""
+        actual, size = self.actual, len(self.actual)
+        if self.metric in ("mse", "r2"):
+            sse = total([(y - guess) ** 2 for y, guess in zip(actual.numbers, self.said, strict=True)])
+            return (
+                (mean_square, {"SSE": sse, "n": size})
+                if self.metric == "mse"
+                else (r_squared, {"SSE": sse, "SST": actual.scatter(actual)})
+            )
+        if self.metric == "accuracy":
+            return (lambda right, n: right / n), {"right": size - len(self.wrong), "n": size}
+        hits = [label == self.positive for label in actual.labels]
+        if self.metric == "auc":
+            ahead, level = rates.pairs(rates.sweep(hits, self.said))
+            return rates.area, {"ahead": ahead, "level": level, "P": sum(hits), "N": size - sum(hits)}
+        called = [hit for hit, label in zip(hits, self.said, strict=True) if label == self.positive]
+        return _RATES[self.metric], {"TP": sum(called), "FP": len(called) - sum(called), "FN": sum(hits) - sum(called)}
+
+    @cached_property
+    def score(self) -> Number | None:
+        return rates.defined(self._parts[0], *self._parts[1].values())
+
+    def working(self) -> Term:
+        if self.metric == "mse" and len(self.actual) <= 4:
+            squares = total([(term(y) - guess) ** 2 for y, guess in zip(self.actual.numbers, self.said, strict=True)])
+            return mean_square(squares, term(len(self.actual))) if len(self.actual) > 1 else squares
+        found: Term = self._parts[0](*[named(*pair) for pair in self._parts[1].items()])
+        return found
+
+    def why_undefined(self) -> str:
+        row, label = rows_word(1), spoken(self.positive)
+        return {
+            "precision": f"no tested {row} was predicted to be {label}",
+            "recall": f"no tested {row} is {label}",
+            "f1": f"no tested {row} is {label}, or was predicted to be",
+            "auc": f"it needs a tested {row} that is {label} and another that is not",
+            "r2": "the tested targets do not vary, so there is no spread to explain",
+        }[self.metric]
+
+
+@formula
+def average(scores: Sequence[V]) -> V:
+    return mean(scores)
+
+
+def known(scores: Sequence[Number | None]) -> list[Number]:
+    return [score for score in scores if score is not None]
+
+
+def mean_of(scores: Sequence[Number | None]) -> Number | None:
+    """Over the splits that have a score."""
+    return average(found) if (found := known(scores)) else None
+
+
+@formula
+def merit(score: Number, metric: str) -> Number:
+    """Higher is better."""
+    return -score if metric == "mse" else score
+
+
+def best_of(scores: Sequence[Number | None], metric: str) -> list[int]:
+    """The places of the best score."""
+    merits = {place: merit(score, metric) for place, score in enumerate(scores) if score is not None}
+    top = max(merits.values(), default=None)
+    return [place for place, each in merits.items() if each == top]
+
+
+def shown(score: Number | None) -> str:
+    return "undefined" if score is None else f"{score:~}"
+
+
+def direction(metric: str) -> str:
+    return "lower is better" if metric == "mse" else "higher is better"

@@ -1,0 +1,174 @@
+"""Trains a candidate on each split's training rows, and scores it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from steptrace.algorithms.common.components import Projection, principal_components
+from steptrace.algorithms.common.scaling import Scaler, scaled
+from steptrace.algorithms.common.validation.problem import Candidate, Judging
+from steptrace.algorithms.common.validation.scoring import Marked, mean_of
+from steptrace.algorithms.common.validation.splits import Plan
+from steptrace.errors import InputError
+from steptrace.inputs.dataset import Dataset, Row
+from steptrace.maths.formula import formula
+from steptrace.maths.number import Number
+from steptrace.maths.words import plural
+from steptrace.trace.algorithm import Model
+from steptrace.trace.flow import Event, Steps
+
+MOST_FITS = 2_500
+MOST_ROWS = 400_000
+"""Fits times rows."""
+MOST_PREDICTIONS = 60_000
+MOST_STEPS = 150_000
+"""The steps of all the fits, which is what sets a slow model apart from a quick one."""
+_SHORT = 30
+"""A fit of at most this many events is kept, so that it can be shown."""
+_LESS = "Use fewer folds, rows, settings or features"
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    train: Dataset
+    scaler: Scaler
+    projection: Projection | None
+    model: Model
+
+    def prepared(self, row: Row) -> Row:
+        row = self.scaler.row(self.train, row)
+        return self.projection.row(row) if self.projection else row
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One fit, and its test."""
+
+    split: int
+    trained_on: int
+    tested: Sequence[int]
+    test: Marked
+    training: Number | None
+    events: Sequence[Event]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One candidate, over every split."""
+
+    candidate: Candidate
+    trials: Sequence[Trial]
+
+    @property
+    def scores(self) -> list[Number | None]:
+        return [trial.test.score for trial in self.trials]
+
+    @property
+    def mean(self) -> Number | None:
+        return mean_of(self.scores)
+
+    @property
+    def training(self) -> Number | None:
+        return mean_of([trial.training for trial in self.trials])
+
+
+@formula
+def judged_on(train: Sequence[int], test: Sequence[int]) -> Sequence[int]:
+    return test
+
+
+class Bench:
+    """Runs trials for one problem, within the limits on work."""
+
+    def __init__(self, problem: Judging, plan: Plan, runs: int, at: str, predictions: int = 0) -> None:
+        self.problem, self.plan, self.at, self.metric = problem, plan, at, problem.measure
+        self.fits, self._done, self._steps = runs * len(plan.tests), 0, 0
+        self._rows = [problem.rows.row(row) for row in range(len(problem.rows))]
+        predictions += runs * sum(map(len, plan.tests))
+        for size, most, what in (
+            (self.fits, MOST_FITS, "fits"),
+            (self.fits * plan.most_rows, MOST_ROWS, "fits × rows"),
+            (predictions, MOST_PREDICTIONS, "predictions"),
+        ):
+            if size > most:
+                raise InputError(f"this comes to {size:,} {what}, past the limit of {most:,}. {_LESS}", at)
+
+    def _pipeline(self, candidate: Candidate, train: Dataset) -> Steps[Pipeline]:
+        settings, scale, count = candidate.settings, self.problem.scale, candidate.reduction
+        if scale != "none" and not count and getattr(settings, "scale", None) == "none":
+            settings, scale = settings.model_copy(update={"scale": scale}), "none"
+        scaler = yield from scaled(train, scale)
+        data, projection = scaler.dataset(train), None
+        if count:
+            projection = yield from principal_components(data, count)
+            data = projection.dataset(data)
+        return Pipeline(train, scaler, projection, (yield from candidate.learner.fit(settings, data)))
+
+    def _fitted(self, candidate: Candidate, train: Dataset) -> tuple[Pipeline, list[Event]]:
+        steps, events, before = self._pipeline(candidate, train), [], self._steps
+        try:
+            while True:
+                event = next(steps)
+                self._steps += 1
+                if self._steps - before <= _SHORT:
+                    events.append(event)
+        except StopIteration as end:
+            self._done += 1
+            return end.value, events if self._steps - before <= _SHORT else []
+
+    def _mark(self, pipeline: Pipeline, rows: Sequence[int], features: Sequence[int] | None) -> Marked:
+        model, positive, asked = pipeline.model, self.problem.sought, [self._rows[row] for row in rows]
+        if features is not None:
+            asked = [tuple([row[place] for place in features]) for row in asked]
+        points = map(pipeline.prepared, asked)
+        said: list[Any] = (
+            [model.score(row, positive) for row in points] if self.metric == "auc" else list(map(model.predict, points))
+        )
+        return Marked(self.metric, positive, self.problem.rows.target.take(rows), said)
+
+    def _trial(
+        self, candidate: Candidate, split: int, size: int | None, features: Sequence[int] | None, stride: int
+    ) -> Trial:
+        rows, data = self.plan.train(split, size), self.problem.rows
+        train = (data if features is None else data.having([data.features[place] for place in features])).take(rows)
+        if (distinct := len(set(rows))) < len(rows):
+            train = replace(
+                train,
+                names=[
+                    name if i < distinct else f"{name} (copy {i - distinct + 1})" for i, name in enumerate(train.names)
+                ],
+            )
+        tested = judged_on(rows, self.plan.tests[split])
+        try:
+            pipeline, events = self._fitted(candidate, train)
+            training = self._mark(pipeline, rows[::stride], features).score if stride else None
+            return Trial(
+                split, len(rows), tested, self._mark(pipeline, tested, features), training, () if split else events
+            )
+        except InputError as error:
+            lone = len(self.plan.classes) > 1 and len(train.classes) == 1
+            advice = '. Those rows are all of one class, which "stratify" or "shuffle" may mend' * lone
+            raise candidate.blamed(
+                error,
+                f"{candidate.id}, trained on the {plural(len(rows), 'row')} of {self.plan.unit} {split + 1}: ",
+                advice,
+            ) from None
+
+    def run(
+        self, candidate: Candidate, size: int | None = None, features: Sequence[int] | None = None, stride: int = 0
+    ) -> Run:
+        """Trains on the first `size` rows and those `features`. Every `stride`-th training row is scored too."""
+        trials = []
+        for split in range(len(self.plan.tests)):
+            before = self._steps
+            trials.append(self._trial(candidate, split, size, features, stride))
+            each = self._steps - before
+            if self._steps + each * (len(self.plan.tests) - split - 1) > MOST_STEPS or (
+                self._done >= 20 and self._steps * self.fits > 2 * MOST_STEPS * self._done
+            ):
+                raise InputError(
+                    f"one fit of {candidate.id} takes {each:,} steps, so {self.fits:,} fits would pass the limit of"
+                    f" {MOST_STEPS:,} steps. {_LESS}, or a quicker model",
+                    self.at,
+                )
+        return Run(candidate, trials)

@@ -1,0 +1,195 @@
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from steptrace.algorithms.common import rates
+from steptrace.algorithms.evaluation._labels import Labels, spelt_alike
+from steptrace.errors import InputError, quoted
+from steptrace.inputs import problem
+from steptrace.inputs.fields import Count, Label, Positive, default, same_length
+from steptrace.inputs.labels import find, key_of, positive_class
+from steptrace.maths.formula import formula
+from steptrace.maths.functions import V, dot, mean, total
+from steptrace.maths.number import Number, number
+from steptrace.trace.step import Record
+
+MOST_CLASSES = 100
+
+
+class Counts(NamedTuple):
+    tp: int
+    fp: int
+    fn: int
+
+
+class Rates(Record):
+    precision: Number | None
+    recall: Number | None
+    f1: Number | None
+
+
+RATES = {"precision": rates.precision, "recall": rates.recall, "f1": rates.f1}
+
+
+def rates_of(counts: Counts) -> Rates:
+    return Rates(*(rates.defined(rate, *counts) for rate in RATES.values()))
+
+
+@formula
+def specificity(tn: V, fp: V) -> V:
+    return tn / (tn + fp)
+
+
+def f_beta(tp: V, fp: V, fn: V, beta: V) -> V:
+    return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
+
+
+@formula
+def averaged(values: list[V], weights: list[V] | None) -> V:
+    return mean(values) if weights is None else dot(weights, values) / total(weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """A row for each actual class. Unless it is `complete`, the true negatives are unknown, and held as 0."""
+
+    labels: list[str]
+    cells: list[list[int]]
+    positive: str
+    complete: bool = True
+
+    @cached_property
+    def counts(self) -> dict[str, Counts]:
+        called = list(map(sum, zip(*self.cells, strict=True)))
+        return {
+            label: Counts(row[i], called[i] - row[i], sum(row) - row[i])
+            for i, (label, row) in enumerate(zip(self.labels, self.cells, strict=True))
+        }
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(sum, self.cells))
+
+    @property
+    def own(self) -> Counts:
+        return self.counts[self.positive]
+
+    @property
+    def tn(self) -> int:
+        return self.size - sum(self.own)
+
+    @cached_property
+    def pooled(self) -> Counts:
+        return Counts(*map(sum, zip(*self.counts.values(), strict=True)))
+
+    def parts(self, rate: str, weighted: bool) -> tuple[list[Number], list[Number] | None] | None:
+        """What an average is taken of, and its weights. None if a class that counts has no such rate."""
+        sizes = {label: each.tp + each.fn for label, each in self.counts.items() if any(each)}
+        sizes = {label: size for label, size in sizes.items() if size or not weighted}
+        values = [value for label in sizes if (value := rates.defined(RATES[rate], *self.counts[label])) is not None]
+        if not values or len(values) < len(sizes):
+            return None
+        return values, list(map(number, sizes.values())) if weighted else None
+
+    def average(self, weighted: bool) -> Rates:
+        return Rates(*(averaged(*parts) if (parts := self.parts(rate, weighted)) else None for rate in RATES))
+
+
+class Problem(problem.Problem):
+    tp: Count | None = Field(None, description="True positives.")
+    fp: Count | None = Field(None, description="False positives.")
+    fn: Count | None = Field(None, description="False negatives.")
+    tn: Count | None = Field(None, description="True negatives, if they are known.")
+    actual: Labels | None = Field(None, description="The true class of each row.")
+    predicted: Labels | None = Field(None, description="The predicted class of each row.")
+    matrix: (
+        Annotated[
+            list[Annotated[list[Count], Field(max_length=MOST_CLASSES)]], Field(min_length=2, max_length=MOST_CLASSES)
+        ]
+        | None
+    ) = Field(None, description="The counts, as a square table.")
+    labels: Annotated[list[Label], Field(min_length=1, max_length=MOST_CLASSES)] | None = Field(
+        None, description="The classes, in the matrix's order."
+    )
+    rows: Literal["actual", "predicted"] = Field("actual", description="What the rows of matrix stand for.")
+    positive: Label | None = Field(None, description="The class that is being looked for.")
+    beta: Positive = default(1, "How many times as much recall matters as precision, in f_beta.")
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        forms = [
+            form
+            for form in (("tp", "fp", "fn", "tn"), ("actual", "predicted"), ("matrix",))
+            if any(getattr(self, name) is not None for name in form)
+        ]
+        if len(forms) != 1:
+            raise InputError(
+                "give one of these: tp, fp and fn; actual and predicted; or matrix", forms[1][0] if forms else "matrix"
+            )
+        for name in forms[0][:3]:
+            if getattr(self, name) is None:
+                raise InputError(f"{name} is missing", name)
+        keys = [key_of(label) for label in self.labels or ()]
+        for place, key in enumerate(keys):
+            if key in keys[:place]:
+                raise InputError(f"labels holds {quoted(key)} twice", "labels", place)
+        if self.actual and self.predicted:
+            return self._counted(self.actual, self.predicted)
+        cells = self.matrix or [[self.tp or 0, self.fn or 0], [self.fp or 0, self.tn or 0]]
+        for place, row in enumerate(cells):
+            if len(row) != len(cells):
+                raise InputError(
+                    f"matrix must be square: it has {len(cells)} rows, but row {place + 1} has length {len(row)}",
+                    "matrix",
+                    place,
+                )
+        labels = self.labels or (
+            ["positive", "negative"] if len(cells) == 2 else [str(i + 1) for i in range(len(cells))]
+        )
+        if len(labels) != len(cells):
+            raise InputError(f"labels has length {len(labels)}, but there are {len(cells)} classes", "labels")
+        if self.matrix is None:
+            if self.labels is None and self.positive is not None:
+                labels = [self.positive, f"not {self.positive}"]
+            positive = positive_class(self.positive, labels)
+            return Confusion(sorted(labels, key=lambda label: label != positive), cells, positive, self.tn is not None)
+        cells = cells if self.rows == "actual" else list(map(list, zip(*cells, strict=True)))
+        return Confusion(labels, cells, positive_class(self.positive, labels))
+
+    def _counted(self, actual: list[str], predicted: list[str]) -> Confusion:
+        same_length("actual", actual, "predicted", predicted)
+        given = self.labels or []
+        spelt = spelt_alike([*given, *actual, *predicted])
+        labels = list(dict.fromkeys(spelt))
+        if given and len(labels) > len(given):
+            raise InputError(f"labels lacks the class {quoted(labels[len(given)])}", "labels")
+        if len(labels) > MOST_CLASSES:
+            raise InputError(
+                f"there are {len(labels):,} classes, past the limit of {MOST_CLASSES}. For numbers, use"
+                " regression-metrics",
+                "actual",
+            )
+        if len(labels) == 1 and self.positive is not None and find(self.positive, labels) is None:
+            labels.append(self.positive)
+        places, cells = {label: i for i, label in enumerate(labels)}, [[0] * len(labels) for _ in labels]
+        for truth, guess in zip(spelt[len(given) :], spelt[-len(actual) :], strict=False):
+            cells[places[truth]][places[guess]] += 1
+        return Confusion(labels, cells, positive_class(self.positive, labels))
+
+
+class Result(Record):
+    accuracy: Number | None
+    precision: Number | None
+    recall: Number | None
+    specificity: Number | None
+    f1: Number | None
+    f_beta: Number | None
+    per_class: dict[str, Rates]
+    macro: Rates | None
+    micro: Rates | None
+    weighted: Rates | None
+    labels: list[str]
+    matrix: list[list[int]] | None
+    """A row for each actual class."""

@@ -1,0 +1,221 @@
+"""Cross-validation: a model's score on rows that it has not seen, and how much that score varies."""
+
+from collections.abc import Iterator
+from random import Random
+
+from pydantic import Field
+
+from steptrace.algorithms.common.residuals import WORKED as WORKED
+from steptrace.algorithms.common.validation import split_steps, steps
+from steptrace.algorithms.common.validation.examples import (
+    RENTS,
+    SORTED_FRUIT,
+    STUDENTS,
+    noisy_line,
+    scored_on_training,
+)
+from steptrace.algorithms.common.validation.problem import Validating
+from steptrace.algorithms.common.validation.scoring import (
+    NAMES,
+    best_of,
+    shown,
+)
+from steptrace.algorithms.common.validation.scoring import direction as direction
+from steptrace.algorithms.common.validation.scoring import known as known
+from steptrace.algorithms.common.validation.scoring import mean_of as mean_of
+from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
+from steptrace.algorithms.common.validation.steps import mean_line as mean_line
+from steptrace.algorithms.common.validation.trials import Bench
+from steptrace.algorithms.evaluation.cross_validation import summary
+from steptrace.algorithms.evaluation.cross_validation.summary import (
+    CompareModels,
+    Summary,
+    ValidateModel,
+    deviation,
+    spread_of,
+    summarise,
+)
+from steptrace.errors import InputError
+from steptrace.inputs.fields import Numbers, Variance
+from steptrace.inputs.problem import Conventions
+from steptrace.maths.calculation import calc as calc
+from steptrace.maths.formula import formula as formula
+from steptrace.maths.functions import V as V
+from steptrace.maths.functions import sqrt as sqrt
+from steptrace.maths.functions import total as total
+from steptrace.maths.number import Number as Number
+from steptrace.maths.number import number as number
+from steptrace.maths.terms import named as named
+from steptrace.maths.terms import term as term
+from steptrace.maths.words import listed, plural, rows_word
+from steptrace.maths.words import sentences as sentences
+from steptrace.trace.algorithm import Algorithm
+from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import Steps, section
+from steptrace.trace.step import Context as Context
+from steptrace.trace.step import Frames as Frames
+from steptrace.trace.step import Record as Record
+from steptrace.trace.step import Step as Step
+from steptrace.trace.step import Working as Working
+from steptrace.trace.views import marks as marks
+from steptrace.trace.views.axes import Axis as Axis
+from steptrace.trace.views.plot import Plot as Plot
+
+
+class Problem(Validating):
+    scores: Numbers | None = Field(None, description="The score of each fold, in place of a table and a model.")
+    variance: Variance = Field("population", description="Whether the spread of k scores divides by k or by k − 1.")
+
+    def reading(self) -> Conventions:
+        return super().reading() if self.scores is None else iter(())
+
+
+class Result(Summary):
+    """With several models, the first fields are those of the best."""
+
+    models: list[Summary]
+
+
+def cross_validation(problem: Problem) -> Steps[Result]:
+    if problem.scores is not None:
+        if problem.data is not None:
+            raise InputError("give either scores, or a table and a model", "scores")
+        best = yield from summarise(None, NAMES.get(problem.metric or "", "score"), problem.scores, problem.variance)
+        return Result(None, best.scores, best.mean, best.std, [])
+    if problem.data is None:
+        raise InputError("data is missing: give a table and a model, or else the scores of the folds", "data")
+    metric, several = problem.measure, len(problem.candidates) > 1
+    bench = Bench(
+        problem, problem.plan, len(problem.candidates), "method" if problem.method == "leave-one-out" else "folds"
+    )
+    layout = yield from set_out(problem, problem.plan)
+
+    def validate(place: int) -> Steps[Summary]:
+        run = bench.run(problem.candidates[place])
+        yield from told(run, layout, brief=several)
+        return (yield from summarise(str(run.candidate), NAMES[metric], run.scores, problem.variance))
+
+    summaries = []
+    for place in range(len(problem.candidates)):
+        one = validate(place)
+        summaries.append(
+            (
+                yield from (
+                    section(
+                        one, lambda found: ValidateModel(str(found.model), found.mean, metric), f"model-{place + 1}"
+                    )
+                    if several
+                    else one
+                )
+            )
+        )
+    top = best_of([each.mean for each in summaries], metric)
+    if several:
+        yield CompareModels([str(summaries[place].model) for place in top], summaries, metric)
+    best = summaries[top[0] if top else 0]
+    return Result(best.model, best.scores, best.mean, best.std, summaries if several else [])
+
+
+def conclusion(problem: Problem, result: Result) -> str:
+    name = NAMES.get(problem.metric or "", "score") if problem.scores else NAMES[problem.measure]
+    if result.mean is None:
+        return f"The {name} is undefined in every fold."
+    spread = (
+        f", with a standard deviation of {result.std:~}" if result.std is not None and len(result.scores) > 1 else ""
+    )
+    lead = f"The best model is {result.model}. " * bool(result.models)
+    return f"{lead}Over {plural(len(result.scores), 'test')} the mean {name} is {result.mean:~}{spread}."
+
+
+def conventions(problem: Problem, result: Result) -> Conventions:
+    if problem.scores is None:
+        yield from judging_conventions(problem, problem.plan)
+        if len(set(map(len, problem.plan.tests))) > 1:
+            yield "mean", f"Every fold counts alike in the mean, though some hold more {rows_word()}."
+    ours, theirs, other = ("k", "k − 1", "sample") if problem.variance == "population" else ("k − 1", "k", "population")
+    second = spread_of(result.scores, other)
+    differs = second is not None and second != result.std
+    yield (
+        "variance",
+        f"The standard deviation of k scores divides by {ours}."
+        + f" Dividing by {theirs} gives {shown(second)}." * differs,
+    )
+
+
+def asks(problem: Problem, result: Result) -> Iterator[Ask]:
+    if result.models or result.mean is None:
+        return
+    if problem.scores is None and result.scores[0] is not None:
+        yield Ask(
+            "fold-1/score",
+            f"What is the {NAMES[problem.measure]} on the first test?",
+            "Train without its rows, then predict them.",
+        )
+    yield Ask("mean", "What is the mean score?", "Every fold counts alike.")
+    if result.std:
+        yield Ask(
+            "std",
+            f"What is the {problem.variance} standard deviation of the scores?",
+            "Square each score's distance from the mean, average, and take the root.",
+        )
+
+
+def draft(random: Random) -> Draft:
+    if random.random() < 0.5:
+        scores, variance = (
+            [random.randrange(60, 100, 5) / 100 for _ in range(5)],
+            random.choice(("population", "sample")),
+        )
+        return Draft(
+            f"Five folds gave accuracies of {listed(scores)}. Find their mean and their {variance} standard deviation.",
+            {"scores": scores, "variance": variance},
+        )
+    return Draft(
+        "Cross-validate 1-nearest-neighbour by accuracy, with three folds of consecutive rows. Of equally near rows,"
+        " the earlier counts. Use the population standard deviation.",
+        {"data": noisy_line(random, 9), "model": {"algorithm": "knn", "k": 1}, "folds": 3},
+    )
+
+
+MISTAKES: list[Mistake[Problem]] = [
+    Mistake(
+        "wrong-variance",
+        "That is the other standard deviation. The population form divides by k, and the sample form by k − 1.",
+        "spread",
+        lambda problem: {"variance": "sample" if problem.variance == "population" else "population"},
+    ),
+    Mistake(
+        "root-not-taken",
+        "That is the variance. Take its square root.",
+        "spread",
+        swaps={deviation: lambda squares, divisor: squares / divisor},
+    ),
+    scored_on_training("score-fold"),
+]
+_NEAREST = {"algorithm": "knn", "k": 1}
+
+ALGORITHM = Algorithm(
+    title="Cross-validation",
+    summary="Estimates how a model will do on new data, by training and testing it on several splits of one table.",
+    formula="CV = (s₁ + s₂ + … + sₖ)/k",
+    terms={
+        "fold": "One of k parts of the table, each of which is the test in turn.",
+        "leak": "Anything that lets the test rows influence training.",
+        "leave-one-out": "Cross-validation with one row in each fold.",
+    },
+    references=["Stone, Cross-validatory choice and assessment of statistical predictions, JRSS B 36(2), 1974"],
+    examples={
+        "straight-line": {"data": RENTS, "model": {"algorithm": "linear-regression"}, "folds": 4},
+        "given-scores": {"scores": [0.8, 0.9, 0.75, 0.85, 0.7]},
+        "sorted-by-class": {"data": SORTED_FRUIT, "model": _NEAREST, "folds": 3},
+        "scaling-inside": {"data": SORTED_FRUIT, "model": _NEAREST, "folds": 3, "stratify": True, "scale": "min-max"},
+        "two-models": {"data": STUDENTS, "models": [_NEAREST, {"algorithm": "knn", "k": 3}], "folds": 3},
+    },
+    problem=Problem,
+    result=Result,
+    work=cross_validation,
+    steps=[split_steps, steps, summary],
+    conclusion=conclusion,
+    conventions=conventions,
+    practice=Practice(asks, MISTAKES, draft, lambda _, result: bool(result.std)),
+)

@@ -137,9 +137,8 @@ class Cloud:
                 headings = (data.features[0].heading, "")
             else:
                 title = f"{self.dimensions} features, seen flat" if self.dimensions else "A rough map of the distances"
-            data = self.original.having(
-                [Column(name, axis, True) for name, axis in zip(headings, self.xy.T, strict=True)]
-            )  # type: ignore[arg-type]
+            axes = zip(headings, self.xy.T, strict=True)
+            data = self.original.having([Column(name, axis, True) for name, axis in axes])
         tags = Dataset(list(map(self.tag, range(len(self)))) if len(self) <= MOST_LABELS else (), (), None, True)
         plot = scatter(data, f"The {rows(len(self))} as points.", classes=self.classes, title=title, named_by=tags)
         if self.dimensions == 1:

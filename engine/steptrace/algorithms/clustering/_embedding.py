@@ -63,7 +63,7 @@ class Embedded(Measured):
         shake = np.array([[random.gauss(0, 1), random.gauss(0, 1)] for _ in range(len(cloud))])
         flat = cloud.xy - cloud.xy.mean(axis=0)
         found = shake if self.start == "random" else flat / (flat.std(axis=0).max() or 1) + shake / 20
-        return np.round(spread * found, 2) + 0.0
+        return np.asarray(np.round(spread * found, 2) + 0.0)
 
     @property
     def started(self) -> str:

@@ -77,20 +77,24 @@ class Space:
         best = min(found)
         return [place for place, value in zip(close, found, strict=True) if value == best]
 
+    def _among(self, rows: Rows, others: Rows) -> Array:
+        block: Array = self.floats[np.asarray(rows, dtype=int)[:, None], np.asarray(others, dtype=int)]
+        return block
+
     def extreme(self, rows: Rows, others: Rows, sign: int) -> tuple[int, int]:
         """The nearest pair between two groups of rows, or with a `sign` of −1 the furthest."""
 
         def pair(place: int) -> tuple[int, int]:
             return int(rows[place // len(others)]), int(others[place % len(others)])
 
-        block = self.floats[np.ix_(rows, others)].ravel()
+        block = self._among(rows, others).ravel()
         return pair(self.lowest(sign * block, lambda place: sign * self.key(*pair(place)), plain=True)[0])
 
     def total(
         self, rows: Rows, others: Rows, power: int = 1, weights: tuple[list[int], list[int]] | None = None
     ) -> Number:
         """The sum of the distances between two groups, or of their squares, perhaps with a weight for each end."""
-        block = self.floats[np.ix_(rows, others)]
+        block = self._among(rows, others)
         if self.coarse and self.unit and (not self.metric.rooted or (self.points and len(self.points.spreads) == 1)):
             unit = round(self.unit**0.5) if self.metric.rooted else self.unit
             whole = np.rint(block * unit).astype(np.int64)
@@ -158,7 +162,7 @@ class PointSpace(Space):
     def _block(self, rows: slice) -> Array:
         if self.metric.name == "cosine":
             columns = self.points.data.floats.T
-            found: Array = self.metric.key(columns[:, rows, None], columns)
+            found: Array = self.metric.key(list(columns[:, rows, None]), list(columns))
             return np.where(found < 1e-15, 0, found)
         gaps = [self.points.gaps(feature, rows) for feature in range(len(self.points.spreads))]
         distances: Array = self.metric.distance(self.metric.key(gaps, [0.0] * len(gaps)))

@@ -26,7 +26,9 @@ def decode(data: bytes) -> str:
     """The encoding that a BOM names, else UTF-8, else Windows-1252. Every line then ends in a line feed."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"])
+    if not data:
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
     if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise InputError("the file is not text that can be read. Save it as UTF-8, or a workbook as .xlsx")

@@ -34,7 +34,7 @@ class Density:
 
     @cached_property
     def counts(self) -> Array:
-        return np.count_nonzero(self.near, axis=1)
+        return np.asarray(np.count_nonzero(self.near, axis=1))
 
     @cached_property
     def core(self) -> Array:

@@ -192,7 +192,10 @@ class Grow(Step):
         return sentences(
             f"The first core point that is in no cluster yet is {scene.cloud.called(self.waves[0].sources[0])}.",
             not self.earlier
-            and "A cluster takes in every neighbour of each of its core points, so it follows the dense region whatever its shape.",
+            and (
+                "A cluster takes in every neighbour of each of its core points, so it follows the dense region "
+                "whatever its shape."
+            ),
             f"It grows to {scene.cloud.set_of(members, 12)}." if self.size <= 12 else f"It grows to {rows(self.size)}.",
             bool(len(taken))
             and (

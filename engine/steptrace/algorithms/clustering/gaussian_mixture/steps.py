@@ -103,7 +103,8 @@ class Expect(Step):
                 term(_shown(float(each)))
                 for each in (mixture.x[self.torn, 0], mixture.means[place, 0], mixture.covariances[place, 0, 0])
             )
-            return exp(-((x - mean) ** 2 / (2 * variance))) / sqrt(2 * pi(x) * variance)
+            bell: Term = exp(-((x - mean) ** 2 / (2 * variance))) / sqrt(2 * pi(x) * variance)
+            return bell
         distance = term(inexact(mixture.distances(mixture.x[[self.torn]])[0, place]))
         return (exp(-(distance / 2)) if distance.leaves[0] else term(1)) / sqrt(
             (2 * pi(distance)) ** size * inexact(np.exp(mixture.log_determinants[place]))

@@ -89,7 +89,7 @@ class Linkage:
         if self.name == "weighted":
             deepest = min(max(a.depths + b.depths), _DEEPEST)
             left, right = ([2**deepest >> depth for depth in each.depths] for each in (a, b))
-            return space.total(a.rows, b.rows, 1, (left, right)) / 4**deepest
+            return space.total(a.rows, b.rows, 1, (left, right)) / (1 << 2 * deepest)
         if space.points:
             squared = squared_distance(space.points.mean(list(a.rows)), space.points.mean(list(b.rows)))
         else:

@@ -76,7 +76,10 @@ class Merge(Step):
                 else "."
             ),
             self.inverted
-            and "This is lower than the merge before: the new mean lies nearer to a third cluster than either half did. Such an inversion is a known flaw of centroid linkage.",
+            and (
+                "This is lower than the merge before: the new mean lies nearer to a third cluster than either half "
+                "did. Such an inversion is a known flaw of centroid linkage."
+            ),
             self.number == 1
             and left > 1
             and (
@@ -256,7 +259,10 @@ class Cut(Step):
             and "A fork lies exactly at the cut, and is kept.",
             border is not None
             and border[0].key == border[1].key
-            and "The last fork kept is as high as the first undone, so no straight cut gives this number: the order of the tie decided.",
+            and (
+                "The last fork kept is as high as the first undone, so no straight cut gives this number: the order "
+                "of the tie decided."
+            ),
             self._jump(),
         )
 

@@ -45,7 +45,7 @@ def assign(points: Coordinates, centres: Matrix, metric: Metric) -> Assignment:
         places = np.array([[(x - o).f for x, o in zip(centre, points.origin, strict=True)] for centre in centres])
         blur = 1e-13 * np.abs(rows).sum(axis=0)
     rough = Metric("euclidean") if metric.name == "squared-euclidean" else metric
-    distances = rough.distance(rough.key(rows, places.T[:, :, None]))
+    distances = rough.distance(rough.key(list(rows), list(places.T[:, :, None])))
     if not np.isfinite(distances).all():
         raise InputError("the distances overflow: use a smaller p, or scale the features", "p")
     close = distances <= distances.min(axis=0) * (1 + 1e-9) + blur

@@ -7,6 +7,7 @@ import click
 
 from steptrace.trace import registry
 from steptrace_api.generate.files import contract, drift, traces_of, typescript
+from steptrace_api.generate.reference import FOLDER, index, page
 from steptrace_api.generate.schemas import check_typed
 
 
@@ -27,26 +28,27 @@ def _blaming(name: str, faults: list[str]) -> Iterator[None]:
     "--root",
     type=click.Path(file_okay=False, path_type=Path),
     default=Path(__file__).parents[3],
-    help="The folder that holds traces/ and openapi/. By default, the checkout.",
+    help="The folder that holds traces/, docs/ and openapi/. By default, the checkout.",
 )
 def main(ids: tuple[str, ...], check: bool, types: bool, root: Path) -> None:
-    """Writes every example's trace, and the OpenAPI files. With IDS, only the traces of those algorithms."""
+    """Writes every example's trace, the reference pages and the OpenAPI files. IDS limits it to their own files."""
     files: dict[str, str] = {}
     faults: list[str] = []
     sound = []
     for id in ids or registry.families():
         with _blaming(id, faults):
             check_typed(id)
-            files |= traces_of(id)
+            files |= traces_of(id) | {f"{FOLDER}/{id}.md": page(id)}
             sound.append(id)
     # The files of an algorithm that failed are not stale, only unknown.
     folders = sound if ids or faults else ["*"]
     if not ids:
         with _blaming("openapi/", faults):
-            files |= contract(sound)
+            files |= contract(sound) | {f"{FOLDER}/README.md": index(sound)}
             if types:
                 files["openapi/steptrace.d.ts"] = typescript(files["openapi/openapi.json"])
-    present = [path.relative_to(root).as_posix() for each in folders for path in root.glob(f"traces/{each}/*.json")]
+    patterns = [pattern for each in folders for pattern in (f"traces/{each}/*.json", f"{FOLDER}/{each}.md")]
+    present = [path.relative_to(root).as_posix() for pattern in patterns for path in root.glob(pattern)]
     stale = {name: "belongs to no example" for name in present if name not in files}
     changed = {name: how for name, text in files.items() if (how := drift(root, name, text))}
     if check:

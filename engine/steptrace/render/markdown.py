@@ -18,13 +18,13 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _EMPHASIS = {"current": "**", "chosen": "**", "rejected": "~~"}
 
 
-def _inline(text: str) -> str:
+def inline(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text).strip()).translate(_ENTITIES)
 
 
 def _escaped(text: str) -> str:
     """For the start of a line, where "1." would begin a list."""
-    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _inline(text))
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", inline(text))
 
 
 def _line(calculation: CalculationRecord) -> str:
@@ -73,7 +73,7 @@ def _picture(scene: Scene, files: dict[str, str] | None) -> Iterator[str]:
 def _entry(entry: Entry, files: dict[str, str] | None) -> Iterator[str]:
     step = entry.step
     yield from _checkpoints(entry.checkpoints)
-    yield f"{'#' * min(entry.depth + 2, 6)} {_inline(entry.heading)}"
+    yield f"{'#' * min(entry.depth + 2, 6)} {inline(entry.heading)}"
     yield _escaped(step["text"])
     yield "\n".join(map(_line, step["calculations"]))
     with drawing_of(step):

@@ -45,7 +45,7 @@ class Scene:
             )
         rows.append(table.row("score", ["score", *[""] * len(self.classes)], since=2))
         said = f"How many {rows_word()} of each class there are, and how many share each value of the query."
-        return table.Table("counts", "Counts by class", said, ["", *self.classes], rows)
+        return table.Table("counts", "By class", said, ["", *self.classes], rows)
 
     def filled(self, likelihoods: Mapping[str, Mapping[str, Number]]) -> dict[str, Json]:
         """The table with probabilities in place of counts."""

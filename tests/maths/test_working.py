@@ -90,3 +90,15 @@ def test_the_checkers_catch_a_wrong_line():
 def test_a_line_that_ends_in_a_fraction_reaches_that_fraction():
     line = calc("b", "b", term(ratio(5, 3)) * ratio(1, 3, True) - ratio(11, 9), ratio(-2, 3))
     assert "0.3333 " in record_of(line, ALL)["text"]
+
+
+def test_a_sound_line_on_timestamps_is_not_taken_for_a_wrong_one():
+    gap = ["Subtract", 1700000004, ["Rational", 5100000004, 3]]
+    assert gives(gap, 8 / 3) and gives(["Equal", gap, ["Rational", 8, 3]], True)
+    assert not gives(gap, 2.667) and not gives(["Equal", gap, 2.667], True) and not gives(["Less", 1, 1], True)
+
+
+def test_a_value_that_differs_only_in_its_last_digits_is_still_written():
+    before = ratio(1, 3 * 10**15, True)
+    after = before - ratio(1, 10**40)
+    assert record_of(calc("w", "w", term(before) - ratio(1, 10**40), after, unlike=before), ALL)["text"]

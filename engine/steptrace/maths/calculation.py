@@ -139,7 +139,7 @@ def _reproducing(working: Term, value: Any, places: int) -> _Stage:
     stage = _stage(working, places)
     if not stage.rounded or working.shape == LEAF:
         return stage
-    for digits in range(places, _MOST_PLACES):
+    for digits in range(places, max(places + 1, _MOST_PLACES)):
         try:
             if _reproduces(working, value, digits, places):
                 break

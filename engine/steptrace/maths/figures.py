@@ -49,7 +49,7 @@ class Figure:
         decimals = len(self.digits[0].partition(".")[2]) if self.digits else 0
         exponent = self._exponent()
         if not self.rounded or self.text == "0":
-            decimals = max(decimals, 2 if exponent else self.places)
+            decimals = max(decimals, 3 if exponent else self.places)
         return 0.4999 * 10.0 ** (exponent - decimals)
 
 

@@ -88,26 +88,32 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _recomputed(expression: Any, nudge: Callable[[], float]) -> Any:
+def _recomputed(expression: Any, nudge: Callable[[float], float] = lambda _: 1.0) -> Any:
     if isinstance(expression, list):
-        return _FUNCTIONS[expression[0]](*(_recomputed(part, nudge) for part in expression[1:]))
+        found = _FUNCTIONS[expression[0]](*(_recomputed(part, nudge) for part in expression[1:]))
+        return found * nudge(1e-14)
     value = np.float64(_CONSTANTS[expression] if isinstance(expression, str) else expression)
-    return value if isinstance(expression, int) else value * nudge()
+    return value if isinstance(expression, int) else value * nudge(1e-11)
+
+
+def _within_rounding(expression: Any, found: Any, value: Any) -> bool:
+    """Cancellation magnifies rounding, so the allowance is how far the answer moves when its parts are nudged."""
+    random = np.random.default_rng(0)
+    nudged = [_recomputed(expression, lambda size: 1 + random.uniform(-size, size)) for _ in range(4)]
+    return bool(np.all(np.abs(found - value) <= np.max(np.abs(np.array(nudged) - found), axis=0)))
 
 
 def gives(expression: Any, value: Any) -> bool:
-    """Whether the expression evaluates to `value` (floats, nested lists of them or a truth value), within rounding.
-
-    Cancellation magnifies rounding, so the allowance is how far the answer moves when the decimals are nudged.
-    """
-    signs = np.random.default_rng(0)
+    """Whether the expression evaluates to `value` (floats, nested lists of them or a truth value), within rounding."""
     with np.errstate(all="ignore"):
-        found = _recomputed(expression, lambda: 1.0)
+        found = _recomputed(expression)
         if isinstance(value, bool):
-            return bool(found) == value
+            if bool(found) == value:
+                return True
+            # Floats cannot decide between two sides that differ by less than their rounding.
+            gap = ["Subtract", *expression[1:]]
+            return bool(np.any(apart := _recomputed(gap))) and _within_rounding(gap, apart, 0)
         if np.shape(found) != np.shape(value):
             return False
-        if np.allclose(found, value, rtol=1e-9, atol=1e-12, equal_nan=True):
-            return True
-        nudged = [_recomputed(expression, lambda: 1 + signs.uniform(-1e-11, 1e-11)) for _ in range(4)]
-        return bool(np.all(np.abs(found - value) <= np.max(np.abs(np.array(nudged) - found), axis=0)))
+        close = np.allclose(found, value, rtol=1e-9, atol=1e-12, equal_nan=True)
+        return close or _within_rounding(expression, found, value)

@@ -95,4 +95,7 @@ class Normalise(Step):
 def normalised(scores: Mapping[str, Number], score_id: str = "score", given: str = "x", remark: str = "") -> Normalise:
     whole = total(scores.values())
     posteriors = {label: share(score, whole) for label, score in scores.items()} if whole else None
+    left = [label for label, score in scores.items() if score or not score.exact]
+    if posteriors and len(left) == 1 and posteriors[left[0]] == ONE:
+        posteriors[left[0]] = ONE  # However the one score is rounded, its share of itself is exact.
     return Normalise(whole, posteriors, scores, score_id, given, remark)

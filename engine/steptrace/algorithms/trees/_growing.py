@@ -70,14 +70,14 @@ class SplitNode(Decision):
             ),
             self.offered is not None and f"This node may use only {listed(self.offered)}, drawn at random.",
             verdict_on(self.contest),
-            f"That gives the branches {listed(split.branches)}.",
+            f"That gives the branches {listed(split.quoted)}.",
         )
 
     def frames(self) -> Frames:
         split = self.contest.winners[0]
         return self.drawn(
             f"The node for {self.place.called} now tests {column_name(self.feature)}, with branches"
-            f" {listed(split.branches)}."
+            f" {listed(split.quoted)}."
         )
 
 
@@ -99,7 +99,9 @@ class MakeLeaf(Decision):
                 f" {answer}."
             )
         elif self.reason == "pure":
-            held = f"The one {rows_word(1)} here has" if size == 1 else f"All {rows(size)} here have"
+            held = {1: f"The one {rows_word(1)} here has", 2: f"Both {rows_word()} here have"}.get(
+                size, f"All {rows(size)} here have"
+            )
             said = (
                 f"{held} {self.scene.data.target} = {self.prediction}. The node is pure, so there is nothing left to"
                 " ask."

@@ -83,9 +83,9 @@ class TryFeature(Step):
     def text(self) -> str:
         split, criterion, count = self.split, self.split.criterion, self.candidates.count
         parts = [
-            f"{split.branches[place]} has {criterion.mix(child)}" for place, child, _ in self.filled[:_MOST_BRANCHES]
+            f"{split.quoted[place]} has {criterion.mix(child)}" for place, child, _ in self.filled[:_MOST_BRANCHES]
         ]
-        pure = [split.branches[place] for place, _, impurity in self.filled if not impurity]
+        pure = [split.quoted[place] for place, _, impurity in self.filled if not impurity]
         if split.threshold is not None:
             search = (
                 "Only a cut between two neighbouring values changes anything, so try their"

@@ -9,7 +9,7 @@ from typing import Protocol
 from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, joined
 from steptrace.errors import InputError, quoted
 from steptrace.maths.number import Number
-from steptrace.maths.words import column_name, listed
+from steptrace.maths.words import column_name, listed, spoken
 
 MOST_SUBSET_VALUES = 10
 
@@ -40,6 +40,16 @@ class Split:
         if self.threshold is None:
             return [listed(group, 4, "or") for group in self.groups]
         return [f"≤ {self.cut}", f"> {self.cut}"]
+
+    @cached_property
+    def quoted(self) -> list[str]:
+        """The branches as a sentence names them."""
+        if self.threshold is not None:
+            return self.branches
+        return [
+            f"“{name}”" if len(group) > 1 else spoken(name)
+            for name, group in zip(self.branches, self.groups, strict=True)
+        ]
 
     @property
     def cut(self) -> str:

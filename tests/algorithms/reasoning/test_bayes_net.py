@@ -104,3 +104,8 @@ def test_samples_can_be_given():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("bayes-net", {**ASKED, **more})
+
+
+def test_a_column_of_probabilities_stands_for_a_table():
+    nodes = [{"name": "Flu", "table": [0.2]}, {**FLU[1], "table": [0.9, 0.3]}]
+    assert assert_sound("bayes-net", {**ASKED, "nodes": nodes})["result"]["posterior"]["true"]["exact"] == "3/7"

@@ -2,7 +2,7 @@ import math
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidationInfo
 
 from steptrace import limits
 from steptrace.algorithms.reasoning._acyclic import ancestors, parents_first
@@ -25,8 +25,11 @@ _Names = Annotated[list[Label], Field(max_length=MOST_NODES)]
 _Values = Annotated[dict[Label, Label], Field(max_length=MOST_NODES)]
 
 
-def _as_rows(table: Any) -> Any:
-    return [table] if isinstance(table, list) and table and not isinstance(table[0], list | tuple) else table
+def _as_rows(table: Any, node: ValidationInfo) -> Any:
+    """A flat list is the one row of a node with no parents, and otherwise the column that textbooks print."""
+    if not isinstance(table, list) or not table or isinstance(table[0], list | tuple):
+        return table
+    return [[entry] for entry in table] if node.data.get("parents") else [table]
 
 
 class Node(Fields):
@@ -40,7 +43,7 @@ class Node(Fields):
     ] = Field(
         description=(
             "A row of probabilities for each combination of the parents' values, the last parent changing fastest. With"
-            " two values, the second probability may be left out."
+            " two values, the second probability may be left out, and the first ones given as a flat list."
         )
     )
 

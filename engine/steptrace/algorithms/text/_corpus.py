@@ -1,7 +1,7 @@
 """The inputs that text algorithms share, and how documents become lists of words."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from typing import Annotated, Literal, TypeAlias
@@ -11,8 +11,8 @@ from pydantic import Field
 from steptrace import limits
 from steptrace.algorithms.text import _languages as languages
 from steptrace.algorithms.text._words import quotes, words
-from steptrace.errors import InputError
-from steptrace.inputs.fields import Text
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.fields import Count, Text
 from steptrace.inputs.problem import Conventions, Problem
 from steptrace.maths.words import plural
 from steptrace.trace.views import table
@@ -21,11 +21,33 @@ MOST_CHARACTERS = 500_000
 MOST_WORDS = 20_000
 """Different words."""
 Document: TypeAlias = Annotated[str, Field(max_length=MOST_CHARACTERS)]
+Bag: TypeAlias = Annotated[dict[Text, Count], Field(max_length=MOST_WORDS)]
 
 
 def check_vocabulary(found: Iterable[str], field: str) -> None:
     if (size := len(set(found))) > MOST_WORDS:
         raise InputError(f"there are {size:,} different words, past the limit of {MOST_WORDS:,}", field)
+
+
+def one_word(name: str, *at: str | int) -> str:
+    """A key of a table of words."""
+    found = words(name, *at)
+    if len(found) != 1:
+        raise InputError(f"{quoted(name)} is not one word: use only letters and digits", *at, name)
+    return found[0]
+
+
+def _length(document: str | Bag) -> int:
+    """In characters, were it written out."""
+    if isinstance(document, str):
+        return len(document)
+    return sum((len(word) + 1) * count for word, count in document.items())
+
+
+def _words_of(document: str | Bag, *at: str | int) -> list[str]:
+    if isinstance(document, str):
+        return words(document, *at)
+    return [word for name, count in document.items() for word in [one_word(name, *at)] * count]
 
 
 class TextProblem(Problem):
@@ -117,17 +139,19 @@ class Corpus:
 
 
 class CorpusProblem(TextProblem):
-    documents: tuple[Document, ...] = Field(
-        min_length=1, max_length=limits.ROWS, description=f"The texts: {MOST_CHARACTERS:,} characters at most, in all."
+    documents: tuple[Document | Bag, ...] = Field(
+        min_length=1,
+        max_length=limits.ROWS,
+        description=f"Each is a text, or {{word: count}}: {MOST_CHARACTERS:,} characters at most, in all.",
     )
 
     @cached_property
     def corpus(self) -> Corpus:
-        if (size := sum(map(len, self.documents))) > MOST_CHARACTERS:
+        if (size := sum(map(_length, self.documents))) > MOST_CHARACTERS:
             raise InputError(
                 f"the documents have {size:,} characters, past the limit of {MOST_CHARACTERS:,}", "documents"
             )
-        found = [words(text, "documents", place) for place, text in enumerate(self.documents)]
+        found = [_words_of(text, "documents", place) for place, text in enumerate(self.documents)]
         check_vocabulary(chain.from_iterable(found), "documents")
         corpus = Corpus([self.cleaned(each) for each in found])
         if not corpus.size:
@@ -142,35 +166,6 @@ def passes_within(asked: int | None, most: int, job: str, usual: int = 50) -> in
             raise InputError(f"one pass over {job} is past the limit on work. Use less text", "documents")
         raise InputError(f"iterations is {asked:,}, but the limit for {job} is {most:,}", "iterations")
     return min(usual, most) if asked is None else asked
-
-
-def word_table(
-    name: str,
-    title: str,
-    shown: Sequence[str],
-    columns: Sequence[tuple[str, Mapping[str, object]]],
-    whole: int,
-    heat: bool = True,
-) -> table.Table:
-    """A row for each word, whose id is `w:<word>`. What a column lacks is 0. `whole` counts all the words."""
-    kept = columns[: table.MOST_COLUMNS - 1]
-    cells = [[values.get(word, 0) for _, values in kept] for word in shown]
-    sizes = [[float(each) if heat and hasattr(each, "__float__") else 0.0 for each in line] for line in cells]
-    top = max((abs(size) for line in sizes for size in line), default=0)
-    rows = [
-        table.row(f"w:{word}", [word, *line], [None, *(size / top for size in size_of)] if top else None)
-        for word, line, size_of in zip(shown, cells, sizes, strict=True)
-    ]
-    notes = [f"{len(shown)} of the {whole:,} words."] * (len(shown) < whole)
-    notes += [f"The first {len(kept)} of {len(columns):,} columns."] * (len(kept) < len(columns))
-    return table.Table(
-        name,
-        title,
-        f"{title}, with a row for each word.",
-        ["word", *(head for head, _ in kept)],
-        rows,
-        note=" ".join(notes),
-    )
 
 
 def numbered(documents: Iterable[str]) -> str:

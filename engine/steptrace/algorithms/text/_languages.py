@@ -55,7 +55,9 @@ def lemmatiser(language: str) -> Callable[[str], str]:
     _require(language, _CODES, "dictionary of lemmas")
 
     def lemma(word: str) -> str:
-        # The dictionary gives "do" for "don't", which would reverse the meaning.
-        return word if word.endswith("n't") else lemmatize(word, lang=_CODES[language]).lower()
+        found = lemmatize(word, lang=_CODES[language], low_memory=True).lower()
+        # The dictionary also gives "do" for "don't", "its" for "it's", and "nineteen-nineties" for "1990s".
+        misleads = word.endswith("n't") or found == word.replace("'", "") or any(map(str.isdigit, word))
+        return word if misleads else found
 
     return lemma

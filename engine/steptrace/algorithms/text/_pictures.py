@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from steptrace.maths.number import Number
 from steptrace.maths.words import listed
-from steptrace.trace.views import marks
+from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.picture import Frame
 from steptrace.trace.views.plot import Plot
@@ -44,3 +44,31 @@ def progress(name: str, title: str, x: str, y: str, values: Sequence[float], sta
     curve = marks.curve("curve", [start + place for place in places], [values[place] for place in places])
     end = marks.points("ends", ["end"], [start + len(values) - 1], values[-1:])
     return Plot(name, title, f"A curve of the {y}, {x} by {x}.", Axis(x, whole=True), Axis(y), [curve, end], height=220)
+
+
+def word_table(
+    name: str,
+    title: str,
+    shown: Sequence[str],
+    columns: Sequence[tuple[str, Mapping[str, Number | int]]],
+    whole: int,
+) -> table.Table:
+    """A row for each word, whose id is `w:<word>`. What a column lacks is 0. `whole` counts all the words."""
+    kept = columns[: table.MOST_COLUMNS - 1]
+    cells = [[values.get(word, 0) for _, values in kept] for word in shown]
+    sizes = [[float(each) for each in line] for line in cells]
+    top = max((abs(size) for line in sizes for size in line), default=0)
+    rows = [
+        table.row(f"w:{word}", [word, *line], [None, *(size / top for size in size_of)] if top else None)
+        for word, line, size_of in zip(shown, cells, sizes, strict=True)
+    ]
+    notes = [f"{len(shown)} of the {whole:,} words."] * (len(shown) < whole)
+    notes += [f"The first {len(kept)} of {len(columns):,} columns."] * (len(kept) < len(columns))
+    return table.Table(
+        name,
+        title,
+        f"{title}, with a row for each word.",
+        ["word", *(head for head, _ in kept)],
+        rows,
+        note=" ".join(notes),
+    )

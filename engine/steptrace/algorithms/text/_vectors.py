@@ -10,6 +10,7 @@ from steptrace.algorithms.text._words import words
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import Num, Text
 from steptrace.inputs.labels import key_of
+from steptrace.maths.calculation import text_of
 from steptrace.maths.linear import Vector
 
 MOST_DIMENSIONS = 1024
@@ -62,3 +63,7 @@ def as_token(name: str) -> str:
     """A name that is not just one word, such as "C++" or "New York", keeps its other characters."""
     found = words(name)
     return found[0] if len(found) == 1 and len(found[0]) == len(name.strip()) else key_of(name)
+
+
+def written(vector: Vector) -> str:
+    return text_of(vector) if len(vector) <= MOST_SHOWN else text_of(vector[:MOST_SHOWN])[:-1] + ", …)"

@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from random import Random
 
+import numpy as np
+
 from steptrace.algorithms.common.distance import cosine_similarity
+from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.text._vectors import written
 from steptrace.algorithms.text._words import quotes
-from steptrace.algorithms.text.analogy import steps
+from steptrace.algorithms.text.analogy import sentences, steps
+from steptrace.algorithms.text.analogy.pictures import array
 from steptrace.algorithms.text.analogy.problem import Problem, Result, combined, eligible
 from steptrace.algorithms.text.analogy.work import analogy
 from steptrace.errors import quoted
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import dot, total
+from steptrace.maths.number import inexact
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
@@ -22,6 +28,8 @@ def conclusion(problem: Problem, result: Result) -> str:
             if result.similarity is None
             else f"The two sentences have cosine {result.similarity:=}."
         )
+    if result.target is not None and not result.similarities:
+        return f"The target is {written(result.target)}, and there is no other word to compare with it."
     if result.nearest is not None:
         return f"The nearest word is {quoted(result.nearest)}, with cosine {result.similarities[result.nearest]:=}."
     return (
@@ -29,14 +37,27 @@ def conclusion(problem: Problem, result: Result) -> str:
     )
 
 
-def conventions(problem: Problem, _: Result) -> Conventions:
+def _by_distance(problem: Problem, result: Result) -> str:
+    """Where straight-line distance would choose another word."""
+    if result.target is None or result.nearest is None:
+        return ""
+    target = array(result.target)
+    nearness = {
+        word: -inexact(float(np.linalg.norm(array(problem.vectors[word]) - target))) for word in result.similarities
+    }
+    top = leaders(nearness)
+    return "" if result.nearest in top else f" By Euclidean distance, {quotes(top)} would be nearest."
+
+
+def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.sentences:
         yield "sentences", "A sentence is the plain mean of its words' vectors. Words without a vector are left out."
     else:
         yield (
             "sum",
-            "The vectors are added as they are given. gensim first scales each to length 1, so its cosines differ.",
+            "The vectors are added as they are given. gensim first scales each to length 1, so its cosines can differ.",
         )
+        yield "nearest", "The nearest word is the one with the highest cosine." + _by_distance(problem, result)
         yield "candidates", "The words that are added or subtracted cannot be the answer."
 
 
@@ -175,7 +196,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=analogy,
-    steps=[steps],
+    steps=[steps, sentences],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

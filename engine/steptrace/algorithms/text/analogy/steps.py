@@ -1,34 +1,47 @@
-from collections import Counter
-from collections.abc import Mapping, Sequence
+"""An analogy: the target, and the word that is nearest to it."""
+
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from steptrace.algorithms.common.distance import cosine_similarity
+from steptrace.algorithms.common.hyperplane import norm
 from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, cosine, dot_line, length_line
 from steptrace.algorithms.text._pictures import bar_chart
 from steptrace.algorithms.text._vectors import MOST_SHOWN
 from steptrace.algorithms.text._words import quotes
-from steptrace.algorithms.text.analogy.pictures import MOST_WORDS, Plane, Scene, array
+from steptrace.algorithms.text.analogy.pictures import MOST_WORDS, Scene
 from steptrace.algorithms.text.analogy.problem import combined
 from steptrace.errors import quoted
-from steptrace.maths.calculation import Calculation, apart, calc
-from steptrace.maths.functions import mean, sqrt
+from steptrace.maths.calculation import apart, calc
 from steptrace.maths.linear import Vector, inner
 from steptrace.maths.names import Name, sub
-from steptrace.maths.number import Number
-from steptrace.maths.terms import Key, term, terms
-from steptrace.maths.words import agree, ordinal, plural, sentences
+from steptrace.maths.number import Number, inexact
+from steptrace.maths.terms import Key, named, terms
+from steptrace.maths.words import agree, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 
-_SHADOW = "The picture is a flat shadow of the vectors, so words may look closer than they are."
+SHADOW = "The picture is a flat shadow of the vectors, so words may look closer than they are."
+_ONE_LINE = 3
+"""The cosine of vectors up to this long is worked in one line."""
 
 
-def _cosine(key: Key, name: Name, one: Vector, other: Vector, value: Number) -> Calculation:
-    if len(one) <= 3:
-        return calc(key, name, cosine_similarity(terms(one), terms(other)), value, expand=True)
-    return calc(
-        key, name, term(inner(one, other)) / (sqrt(term(inner(one, one))) * sqrt(term(inner(other, other)))), value
-    )
+def cosine_lines(name: str, one: Vector, others: Iterable[tuple[Key, str, Vector, Number]]) -> Working:
+    """The cosine of `one` with each of the others, which come with an id, a name and the answer."""
+    size = norm(one)
+    if len(one) > _ONE_LINE:
+        yield length_line("length", name, one, size)
+    for key, word, other, value in others:
+        label = Name("cos({}, {})", name, word)
+        if len(one) <= _ONE_LINE:
+            yield calc(key, label, cosine_similarity(terms(one), terms(other)), value, expand=True)
+            continue
+        overlap, length = inner(one, other), norm(other)
+        yield dot_line(("dot", word), Name("{} · {}", name, word), zip(one, other, strict=True), overlap)
+        yield length_line(("length", word), word, other, length)
+        lengths = named("length", size, "length"), named("length", length, ("length", word))
+        yield calc(key, label, cosine(named("dot", overlap, ("dot", word)), *lengths), value)
 
 
 class LookUp(Step):
@@ -93,7 +106,7 @@ class Combine(Step):
         return sentences(
             said,
             len(self.target) > MOST_SHOWN and f"The first {MOST_SHOWN} entries are worked here.",
-            len(self.target) > 2 and _SHADOW,
+            len(self.target) > 2 and SHADOW,
         )
 
     def working(self) -> Working:
@@ -127,12 +140,14 @@ class Cosines(Step):
             and f"It is undefined for {quotes(self.undefined)}: a vector of zeros has no direction.",
             len(self.scene.ranked) > MOST_WORDS
             and f"The best {MOST_WORDS} of {len(self.scene.ranked):,} are worked here.",
+            len(self.scene.target) > MOST_TERMS and CUT_SHORT,
         )
 
     def working(self) -> Working:
-        for word, value in islice(self.scene.ranked.items(), MOST_WORDS):
-            yield _cosine(
-                ("cosine", word), Name("cos(t, {})", word), self.scene.target, self.scene.vectors[word], value
+        scene = self.scene
+        if best := list(islice(scene.ranked.items(), MOST_WORDS)):
+            yield from cosine_lines(
+                "t", scene.target, [(("cosine", word), word, scene.vectors[word], each) for word, each in best]
             )
 
 
@@ -155,15 +170,17 @@ class PickNearest(Step):
             said = f"The only candidate is {quoted(top[0])}, with cosine {best:=}."
         else:
             said = "The highest cosine belongs to {}: {}, against {} for {}.".format(
-                quoted(top[0]), *apart(best, ranked[second]), quoted(second)
+                quoted(top[0]), *apart(inexact(best.f), inexact(ranked[second].f)), quoted(second)
             )
         rival = leaders(self.given)[0] if self.given and len(self.scene.add) + len(self.scene.subtract) > 1 else None
         return sentences(
             said,
+            any(self.scene.vectors[word] == self.scene.target for word in top)
+            and "Here the target lands exactly on a word.",
             best <= 0 and "No candidate points the target's way at all, so this is a poor answer.",
             rival is not None
             and self.given[rival] > best
-            and f"The given word {quoted(rival)} is nearer still, with cosine {self.given[rival]:=}: the analogy works"
+            and f"The given word {quoted(rival)} is nearer still, with cosine {self.given[rival]:=}: the answer wins"
             " only because the given words are set aside.",
         )
 
@@ -179,84 +196,3 @@ class PickNearest(Step):
         yield scene.plot.frame(
             said, chosen=[f"w:{word}" for word in top], add=[*(rays if scene.plane.flat else ()), *scene.path()]
         )
-
-
-class Average(Step):
-    kind = "average"
-    sentence: int
-    mean: Vector
-    used: Context[Sequence[str]]
-    unknown: Context[Sequence[str]]
-    vectors: Context[Mapping[str, Vector]]
-
-    def title(self) -> str:
-        return f"Average the {ordinal(self.sentence)} sentence"
-
-    def text(self) -> str:
-        return sentences(
-            self.sentence == 1
-            and "Sentences differ in length, but the mean of their words' vectors always has the same number of"
-            " entries, so means can be compared.",
-            f"Here it is the mean over {plural(len(self.used), 'word')}:"
-            f" {quotes(self.used)}{', with repeats counted each time' * (len(set(self.used)) < len(self.used))}.",
-            bool(self.unknown)
-            and f"There is no vector for {quotes(self.unknown)}, which {agree(len(set(self.unknown)), 'is', 'are')}"
-            " left out.",
-        )
-
-    def working(self) -> Working:
-        symbol = "ab"[self.sentence - 1]
-        for place, value in enumerate(self.mean[:MOST_SHOWN]):
-            size = len(self.used)
-            working = (
-                mean(terms(self.vectors[word][place] for word in self.used))
-                if size <= 12
-                else term(value * size) / size
-            )
-            yield calc(("mean", self.sentence, place + 1), symbol + sub(place + 1), working, value)
-
-
-class CompareSentences(Step):
-    kind = "compare-sentences"
-    similarity: Number | None
-    means: Context[Sequence[Vector]]
-    used: Context[Sequence[Sequence[str]]]
-    vectors: Context[Mapping[str, Vector]]
-
-    def title(self) -> str:
-        return "Compare the two means"
-
-    def text(self) -> str:
-        if self.similarity is None:
-            return (
-                "One sentence's vectors cancel to the zero vector, which has no direction, so the cosine is 0/0 and"
-                " undefined."
-            )
-        one, other = self.used
-        return sentences(
-            "The cosine is the dot product over both lengths: 1 for the same direction, and 0 at right angles. Here it"
-            f" is {self.similarity:~}.",
-            one != other
-            and Counter(one) == Counter(other)
-            and "The sentences have the same words in another order. A mean forgets the order, so it cannot tell them"
-            " apart, whatever they say.",
-            set(one).isdisjoint(other)
-            and self.similarity > 0.5
-            and "They share no word that has a vector, so counts of words would have missed this likeness.",
-            len(self.means[0]) > 2 and _SHADOW,
-        )
-
-    def working(self) -> Working:
-        if self.similarity is not None:
-            yield _cosine("similarity", Name("cos(a, b)"), self.means[0], self.means[1], self.similarity)
-
-    def frames(self) -> Frames:
-        shown = {word: self.vectors[word] for used in self.used for word in islice(dict.fromkeys(used), MOST_WORDS)}
-        plane = Plane([array(each) for each in (*self.means, *shown.values())])
-        drawn = []
-        for name, vector in zip("ab", self.means, strict=True):
-            drawn += [
-                marks.arrow(name, (0, 0), plane.at(vector), role="current"),
-                marks.label(f"mean:{name}", plane.at(vector), f"mean {name}"),
-            ]
-        yield plane.plot(shown, drawn).frame("Arrows from the origin to the two means, among their words.")

@@ -2,7 +2,7 @@ from steptrace.algorithms.common.distance import cosine_similarity
 from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.algorithms.text._vectors import as_token, spellings
 from steptrace.algorithms.text._words import words
-from steptrace.algorithms.text.analogy import steps
+from steptrace.algorithms.text.analogy import sentences, steps
 from steptrace.algorithms.text.analogy.pictures import Scene
 from steptrace.algorithms.text.analogy.problem import Problem, Result, combined, eligible
 from steptrace.errors import InputError, quoted, suggestion
@@ -32,8 +32,6 @@ def _names(problem: Problem, field: str) -> list[str]:
 def _complete(problem: Problem) -> Steps[Result]:
     vectors, add, subtract = problem.vectors, _names(problem, "add"), _names(problem, "subtract")
     given = [*add, *subtract]
-    if set(given) == set(vectors):
-        raise InputError("every word is in add or subtract, so none is left to be the answer", "vectors")
     target = tuple(
         combined(entries[: len(add)], entries[len(add) :]) for entries in transpose([vectors[word] for word in given])
     )
@@ -44,7 +42,8 @@ def _complete(problem: Problem) -> Steps[Result]:
     scene = Scene(vectors, add, subtract, target, ranked)
     yield steps.LookUp(scene)
     yield steps.Combine(target, scene)
-    yield steps.Cosines([word for word in similarities if word not in defined], scene)
+    if similarities:
+        yield steps.Cosines([word for word in similarities if word not in defined], scene)
     top = leaders(defined) if defined else ()
     if top:
         yield steps.PickNearest(top, {word: each for word in given if (each := cosines[word]) is not None}, scene)
@@ -60,11 +59,11 @@ def _compare(problem: Problem, texts: tuple[str, str]) -> Steps[Result]:
         if not used[-1]:
             raise InputError(f"no word of sentence {place + 1} has a vector, so it has no average", "sentences", place)
         means.append(tuple(map(mean, transpose([problem.vectors[word] for word in used[-1]]))))
-        yield steps.Average(
+        yield sentences.Average(
             place + 1, means[-1], used[-1], [word for word in found if word not in known], problem.vectors
         )
     similarity = _cosine(*means)
-    yield steps.CompareSentences(similarity, means, used, problem.vectors)
+    yield sentences.CompareSentences(similarity, means, used, problem.vectors)
     return Result(None, None, (), {}, tuple(means), similarity)
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 from steptrace.algorithms.common.bayes import score, smoothed
 from steptrace.algorithms.common.normalise import Normalise, share
-from steptrace.algorithms.text.text_naive_bayes import steps
+from steptrace.algorithms.text.text_naive_bayes import scores, steps
 from steptrace.algorithms.text.text_naive_bayes.problem import Problem, Result, factor
 from steptrace.algorithms.text.text_naive_bayes.work import text_naive_bayes
 from steptrace.inputs.problem import Conventions
@@ -36,6 +36,11 @@ def _in_logs(result: Result) -> bool:
     return any(each == 1 and result.log_scores[label] < -1 for label, each in result.scores.items())
 
 
+def _are_texts(problem: Problem) -> bool:
+    """Whether the documents are whole, and so fit either model."""
+    return problem.vocabulary_size is None and all(isinstance(each, str) for each in problem.documents)
+
+
 def conventions(problem: Problem, result: Result) -> Conventions:
     bernoulli = problem.model == "bernoulli"
     said = (
@@ -43,7 +48,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         if bernoulli
         else "The multinomial model counts every occurrence of a word."
     )
-    if problem.alpha and len(problem.corpus.vocabulary) * len(result.priors) <= _CHEAP:
+    if problem.alpha and _are_texts(problem) and len(problem.corpus.vocabulary) * len(result.priors) <= _CHEAP:
         other = answer(text_naive_bayes(problem.but(model="multinomial" if bernoulli else "bernoulli"))).prediction
         if other != result.prediction:
             said += (
@@ -64,15 +69,16 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         yield "scores", "The products are too small to hold, so the scores are given as multiples of the highest."
 
 
-def asks(_: Problem, result: Result) -> Iterator[Ask]:
+def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     classes = list(result.priors)
     first, last = classes[0], classes[-1]
-    yield Ask(
-        ("result", "priors", first),
-        f"What is the prior P({first})?",
-        "Count documents, not words.",
-        before="count-priors",
-    )
+    if problem.priors is None:
+        yield Ask(
+            ("result", "priors", first),
+            f"What is the prior P({first})?",
+            "Count documents, not words.",
+            before="count-priors",
+        )
     if found := result.likelihoods[last]:
         word = min(found, key=found.__getitem__)
         yield Ask(
@@ -186,12 +192,19 @@ ALGORITHM = Algorithm(
         "spam": {**_MAIL, "query": "Win, win, win a team lunch!"},
         "bernoulli-flips": {**_MAIL, "query": "Win, win, win a team lunch!", "model": "bernoulli"},
         "zero-count": {**_MAIL, "query": "win cash prize lunch", "alpha": 0},
+        "from-counts": {
+            "documents": [{"free": 20, "meeting": 5, "offer": 25}, {"free": 5, "meeting": 30, "offer": 5}],
+            "labels": ["spam", "genuine"],
+            "priors": {"spam": 0.3, "genuine": 0.7},
+            "vocabulary_size": 10,
+            "query": "free meeting offer",
+        },
         "long-text": {**_MAIL, "query": "win cash team lunch now " * 80},
     },
     problem=Problem,
     result=Result,
     work=text_naive_bayes,
-    steps=[steps, Normalise],
+    steps=[steps, scores, Normalise],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

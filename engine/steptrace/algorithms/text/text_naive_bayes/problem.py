@@ -2,17 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from steptrace import limits
 from steptrace.algorithms.text._corpus import CorpusProblem, Document
-from steptrace.inputs.fields import Label, NonNegative, default
+from steptrace.inputs.fields import Label, NonNegative, Positive, Size, Text, default
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, ln
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
+
+MOST_CLASSES = 100
 
 
 class Problem(CorpusProblem):
@@ -22,6 +24,12 @@ class Problem(CorpusProblem):
         "multinomial", description="Whether to count every occurrence of a word, or only whether a document holds it."
     )
     alpha: NonNegative = default(1, "What is added to every count.")
+    priors: Annotated[dict[Text, Positive], Field(max_length=MOST_CLASSES)] | None = Field(
+        None, description="Each class's prior. By default, its share of the documents."
+    )
+    vocabulary_size: Size | None = Field(
+        None, description="For the multinomial model, where the vocabulary has more words than the documents show."
+    )
 
 
 class Result(Record):
@@ -68,4 +76,4 @@ class Evidence:
     @property
     def outcomes(self) -> int:
         """How many counts share one denominator."""
-        return 2 if self.bernoulli else len(self.problem.corpus.vocabulary)
+        return 2 if self.bernoulli else self.problem.vocabulary_size or len(self.problem.corpus.vocabulary)

@@ -1,37 +1,31 @@
+"""The priors, the counts and the likelihoods."""
+
 from collections.abc import Mapping
 from itertools import islice
 from typing import TypeAlias
 
-from steptrace.algorithms.common.bayes import score, smoothed
+from steptrace.algorithms.common.bayes import smoothed
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.text._corpus import word_table
-from steptrace.algorithms.text._pictures import MOST_BARS, bar_chart
+from steptrace.algorithms.text._pictures import MOST_BARS, bar_chart, word_table
 from steptrace.algorithms.text._words import quotes
-from steptrace.algorithms.text.text_naive_bayes.problem import Evidence, factor, log_factor
+from steptrace.algorithms.text.text_naive_bayes.problem import Evidence, factor
 from steptrace.errors import quoted
 from steptrace.maths.calculation import calc
-from steptrace.maths.functions import abridged, exp, ln, log, product
+from steptrace.maths.functions import ln, log
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, named, term
+from steptrace.maths.terms import named, term
 from steptrace.maths.words import agree, labels, listed, plural, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.table import MOST_ROWS
 
 ByClass: TypeAlias = dict[str, dict[str, Number]]
-_MOST_WORDS = 10
+MOST_WORDS = 15
 _MOST_CLASSES = 6
 
 
-def _shown(scores: Mapping[str, Number]) -> list[str]:
+def shown_classes(scores: Mapping[str, Number]) -> list[str]:
     return list(dict.fromkeys([*islice(scores, _MOST_CLASSES), leaders(scores)[0]]))
-
-
-def _first_words(likelihoods: ByClass, label: str) -> list[tuple[str, Term]]:
-    return [
-        (word, named("P", each, ("likelihood", label, word)))
-        for word, each in islice(likelihoods[label].items(), _MOST_WORDS)
-    ]
 
 
 class CountPriors(Step):
@@ -48,12 +42,16 @@ class CountPriors(Step):
             outcome = "There is only one class, so it must win."
         else:
             outcome = "The classes start level." if len(top) == len(self.priors) else f"That puts {labels(top)} ahead."
+        if self.evidence.problem.priors:
+            return f"The priors are given: they say how likely each class is before the query is read. {outcome}"
         return f"Before the query is read, a class is as likely as its share of the documents. {outcome}"
 
     def working(self) -> Working:
-        for label in _shown(self.priors):
-            working = term(self.evidence.tallies[label].documents) / len(self.evidence.problem.documents)
-            yield calc(("prior", label), Name("P({})", label), working, self.priors[label])
+        problem = self.evidence.problem
+        for label in shown_classes(self.priors):
+            share = term(self.evidence.tallies[label].documents) / len(problem.documents)
+            prior = self.priors[label]
+            yield calc(("prior", label), Name("P({})", label), prior if problem.priors else share, prior)
 
 
 class CountWords(Step):
@@ -116,10 +114,10 @@ class Likelihoods(Step):
             if times and not tally.counts[word]
         )
         zero = next(zeros, None)
-        why = (
-            "a word is either present or absent"
+        gain = (
+            f"Add {alpha} to the documents with a word, and {alpha} to those without"
             if evidence.bernoulli
-            else "every word of the vocabulary gains that much"
+            else f"Add {alpha} to the count of every word, seen in that class or not"
         )
         return sentences(
             "A word's likelihood is its count in a class, out of that class's"
@@ -127,18 +125,17 @@ class Likelihoods(Step):
             zero
             and f"Class {spoken(zero[1])} never uses {quoted(zero[0])}, and "
             + ("that one zero would erase it." if alpha else "with no smoothing that one zero erases it."),
-            bool(alpha)
-            and f"Add {alpha} to every count, and {alpha * evidence.outcomes} to every denominator, because {why}.",
+            bool(alpha) and f"{gain}, so every denominator grows by {alpha} × {evidence.outcomes}.",
             0 in evidence.times.values() and "Words that the query lacks are needed too: their absence is evidence.",
-            len(evidence.times) > _MOST_WORDS
-            and f"The first {_MOST_WORDS} of the {len(evidence.times):,} words are worked here.",
+            len(evidence.times) > MOST_WORDS
+            and f"The first {MOST_WORDS} of the {len(evidence.times):,} words are worked here.",
         )
 
     def working(self) -> Working:
         evidence, alpha = self.evidence, self.evidence.problem.alpha
         added = term(evidence.outcomes) if alpha == 1 else term(alpha) * evidence.outcomes
         for label, tally in islice(evidence.tallies.items(), _MOST_CLASSES):
-            for word, each in islice(self.likelihoods[label].items(), _MOST_WORDS):
+            for word, each in islice(self.likelihoods[label].items(), MOST_WORDS):
                 count, size = term(tally.counts[word]), term(tally.size)
                 working = smoothed(count, size, term(alpha), added) if alpha else count / size
                 yield calc(("likelihood", label, word), Name("P({} | {})", word, label), working, each)
@@ -178,15 +175,18 @@ class WeighWords(Step):
             if odds and odds[word := leaders(odds)[0]] > 1:
                 sign = quoted(word) if self.evidence.times[word] else f"the absence of {quoted(word)}"
                 said.append(
-                    f"Nothing speaks more for {label} than {sign}, which is {odds[word]:~} times as likely there."
+                    f"The strongest ratio for {label} comes from {sign}, which is {odds[word]:~} times as likely there."
                 )
         repeated = [word for word, times in self.evidence.times.items() if times > 1]
         return sentences(
             *said,
+            len(said) == 1 and bool(ratios) and "Here every ratio is 1.",
+            0 in self.evidence.times.values() and "For a word that the query lacks, compare 1 − P.",
+            len(ratios) == MOST_BARS < len(self.evidence.times) and f"The {MOST_BARS} most telling are shown.",
             bool(repeated)
             and f"The query repeats {quotes(repeated, 3)}, and a ratio applies once for each occurrence.",
             len(ratios) < min(len(self.evidence.times), MOST_BARS)
-            and "A word with a likelihood of 0 has no ratio here: it rules a class out.",
+            and "A factor of 0 has no ratio here: it rules a class out.",
         )
 
     def working(self) -> Working:
@@ -210,79 +210,3 @@ class WeighWords(Step):
                 pulls,
                 groups=[self.first if each >= 1 else self.second for each in ratios.values()],
             )
-
-
-class MultiplyScores(Step):
-    kind = "multiply-scores"
-    scores: dict[str, Number]
-    priors: Context[dict[str, Number]]
-    likelihoods: Context[ByClass]
-    evidence: Context[Evidence]
-
-    def title(self) -> str:
-        return "Multiply"
-
-    def text(self) -> str:
-        if not self.evidence.times:
-            return "The query has no word that the documents hold, so each score is just the prior."
-        top, zero = leaders(self.scores), [label for label, each in self.scores.items() if not each]
-        how = (
-            "P for each word that the query holds, and by 1 − P for each that it lacks"
-            if self.evidence.bernoulli
-            else "the likelihood of each word of the query, once for each time that it comes"
-        )
-        overturned = set(top).isdisjoint(leaders(self.priors))
-        return sentences(
-            f"The naive assumption is that, within a class, words are independent. So multiply the prior by {how}.",
-            len(self.evidence.times) > _MOST_WORDS and "The last factor stands for all the remaining words.",
-            bool(zero) and f"A factor of 0 rules out {labels(zero)}.",
-            len(zero) < len(self.scores)
-            and f"The highest score goes to {labels(top)}{': the words have overturned the priors' * overturned}.",
-        )
-
-    def working(self) -> Working:
-        times = self.evidence.times
-        for label in _shown(self.scores):
-            factors = [factor(each, times[word]) for word, each in _first_words(self.likelihoods, label)]
-            if rest := [
-                factor(each, times[word]) for word, each in islice(self.likelihoods[label].items(), _MOST_WORDS, None)
-            ]:
-                factors.append(term(product(rest)))
-            working = score(named("P", self.priors[label], ("prior", label)), factors)
-            yield calc(("score", label), Name("score({})", label), working, self.scores[label])
-
-
-class AddLogs(Step):
-    kind = "add-log-scores"
-    logs: dict[str, Number]
-    scores: dict[str, Number]
-    priors: Context[dict[str, Number]]
-    likelihoods: Context[ByClass]
-    evidence: Context[Evidence]
-
-    def title(self) -> str:
-        return "Add the logarithms"
-
-    def text(self) -> str:
-        return sentences(
-            "A product of so many small factors would round to 0 in a computer, so add their logarithms instead, which"
-            f" keeps the order. The highest sum goes to {labels(leaders(self.logs))}.",
-            "Subtract it from each sum before undoing the logarithm: that divides every score by the highest, and"
-            " changes no probability.",
-            len(self.evidence.times) > _MOST_WORDS and "The last term of a sum stands for all the remaining words.",
-        )
-
-    def working(self) -> Working:
-        times, best = self.evidence.times, leaders(self.logs)[0]
-        shown = [label for label in _shown(self.logs) if self.logs[label].finite]
-        for label in shown:
-            parts = [log_factor(each, times[word]) for word, each in _first_words(self.likelihoods, label)]
-            working = abridged(
-                [ln(named("P", self.priors[label], ("prior", label))), *parts],
-                self.logs[label],
-                len(times) - len(parts),
-            )
-            yield calc(("log-score", label), Name("ln score({})", label), working, self.logs[label])
-        for label in shown:
-            own, top = (named("ln", self.logs[each], ("log-score", each)) for each in (label, best))
-            yield calc(("score", label), Name("relative score({})", label), exp(own - top), self.scores[label])

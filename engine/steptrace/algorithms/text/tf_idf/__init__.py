@@ -5,30 +5,46 @@ from random import Random
 
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.text._corpus import numbered
+from steptrace.algorithms.text._cosines import cosine
 from steptrace.algorithms.text._words import quotes
-from steptrace.algorithms.text.tf_idf import steps
-from steptrace.algorithms.text.tf_idf.problem import Problem, Result, cosine, inverse_frequency
+from steptrace.algorithms.text.tf_idf import search, steps
+from steptrace.algorithms.text.tf_idf.problem import Problem, Result, inverse_frequency
 from steptrace.algorithms.text.tf_idf.work import tf_idf
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.number import ratio
+from steptrace.maths.words import listed
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import answer
+
+_CHEAP = 500
+"""Up to this many words, the other idf is tried too."""
 
 
 def conclusion(_: Problem, result: Result) -> str:
     if result.similarities is not None:
-        return steps.best_match(result.similarities)
+        return search.best_match(result.similarities)
     tops = [
         f"{quotes(leaders(each), 3)} in D{place}" for place, each in enumerate(result.weights, 1) if any(each.values())
     ]
     return (
-        f"The most weight goes to {'; '.join(tops[:4])}."
+        f"The most weight goes to {'; '.join(tops[:4])}{'; and so on' * (len(tops) > 4)}."
         if tops
         else "Every weight is 0: no word tells the documents apart."
     )
 
 
-def conventions(problem: Problem, _: Result) -> Conventions:
+def _other_match(problem: Problem, result: Result) -> str:
+    """Where the other usual idf would put another document first."""
+    if not result.similarities or problem.idf == "none" or problem.corpus.size > _CHEAP:
+        return ""
+    other = "smooth" if problem.idf == "plain" else "plain"
+    rankings = map(search.ranking, (result.similarities, answer(tf_idf(problem.but(idf=other))).similarities or ()))
+    own, theirs = (leaders(each) if any(each.values()) else () for each in rankings)
+    return f" With idf = {other}, {listed(theirs)} would match best." if theirs and theirs != own else ""
+
+
+def conventions(problem: Problem, result: Result) -> Conventions:
     tf = {"share": "a word's count over the document's length", "count": "the raw count", "log": "1 + log(count)"}
     idf = {"plain": "log(N/df)", "smooth": "log((1 + N)/(1 + df)) + 1", "none": "not used"}
     yield "tf", f"The term frequency is {tf[problem.tf]}."
@@ -38,7 +54,11 @@ def conventions(problem: Problem, _: Result) -> Conventions:
         if same
         else "To match scikit-learn, set tf = count, idf = smooth and normalise, in base e"
     )
-    yield "idf", f"The inverse document frequency is {idf[problem.idf]}. {other}; it also drops words of one letter."
+    yield (
+        "idf",
+        f"The inverse document frequency is {idf[problem.idf]}. {other}; it also drops words of one letter."
+        + _other_match(problem, result),
+    )
     if problem.idf != "none" or problem.tf == "log":
         scales = problem.idf == "plain" and problem.tf != "log"
         yield (
@@ -174,12 +194,18 @@ ALGORITHM = Algorithm(
             "query": "hot green tea",
         },
         "as-scikit-learn": {"documents": _PETS, "tf": "count", "idf": "smooth", "normalise": True},
+        "from-counts": {
+            "documents": [{"cat": 3, "the": 8}],
+            "lengths": [100],
+            "document_frequencies": {"cat": 1000, "the": 10_000_000},
+            "collection_size": 10_000_000,
+        },
         "query-of-common-words": {"documents": _PETS, "query": "the"},
     },
     problem=Problem,
     result=Result,
     work=tf_idf,
-    steps=[steps],
+    steps=[steps, search],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

@@ -2,12 +2,12 @@ from collections import Counter
 from functools import cache
 
 from steptrace.algorithms.common.hyperplane import norm
-from steptrace.algorithms.text.tf_idf import steps
+from steptrace.algorithms.text._cosines import cosine
+from steptrace.algorithms.text.tf_idf import search, steps
 from steptrace.algorithms.text.tf_idf.problem import (
     Problem,
     Result,
     Weights,
-    cosine,
     inverse_frequency,
     term_frequency,
     weight,
@@ -24,26 +24,23 @@ def tf_idf(problem: Problem) -> Steps[Result]:
     def frequency(count: int, length: int) -> Number:
         return term_frequency(ratio(count), ratio(length), problem.tf, base)
 
-    def frequencies(counts: Counter[str]) -> Weights:
-        length = counts.total()
-        return {word: frequency(counts[word], length) for word in sorted(counts) if word in corpus.frequencies}
+    def frequencies(counts: Counter[str], length: int) -> Weights:
+        return {word: frequency(counts[word], length) for word in sorted(counts) if word in problem.holding}
 
     @cache
     def rarity(holding: int) -> Number:
         return (
-            ONE
-            if problem.idf == "none"
-            else inverse_frequency(ratio(len(corpus.documents)), ratio(holding), problem.idf, base)
+            ONE if problem.idf == "none" else inverse_frequency(ratio(problem.size), ratio(holding), problem.idf, base)
         )
 
     def weighted(tf: Weights) -> Weights:
         return {word: weight(each, idf[word]) for word, each in tf.items()}
 
     yield steps.CountWords(len(corpus.vocabulary), corpus)
-    tf = [frequencies(counts) for counts in corpus.counts]
+    tf = list(map(frequencies, corpus.counts, problem.word_totals))
     if problem.tf != "count":
         yield steps.TermFrequency(tf, problem)
-    idf = {word: rarity(corpus.frequencies[word]) for word in corpus.vocabulary}
+    idf = {word: rarity(holding) for word, holding in problem.holding.items()}
     weights = [weighted(each) for each in tf]
     if problem.idf != "none":
         yield steps.InverseFrequency(idf, problem)
@@ -60,14 +57,14 @@ def tf_idf(problem: Problem) -> Steps[Result]:
     similarities = None
     if problem.query is not None:
         counts = Counter(problem.tokens(problem.query, "query"))
-        query = weighted(frequencies(counts))
+        query = weighted(frequencies(counts, counts.total()))
         size = norm(list(query.values()))
-        yield steps.WeighQuery(size, query, counts, idf, problem)
+        yield search.WeighQuery(size, query, counts, idf, problem)
         similarities = [
             cosine(total([query[word] * x for word, x in each.items() if word in query]), size, length)
             if size and length
             else None
             for each, length in zip(weights, lengths, strict=True)
         ]
-        yield steps.Compare(similarities, query, size, weights, lengths, problem.normalise)
+        yield search.Compare(similarities, query, size, weights, lengths, problem.normalise)
     return Result(corpus.vocabulary, [dict(sorted(each.items())) for each in corpus.counts], idf, weights, similarities)

@@ -13,7 +13,7 @@ from steptrace.algorithms.text.topic_model.sampler import without_itself
 from steptrace.algorithms.text.topic_model.work import topic_model
 from steptrace.errors import quoted
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import listed
+from steptrace.maths.words import listed, ordinal
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
@@ -24,7 +24,7 @@ def conclusion(_: Problem, result: Result) -> str:
         least = min(shares.values())
         top = [word for word in sorted(shares, key=lambda word: -shares[word].f)[:3] if shares[word] > least]
         said.append(f"topic {topic} favours {quotes(top) if top else 'no word over another'}")
-    return f"In this sample, {'; '.join(said)}."
+    return f"In this sample, {'; '.join(said)}{'; and so on' * (len(result.topic_words) > len(said))}."
 
 
 def conventions(problem: Problem, _: Result) -> Conventions:
@@ -46,10 +46,10 @@ def conventions(problem: Problem, _: Result) -> Conventions:
 
 
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
-    word = next(document[0] for document in problem.corpus.documents if document)
+    word = [word for document in problem.corpus.documents for word in document][problem.first_word - 1]
     yield Ask(
         ("result", "first_draw", 0),
-        f"The first word, “{word}”, is to be redrawn. What is the probability of topic 1?",
+        f"The {ordinal(problem.first_word)} word, “{word}”, is to be redrawn. What is the probability of topic 1?",
         "Take the word out of the counts, weigh every topic, and compare.",
         before="weigh-topics",
     )
@@ -122,7 +122,7 @@ def suits(problem: Problem, result: Result) -> bool:
     return (
         len(problem.corpus.vocabulary) > 2
         and all(len(set(each)) == 2 for each in result.assignments)
-        and len(set(result.first_draw)) == 2
+        and len(set(result.first_draw)) == len(set(result.document_topics[0])) == 2
     )
 
 

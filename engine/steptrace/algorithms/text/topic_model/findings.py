@@ -1,11 +1,12 @@
 """What the last counts say: the topics, the documents' mixes, and how coherent each topic is."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from steptrace.algorithms.common.bayes import smoothed
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.text._corpus import word_table
+from steptrace.algorithms.text._pictures import word_table
 from steptrace.algorithms.text._words import quotes
 from steptrace.algorithms.text.topic_model.pictures import added
 from steptrace.algorithms.text.topic_model.problem import Problem
@@ -39,6 +40,14 @@ class TopicWords(Step):
     def title(self) -> str:
         return "Read off the topics"
 
+    def _shared(self) -> str:
+        """The first leading word that is in several topics."""
+        for word in dict.fromkeys(word for top in self.tops for word in top):
+            using = [topic for topic, counts in enumerate(self.counts, 1) if counts[word]]
+            if len(using) > 1:
+                return f"A word can belong to several topics, as {quotes([word])} does to {listed(using)}."
+        return ""
+
     def text(self) -> str:
         return sentences(
             "A topic is its share of each word: the word's count there plus β, over the topic's size plus β for each"
@@ -51,6 +60,10 @@ class TopicWords(Step):
                 )
                 for topic, top in enumerate(self.tops[:_MOST_TOPICS], 1)
             ],
+            self._shared(),
+            sum(len(top) < 3 for top in self.tops) > len(self.tops) / 2 > 1
+            and "Most topics have fewer than three different words, a sign that there are too many topics for this"
+            " text.",
             "Do not read too much into this: it is one random sample. Another seed may swap the topics' numbers or"
             " split the words differently, and any name for a topic is yours, not the model's.",
         )
@@ -156,7 +169,7 @@ class Coherence(Step):
             len(top) < len(full)
             and f"By this measure, {agree(len(top), 'topic', 'topics')} {listed(top)}"
             f" {agree(len(top), 'hangs', 'hang')} together best.",
-            len(top) == len(full) > 1 and "Here the topics are level.",
+            len(top) == len(full) > 1 and f"Here topics {listed(full)} are level.",
             len(full) < len(self.topics)
             and "A topic with fewer than three different words cannot be compared, and with fewer than two its"
             " coherence is undefined.",
@@ -167,3 +180,17 @@ class Coherence(Step):
             if each.value is not None:
                 working = total([togetherness(term(both), term(leading)) for both, leading in each.pairs])
                 yield calc(("coherence", topic), f"coherence(topic {topic})", working, each.value)
+
+    def frames(self) -> Frames:
+        lines = [
+            [topic, a, b, both, leading]
+            for topic, each in enumerate(self.topics, 1)
+            for (a, b), (both, leading) in zip(combinations(each.top, 2), each.pairs, strict=True)
+        ]
+        if rows := [table.row(str(place), line) for place, line in enumerate(lines[: table.MOST_ROWS])]:
+            columns = ["topic", "higher", "lower", "with both", "with higher"]
+            said = "How many documents hold each pair of a topic's leading words."
+            note = "The first topics." * (len(rows) < len(lines))
+            yield table.Table("pairs", "Documents that hold the leading words", said, columns, rows, note=note).frame(
+                said
+            )

@@ -68,12 +68,16 @@ class Scene:
             height=80 + 44 * len(self._rows),
         )
 
-    def frame(self, seen: Sequence[int], current: Sequence[str] = ()) -> Frame:
+    def frame(self, seen: Sequence[int], current: int | None = None) -> Frame:
         ids, x = [f"token:{token[0]}" for token in self._tokens], [token[2] for token in self._tokens]
         y = [self._rows.index(token[1]) for token in self._tokens]
         said = listed([f"{token[3]} in topic {topic + 1}" for token, topic in zip(self._tokens, seen, strict=True)], 10)
         dots = marks.points("tokens", ids, x, y, [f"topic {topic + 1}" for topic in seen])
-        return self._plot.frame(f"The words in reading order: {said}.", add=[dots], current=current)
+        return self._plot.frame(
+            f"The words in reading order: {said}.",
+            add=[dots],
+            current=[each for each in ids if each == f"token:{current}"],
+        )
 
     @cached_property
     def curve(self) -> Plot:

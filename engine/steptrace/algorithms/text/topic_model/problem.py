@@ -37,6 +37,12 @@ class Problem(CorpusProblem):
             " used; names are taken in alphabetical order."
         ),
     )
+    first_word: Annotated[int, between(1, MOST_CHARACTERS)] = Field(
+        1,
+        description=(
+            "The word whose draw is worked in full, counted through all the documents. Each sweep starts there."
+        ),
+    )
     seed: Seed = Field(0, description="Settles the start and every draw.")
 
 
@@ -46,7 +52,7 @@ class Result(Record):
     assignments: list[tuple[int, ...]]
     """Each word's last topic, counted from 1."""
     first_draw: tuple[Number, ...]
-    """The probability of each topic for the first word, given the start."""
+    """The probability of each topic for `first_word`, given the start."""
     coherence: list[Number | None]
 
 
@@ -90,6 +96,10 @@ def start(problem: Problem, random: Random) -> tuple[int, list[int]]:
     for field in ("alpha", "beta"):
         if getattr(problem, field) > 1000:
             raise InputError(f"{field} is {getattr(problem, field)}, past the limit of 1,000", field)
+    if problem.first_word > problem.corpus.size:
+        raise InputError(
+            f"first_word is {problem.first_word}, but there are {problem.corpus.described()}", "first_word"
+        )
     if problem.assignments is None:
         size = problem.topics or 2
         return size, [random.randrange(size) for _ in range(problem.corpus.size)]

@@ -1,10 +1,9 @@
 """Collapsed Gibbs sampling: the counts, and how one word's topic is drawn from them."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from math import fsum, lgamma
-from typing import Any
 
 from steptrace.algorithms.common.bayes import smoothed
 from steptrace.algorithms.text._corpus import Corpus
@@ -17,6 +16,10 @@ _share = original(smoothed)
 def pull(in_document: V, length: V, in_topic: V, size: V, priors: Sequence[V]) -> V:
     """The document's share of a topic, times the topic's share of the word. `priors` is α, Kα, β and Vβ."""
     return _share(in_document, length, priors[0], priors[1]) * _share(in_topic, size, priors[2], priors[3])
+
+
+_pull: Callable[..., float] = pull
+"""On plain floats, for the draws that are not shown."""
 
 
 @formula
@@ -34,7 +37,7 @@ class Sampler:
         self.tokens = [(place, word) for place, document in enumerate(corpus.documents) for word in document]
         self.lengths = [len(document) for document in corpus.documents]
         self.assignments = list(assignments)
-        self.priors: Sequence[Any] = (alpha, topics * alpha, beta, len(corpus.vocabulary) * beta)
+        self.priors = (alpha, topics * alpha, beta, len(corpus.vocabulary) * beta)
         self.by_document = [[0] * topics for _ in corpus.documents]
         self.by_word = {word: [0] * topics for word in corpus.vocabulary}
         self.sizes = [0] * topics
@@ -42,18 +45,17 @@ class Sampler:
             for counts in (self.by_document[place], self.by_word[word], self.sizes):
                 counts[topic] += 1
 
-    def redraw(self, token: int, chance: float) -> bool:
-        """Gives one word the topic that `chance`, between 0 and 1, falls on. Says whether that is a new one."""
+    def redraw(self, token: int, chance: float) -> None:
+        """Gives one word the topic that `chance`, between 0 and 1, falls on."""
         (place, word), old = self.tokens[token], self.assignments[token]
         tables = self.by_document[place], self.by_word[word], self.sizes
         for counts in tables:
             counts[old] -= 1
-        length: Any = self.lengths[place] - 1
-        ends = list(accumulate([pull(a, length, b, size, self.priors) for a, b, size in zip(*tables, strict=True)]))
+        length = self.lengths[place] - 1
+        ends = list(accumulate([_pull(a, length, b, size, self.priors) for a, b, size in zip(*tables, strict=True)]))
         new = self.assignments[token] = bisect_right(ends, chance * ends[-1], hi=len(ends) - 1)
         for counts in tables:
             counts[new] += 1
-        return new != old
 
     def log_probability(self) -> float:
         """ln P(words, topics), with the shares integrated out."""

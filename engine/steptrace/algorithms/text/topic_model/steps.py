@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from steptrace.algorithms.common.normalise import share
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.text._corpus import word_table
-from steptrace.algorithms.text._pictures import bar_chart
+from steptrace.algorithms.text._pictures import bar_chart, word_table
 from steptrace.algorithms.text.topic_model.pictures import Scene, added
 from steptrace.algorithms.text.topic_model.sampler import pull
 from steptrace.errors import quoted
@@ -14,7 +13,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import sub
 from steptrace.maths.number import Number
 from steptrace.maths.terms import named, term
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import agree, listed, ordinal, plural, sentences
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Record, Step, Working
 from steptrace.trace.views import table
@@ -24,6 +23,7 @@ class Draw(Record):
     """One word, and each topic's counts without it."""
 
     document: int
+    position: int
     word: str
     topic: int
     in_document: tuple[int, ...]
@@ -75,7 +75,8 @@ class TakeOut(Step):
         draw = self.draw
         return (
             "Gibbs sampling redraws one word's topic at a time, as if all the others were right. Begin with"
-            f" {quoted(draw.word)}, the first word of D{draw.document}. It is in topic {draw.topic}, so take 1 off each"
+            f" {quoted(draw.word)}, the {ordinal(draw.position)} word of D{draw.document}. It is in topic {draw.topic},"
+            " so take 1 off each"
             " of that topic's three counts: otherwise the word would vote for itself."
         )
 
@@ -90,7 +91,7 @@ class TakeOut(Step):
         yield table.Table("without", "The counts without it", said, columns, rows).frame(
             said, current=[str(draw.topic)]
         )
-        yield self.scene.frame(self.seen, ["token:0"])
+        yield self.scene.frame(self.seen, self.scene.problem.first_word - 1)
 
 
 class WeighTopics(Step):
@@ -145,7 +146,7 @@ class DrawTopic(Step):
     kind = "draw-topic"
     probabilities: tuple[Number, ...]
     topic: int | None
-    chance: Context[Number]
+    chance: Context[Number | None]
     weights: Context[Sequence[Number]]
     draw: Context[Draw]
 

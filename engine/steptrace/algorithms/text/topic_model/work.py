@@ -1,4 +1,6 @@
+from collections.abc import Sequence
 from itertools import accumulate, combinations, pairwise
+from operator import ne
 from random import Random
 
 from steptrace import limits
@@ -11,7 +13,7 @@ from steptrace.algorithms.text.topic_model.problem import Problem, Result, start
 from steptrace.algorithms.text.topic_model.sampler import Sampler, pull, togetherness, without_itself
 from steptrace.errors import InputError
 from steptrace.maths.functions import total
-from steptrace.maths.number import inexact, ratio
+from steptrace.maths.number import Number, inexact, ratio
 from steptrace.maths.words import plural
 from steptrace.trace.flow import Steps, fold
 
@@ -30,31 +32,18 @@ def _coherence(corpus: Corpus, counts: dict[str, int]) -> findings.Coherent:
     )
 
 
-def topic_model(problem: Problem) -> Steps[Result]:
-    corpus, random, alpha, beta = problem.corpus, Random(problem.seed), problem.alpha, problem.beta
-    topics, first = start(problem, random)
-    words = len(corpus.vocabulary)
-    if topics * (words + len(corpus.documents)) > limits.CELLS:
-        raise InputError(
-            f"{topics} topics for {corpus.described()} are past the limit of {limits.CELLS:,} shares", "topics"
-        )
-    most = _MOST_WORK // ((corpus.size + len(corpus.documents)) * (topics + 4))
-    sweeps = passes_within(problem.iterations, most, f"{plural(corpus.size, 'word')} in {plural(topics, 'topic')}")
-    sampler = Sampler(corpus, topics, first, alpha.f, beta.f)
-    scene = Scene(problem, topics, [sampler.log_probability()])
-    yield steps.Start(
-        tuple(sampler.sizes), scene.seen(first), {word: tuple(sampler.by_word[word]) for word in corpus.shown}, scene
-    )
-
-    (place, word), old = sampler.tokens[0], first[0]
-    tables = sampler.by_document[place], sampler.by_word[word], sampler.sizes
+def _one_draw(problem: Problem, sampler: Sampler, scene: Scene, chance: float | None) -> Steps[tuple[Number, ...]]:
+    """Works one word's draw in exact numbers, and makes it if there is a `chance`. Gives each topic's probability."""
+    token = problem.first_word - 1
+    (place, word), old = sampler.tokens[token], sampler.assignments[token]
     in_document, in_topic, sizes = (
         tuple(without_itself(count) if topic == old else count for topic, count in enumerate(counts))
-        for counts in tables
+        for counts in (sampler.by_document[place], sampler.by_word[word], sampler.sizes)
     )
-    draw = steps.Draw(place + 1, word, old + 1, in_document, in_topic, sizes)
-    yield steps.TakeOut(draw, scene.seen(first), scene)
-    priors = alpha, alpha * topics, beta, beta * words
+    position = token - sum(sampler.lengths[:place]) + 1
+    draw = steps.Draw(place + 1, position, word, old + 1, in_document, in_topic, sizes)
+    yield steps.TakeOut(draw, scene.seen(sampler.assignments), scene)
+    priors = problem.alpha, problem.alpha * len(sizes), problem.beta, problem.beta * len(sampler.by_word)
     pulls = tuple(
         pull(ratio(a), ratio(sum(in_document)), ratio(b), ratio(size), priors)
         for a, b, size in zip(in_document, in_topic, sizes, strict=True)
@@ -62,27 +51,30 @@ def topic_model(problem: Problem) -> Steps[Result]:
     yield steps.WeighTopics(pulls, draw, scene)
     whole = total(pulls)
     probabilities = tuple(share(each, whole) for each in pulls)
-    chance = random.random()
-    moved = bool(sweeps) and sampler.redraw(0, chance)
-    yield steps.DrawTopic(probabilities, sampler.assignments[0] + 1 if sweeps else None, inexact(chance), pulls, draw)
+    if chance is None:
+        yield steps.DrawTopic(probabilities, None, None, pulls, draw)
+    else:
+        sampler.redraw(token, chance)
+        yield steps.DrawTopic(probabilities, sampler.assignments[token] + 1, inexact(chance), pulls, draw)
+    return probabilities
 
-    def sweep_all() -> Steps[None]:
-        for number in range(1, sweeps + 1):
-            changes = sum([sampler.redraw(token, random.random()) for token in range(number == 1, corpus.size)])
-            scene.fits.append(sampler.log_probability())
-            before, after = map(inexact, scene.fits[-2:])
-            yield steps.Sweep(
-                number,
-                changes + (moved and number == 1),
-                after,
-                before,
-                number == sweeps,
-                scene.seen(sampler.assignments),
-                scene,
-            )
 
-    yield from fold(sweep_all(), steps.MoreSweeps, first=2)
+def _sweeps(sweeps: int, sampler: Sampler, scene: Scene, before: Sequence[int], random: Random) -> Steps[None]:
+    """The first sweep's first word has been drawn already. `before` is the topics before that."""
+    first = scene.problem.first_word - 1
+    order = [*range(first, len(before)), *range(first)]
+    for number in range(1, sweeps + 1):
+        for token in order[1:] if number == 1 else order:
+            sampler.redraw(token, random.random())
+        moved, before = sum(map(ne, before, sampler.assignments)), list(sampler.assignments)
+        scene.fits.append(sampler.log_probability())
+        old, new = map(inexact, scene.fits[-2:])
+        yield steps.Sweep(number, moved, new, old, number == sweeps, scene.seen(before), scene)
 
+
+def _read_off(problem: Problem, sampler: Sampler, first_draw: tuple[Number, ...]) -> Steps[Result]:
+    corpus, alpha, beta = problem.corpus, problem.alpha, problem.beta
+    topics, words = len(sampler.sizes), len(corpus.vocabulary)
     counts = [{word: each[topic] for word, each in sampler.by_word.items()} for topic in range(topics)]
     topic_words = [
         {word: smoothed(ratio(count), ratio(size), beta, beta * words) for word, count in each.items()}
@@ -100,4 +92,25 @@ def topic_model(problem: Problem) -> Steps[Result]:
         tuple(topic + 1 for topic in sampler.assignments[a:b])
         for a, b in pairwise(accumulate(sampler.lengths, initial=0))
     ]
-    return Result(topic_words, mixes, last, probabilities, [each.value for each in coherence])
+    return Result(topic_words, mixes, last, first_draw, [each.value for each in coherence])
+
+
+def topic_model(problem: Problem) -> Steps[Result]:
+    corpus, random, alpha, beta = problem.corpus, Random(problem.seed), problem.alpha, problem.beta
+    topics, first = start(problem, random)
+    words = len(corpus.vocabulary)
+    if topics * (words + len(corpus.documents)) > limits.CELLS:
+        raise InputError(
+            f"{topics} topics for {corpus.described()} are past the limit of {limits.CELLS:,} shares", "topics"
+        )
+    most = _MOST_WORK // ((corpus.size + len(corpus.documents)) * (topics + 4))
+    sweeps = passes_within(problem.iterations, most, f"{plural(corpus.size, 'word')} in {plural(topics, 'topic')}")
+    sampler = Sampler(corpus, topics, first, alpha.f, beta.f)
+    scene = Scene(problem, topics, [sampler.log_probability()])
+    yield steps.Start(
+        tuple(sampler.sizes), scene.seen(first), {word: tuple(sampler.by_word[word]) for word in corpus.shown}, scene
+    )
+
+    first_draw = yield from _one_draw(problem, sampler, scene, random.random() if sweeps else None)
+    yield from fold(_sweeps(sweeps, sampler, scene, first, random), steps.MoreSweeps, first=2)
+    return (yield from _read_off(problem, sampler, first_draw))

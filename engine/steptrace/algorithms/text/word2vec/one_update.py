@@ -3,6 +3,7 @@
 from steptrace.algorithms.common.activations import exponentials, shift_of
 from steptrace.algorithms.common.optimisers import stepped
 from steptrace.algorithms.text._pictures import bar_chart
+from steptrace.algorithms.text._vectors import written
 from steptrace.algorithms.text._words import quotes
 from steptrace.algorithms.text.word2vec.network import Update, blame, error, update
 from steptrace.errors import quoted
@@ -14,6 +15,7 @@ from steptrace.maths.number import Number
 from steptrace.maths.terms import named, term, terms
 from steptrace.maths.words import agree, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import table
 
 _MOST_WORDS = 8
 _MOST_ENTRIES = 4
@@ -140,6 +142,19 @@ class Errors(Step):
                 value,
             )
 
+    def frames(self) -> Frames:
+        update, target = self.update, self.update.example.target
+        rows = [
+            table.row(
+                f"w:{word}",
+                [word, update.scores[word], update.probabilities[word], int(word == target), update.errors[word]],
+            )
+            for word in _shown(update)
+        ]
+        said = "Each word's score, probability and error, with the right word marked."
+        columns = ["word", "score z", "P", "wanted", "error e"]
+        yield table.Table("errors", "The errors", said, columns, rows).frame(said, current=[f"w:{target}"])
+
 
 class MoveVectors(Step):
     kind = "move-vectors"
@@ -196,3 +211,18 @@ class MoveVectors(Step):
                     working,
                     update.new_inputs[word][place],
                 )
+
+    def frames(self) -> Frames:
+        update = self.update
+        inputs, shown = (
+            update.inputs | update.new_inputs,
+            sorted({*_shown(update), *list(update.new_inputs)[:_MOST_ENTRIES]}),
+        )
+        rows = [
+            table.row(f"w:{word}", [word, written(inputs[word]), written(update.new_outputs[word])]) for word in shown
+        ]
+        said = "The vectors after one update, with those of the given words and the right word marked."
+        moved = [table.cell(f"w:{word}", 1) for word in shown if word in update.new_inputs]
+        yield table.Table("moved", "The vectors after one update", said, ["word", "input v", "output u"], rows).frame(
+            said, current=[*moved, table.cell(f"w:{update.example.target}", 2)]
+        )

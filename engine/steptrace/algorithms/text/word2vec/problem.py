@@ -6,8 +6,8 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field
 
 from steptrace import limits
-from steptrace.algorithms.text._corpus import CorpusProblem
-from steptrace.algorithms.text._vectors import WordVectors, spellings
+from steptrace.algorithms.text._corpus import MOST_CHARACTERS, CorpusProblem, Document
+from steptrace.algorithms.text._vectors import WordVectors, as_token, spellings
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import Positive, Seed, between, default
 from steptrace.maths.linear import Vector
@@ -21,6 +21,9 @@ _LARGEST = 100
 
 
 class Problem(CorpusProblem):
+    documents: tuple[Document, ...] = Field(
+        min_length=1, max_length=limits.ROWS, description=f"The texts: {MOST_CHARACTERS:,} characters at most, in all."
+    )
     model: Literal["skip-gram", "cbow"] = Field(
         "skip-gram", description="Whether a word predicts its neighbours, or they predict it."
     )
@@ -48,12 +51,18 @@ class Result(Record):
     outcome: Literal["stopped", "diverged"]
 
 
-def _given(problem: Problem, field: str, size: int) -> Vectors:
+def _vocabulary(problem: Problem) -> list[str]:
+    """The words of the documents, and any others that have a vector."""
+    named = {as_token(name) for given in (problem.vectors, problem.output_vectors) for name in given or ()}
+    return sorted((named - problem.stops).union(problem.corpus.vocabulary))
+
+
+def _given(problem: Problem, field: str, vocabulary: list[str], size: int) -> Vectors:
     given: Vectors = getattr(problem, field)
     names, found = spellings(given, field), {}
-    for word in problem.corpus.vocabulary:
+    for word in vocabulary:
         if word not in names:
-            raise InputError(f"there is no vector for {quoted(word)}, which is in the documents", field)
+            raise InputError(f"there is no vector for {quoted(word)}, which is in the vocabulary", field)
         vector = found[word] = given[names[word]]
         if len(vector) != size:
             raise InputError(f"these vectors have length {len(vector)}, but the model has dimensions = {size}", field)
@@ -64,11 +73,8 @@ def _given(problem: Problem, field: str, size: int) -> Vectors:
 
 def start(problem: Problem) -> tuple[Vectors, Vectors]:
     """The input vectors and the output vectors. Random entries are tenths, so that the first update is short."""
-    random, vocabulary, given = (
-        Random(problem.seed),
-        problem.corpus.vocabulary,
-        problem.vectors or problem.output_vectors,
-    )
+    random, vocabulary = Random(problem.seed), _vocabulary(problem)
+    given = problem.vectors or problem.output_vectors
     size = problem.dimensions or (len(next(iter(given.values()))) if given else 2)
     if problem.learning_rate > _LARGEST:
         raise InputError(f"learning_rate is {problem.learning_rate}, past the limit of {_LARGEST}", "learning_rate")
@@ -81,7 +87,7 @@ def start(problem: Problem) -> tuple[Vectors, Vectors]:
     tenths = [ratio(each, 10, decimal=True) for each in range(-5, 6) if each]
     inputs, outputs = (
         (
-            _given(problem, field, size)
+            _given(problem, field, vocabulary, size)
             if getattr(problem, field)
             else {word: tuple(random.choices(tenths, k=size)) for word in vocabulary}
         )

@@ -8,12 +8,11 @@ import numpy as np
 from steptrace.algorithms.common.distance import cosine_similarity
 from steptrace.algorithms.common.eigen import float_eigen
 from steptrace.algorithms.text._pictures import progress
-from steptrace.algorithms.text._vectors import MOST_SHOWN
+from steptrace.algorithms.text._vectors import written
 from steptrace.algorithms.text._words import quotes
 from steptrace.algorithms.text.word2vec.problem import Problem, Vectors
-from steptrace.maths.calculation import apart, calc, text_of
+from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import Array, ln, total
-from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number, ratio
 from steptrace.maths.terms import terms
 from steptrace.maths.words import plural, sentences
@@ -68,10 +67,6 @@ class MakePairs(Step):
         )
 
 
-def _written(vector: Vector) -> str:
-    return text_of(vector) if len(vector) <= MOST_SHOWN else text_of(vector[:MOST_SHOWN])[:-1] + ", …)"
-
-
 class StartVectors(Step):
     kind = "start-vectors"
     loss: Number
@@ -83,6 +78,7 @@ class StartVectors(Step):
         return "Give each word two vectors"
 
     def text(self) -> str:
+        unused = [word for word in self.inputs if word not in self.problem.corpus.frequencies]
         random = [
             name
             for name, given in (("input", self.problem.vectors), ("output", self.problem.output_vectors))
@@ -91,19 +87,17 @@ class StartVectors(Step):
         return sentences(
             "A word has an input vector v for when it predicts, and an output vector u for when it is predicted. The"
             " input vectors are the ones that are kept.",
-            (
-                f"The {' and '.join(random)} vectors start small and random: if all were 0, no gradient would move"
-                " them."
-                if random
-                else "Both start as they were given."
-            ),
+            len(random) == 2 and "Both start small and random: if all were 0, no gradient would move them.",
+            len(random) == 1 and f"The {random[0]} vectors are not given, so they start small and random.",
+            not random and "Both start as they were given.",
+            bool(unused) and f"The text never uses {quotes(unused)}, but every word with a vector can be predicted.",
             f"The mean loss starts at {self.loss:~}, where guessing blindly would give ln {len(self.inputs)}"
             f" {ln(ratio(len(self.inputs))):=}.",
         )
 
     def frames(self) -> Frames:
         rows = [
-            table.row(f"w:{word}", [word, _written(self.inputs[word]), _written(self.outputs[word])])
+            table.row(f"w:{word}", [word, written(self.inputs[word]), written(self.outputs[word])])
             for word in list(self.inputs)[: table.MOST_ROWS]
         ]
         note = f"The first {len(rows)} of {len(self.inputs):,} words." * (len(rows) < len(self.inputs))
@@ -126,10 +120,7 @@ class Pass(Step):
 
     def text(self) -> str:
         if self.ran_away:
-            return (
-                "Each step overshoots further than the last, and the scores have passed a billion, so training stops"
-                " here."
-            )
+            return "The steps overshoot, and the scores have passed a billion, so training stops here."
         if self.before is None:
             return (
                 f"Make the same update for each of the {self.examples} examples in turn, each from the vectors that the"
@@ -187,16 +178,15 @@ class ReadVectors(Step):
         )
 
     def text(self) -> str:
-        said = "With the last vectors, the mean loss is {1}, against {0} at the start.".format(
-            *apart(self.first_loss, self.loss)
-        )
+        before, after = apart(self.first_loss, self.loss)
+        said = f"With the last vectors held still, the mean loss is {after}, against {before} at the start."
         if self.diverged:
             return f"{said} Training has diverged: the learning rate is too high, and these vectors mean nothing."
         return sentences(
             said,
             self.loss > self.first_loss and "It has risen, so try a lower learning rate.",
             self._closest(),
-            "Do not trust the picture for more than that. Its axes mean nothing, another seed gives another picture,"
+            "Do not read much into the picture. Its axes mean nothing, another seed gives another picture,"
             " and opposites with the same neighbours land together too. Useful vectors need millions of words.",
             len(self.vectors[self.shown[0]]) > 2
             and "It is also a flat shadow, on the two directions in which the words spread most.",

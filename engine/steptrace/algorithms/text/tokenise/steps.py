@@ -1,45 +1,33 @@
-"""From a text to its tokens: split, lower-case, drop stop words, and reduce to stems or lemmas."""
+"""Each stage, and the table that follows the words through them."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from random import Random
 
-from pydantic import Field
-
-from steptrace.algorithms.text._corpus import Document, TextProblem, check_vocabulary
+from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.text._corpus import TextProblem
 from steptrace.algorithms.text._pictures import MOST_BARS, bar_chart
-from steptrace.algorithms.text._words import quotes, split
+from steptrace.algorithms.text._words import quotes
 from steptrace.errors import quoted
-from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import calc
 from steptrace.maths.number import ratio
 from steptrace.maths.terms import term
 from steptrace.maths.words import agree, listed, plural, sentences
-from steptrace.trace.algorithm import Algorithm
-from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps
-from steptrace.trace.step import Context, Frames, Record, Step, Working
+from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
 from steptrace.trace.views.picture import Frame
 
 _NEGATIONS = ("not", "no", "nor", "never", "cannot")
-
-
-class Problem(TextProblem):
-    text: Document = Field(description="The text. In a script without spaces, put spaces between the words.")
-
-
-class Result(Record):
-    tokens: tuple[str, ...]
-    vocabulary: tuple[str, ...]
+_HYPHENED = re.compile(r"[^\W_]-[^\W_]")
+_POINTED = re.compile(r"\d[.,]\d")
 
 
 class Scene:
     """A row for each word, and a column for each stage, which fill in as the stages are reached."""
 
-    def __init__(self, problem: Problem, written: Sequence[str]) -> None:
-        self.problem, self.written = problem, written
+    def __init__(self, problem: TextProblem, text: str, written: Sequence[str]) -> None:
+        self.problem, self.text, self.written = problem, text, written
 
     @cached_property
     def _stages(self) -> dict[str, list[str]]:
@@ -73,15 +61,17 @@ class Scene:
 
 def _changes(before: Sequence[str], after: Sequence[str]) -> str:
     pairs = dict.fromkeys(zip(before, after, strict=True))
-    return listed([f"{quoted(old)} → {quoted(new)}" for old, new in pairs if old != new], 5)
+    return listed([f"{quoted(old)} → {quoted(new)}" for old, new in pairs if old != new], 8)
 
 
 def _merged(before: Sequence[str], after: Sequence[str]) -> str:
     forms: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for old, new in zip(before, after, strict=True):
         forms[new][old] = None
-    most = max(forms.values(), key=len, default={})
-    return f"Now {quotes(most, 4)} count as one word." * (len(most) > 1)
+    groups = sorted((each for each in forms.values() if len(each) > 1), key=len, reverse=True)
+    if not groups:
+        return ""
+    return f"Now {quotes(groups[0], 4)} count as one word{f', as do {quotes(groups[1], 4)}' if groups[1:] else ''}."
 
 
 class Split(Step):
@@ -103,8 +93,9 @@ class Split(Step):
             bool(marked)
             and "Vowel signs and other marks belong to their letters: a rule that kept only letters would break up"
             f" {quotes(marked, 3)}.",
-            any(len(split(piece)) > 1 for piece in self.scene.problem.text.split() if "-" in piece)
+            bool(_HYPHENED.search(self.scene.text))
             and "A hyphen is punctuation, so the parts that it joins become separate words.",
+            bool(_POINTED.search(self.scene.text)) and "A point or comma cuts a number in two as well.",
         )
 
     def frames(self) -> Frames:
@@ -177,7 +168,7 @@ class Reduce(Step):
         stem = self.method == "stem"
         return sentences(
             "Forms of one word should be counted together.",
-            "A stemmer strips endings by rule" if stem else "A lemma is the form that a dictionary lists",
+            "Stemming strips endings by rule" if stem else "A lemma is the form that a dictionary lists",
         ) + sentences(
             (
                 f": {_changes(self.before, self.after)}."
@@ -186,7 +177,8 @@ class Reduce(Step):
             ),
             _merged(self.before, self.after),
             (
-                "It knows no meanings, so a stem need not be a real word, irregular forms are missed, and unrelated"
+                "A stemmer knows no meanings, so a stem need not be a real word, irregular forms are missed, and"
+                " unrelated"
                 " words can merge."
                 if stem
                 else (
@@ -212,11 +204,14 @@ class CountTokens(Step):
     def text(self) -> str:
         if not self.size:
             return "No token is left, so a model would see this text as empty."
-        word, count = self.counts.most_common(1)[0]
+        top = leaders(self.counts)
+        count = self.counts[top[0]]
         return sentences(
-            f"What is left {agree(self.size, 'is', 'are')} {plural(self.size, 'token')}, from a vocabulary of"
+            f"That leaves {plural(self.size, 'token')}, from a vocabulary of"
             f" {plural(self.different, 'different word')}.",
-            f"The commonest is {quoted(word)}, which comes {count} times." if count > 1 else "No word comes twice.",
+            f"The commonest {agree(len(top), 'is', 'are')} {quotes(top)}, with a count of {count}."
+            if count > 1
+            else "No word comes twice.",
             "A bag of words keeps these counts and forgets the order.",
         )
 
@@ -232,99 +227,3 @@ class CountTokens(Step):
                 "count",
                 {word: ratio(count) for word, count in self.counts.most_common(MOST_BARS)},
             )
-
-
-def tokenise(problem: Problem) -> Steps[Result]:
-    written = split(problem.text, "text")
-    tokens = [word.lower() for word in written]
-    check_vocabulary(tokens, "text")
-    scene = Scene(problem, written)
-    yield Split(len(written), scene)
-    yield LowerCase(tokens, scene)
-    if problem.stops:
-        dropped = [word for word in tokens if word in problem.stops]
-        tokens = [word for word in tokens if word not in problem.stops]
-        yield DropStopWords(len(tokens), dropped, scene)
-    if problem.reduce != "none":
-        before, tokens = tokens, list(map(problem.root, tokens))
-        yield Reduce(problem.reduce, before, tokens, scene)
-    counts = Counter(tokens)
-    yield CountTokens(len(tokens), len(counts), counts)
-    return Result(tuple(tokens), tuple(sorted(counts)))
-
-
-def conclusion(_: Problem, result: Result) -> str:
-    if not result.tokens:
-        return "The text gives no tokens."
-    return f"The text gives {plural(len(result.tokens), 'token')}: {listed(result.tokens, 15)}."
-
-
-def conventions(problem: Problem, _: Result) -> Conventions:
-    if not problem.stops:
-        yield "stop_words", "No stop words are dropped."
-
-
-def asks(_: Problem, result: Result) -> Iterator[Ask]:
-    yield Ask("tokens", "How many tokens are left at the end?", "A word that comes again is another token.")
-    yield Ask("vocabulary", "How many different words are among them?", "Compare the words after every stage is done.")
-
-
-def draft(random: Random) -> Draft:
-    one, other = random.sample(["cat", "dog", "bird", "horse", "goat", "duck"], 2)
-    verb, second = random.sample(["jump", "walk", "look", "wait", "kick"], 2)
-    ending = random.choice([f"the {one} is {verb}ing", f"a {other} {verb}s", f"the {one} and a {other} {second}ed"])
-    text = f"The {one}s {verb}ed, a {other} is {second}ing, and {ending}."
-    return Draft(
-        f"Tokenise “{text}” Lower-case it, drop the stop words “the”, “a”, “and” and “is”, and cut each word to its"
-        " stem.",
-        {"text": text, "stop_words": ["the", "a", "and", "is"], "reduce": "stem"},
-    )
-
-
-MISTAKES: list[Mistake[Problem]] = [
-    Mistake(
-        "stop-words-kept", "The stop words were counted. Drop them first.", "drop-stop-words", {"stop_words": None}
-    ),
-    Mistake(
-        "forms-not-merged",
-        "Forms of one word were counted apart. Once reduced, they are the same word.",
-        "reduce",
-        {"reduce": "none"},
-    ),
-]
-_STUDIES = "She studies mice, and the mouse was studying the universe at university."
-
-ALGORITHM = Algorithm(
-    title="Tokenising",
-    summary=(
-        "Turns a text into the words that a model counts: split, lower-case, drop stop words, and stem or lemmatise."
-    ),
-    formula="text → words → lower case → without stop words → stems or lemmas",
-    terms={
-        "token": "One occurrence of a word.",
-        "vocabulary": "The different words.",
-        "stop word": "A word too common to say what a text is about.",
-        "stem": "What is left when rules have stripped a word's endings.",
-        "lemma": "The form of a word that a dictionary lists.",
-    },
-    references=[
-        (
-            "Manning, Raghavan and Schütze, Introduction to Information Retrieval, Cambridge University Press, 2008,"
-            " chapter 2"
-        ),
-        "Porter, An algorithm for suffix stripping, Program 14(3), 1980",
-    ],
-    examples={
-        "stems": {"text": _STUDIES, "stop_words": ["the", "and", "at"], "reduce": "stem"},
-        "lemmas": {"text": _STUDIES, "stop_words": ["the", "and", "at"], "reduce": "lemma"},
-        "lost-negation": {"text": "The film isn’t good, and I would not recommend it.", "stop_words": "standard"},
-        "many-scripts": {"text": "Café-style chai: हिन्दी में चाय, తెలుగులో టీ!"},
-    },
-    problem=Problem,
-    result=Result,
-    work=tokenise,
-    steps=[Split, LowerCase, DropStopWords, Reduce, CountTokens],
-    conclusion=conclusion,
-    conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft),
-)

@@ -78,3 +78,24 @@ def test_a_text_column_is_left_out_with_a_word_and_costs_no_row():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("k-means", {"data": table([[1, 2], [3, 4]]), **more})
+
+
+def test_a_first_split_gives_the_centres():
+    data = table([[5, 3], [-1, 1], [1, -2], [-3, -2]])
+    trace = assert_sound("k-means", {"data": data, "clusters": [["1", "2"], ["3", [-3, -2]]]})
+    assert [line["value"]["text"] for line in trace["steps"][0]["calculations"]] == ["(2, 2)", "(−1, −2)"]
+    assert trace["result"]["clusters"] == [["1"], ["2", "3", "4"]] and trace["result"]["sse"]["exact"] == "14"
+    with pytest.raises(steptrace.InputError, match="twice"):
+        steptrace.run("k-means", {"data": data, "clusters": [["1", "2"], ["2"]]})
+
+
+def test_a_long_table_has_exact_centres_written_as_decimals():
+    trace = assert_sound("k-means", {"data": table([[row * row] for row in range(31)] + [[1]] * 2), "k": 1})
+    assert trace["result"]["centres"][0][0]["exact"] == "9457/33"
+    assert "μ₁ ≈ 286.576" in trace["steps"][2]["text"]
+
+
+def test_the_table_of_distances_is_exact():
+    input = {"data": table([[0.1, "1/3"], [2, 1]]), "centres": [["1/2", 0], [2, 2]], "iterations": 1}
+    rows = steptrace.run("k-means", input).record()["views"]["round-1"]["rows"]
+    assert [row["cells"][1:3] for row in rows] == [["0.271", "6.388"], ["3.25", "1"]]

@@ -40,7 +40,20 @@ def test_it_agrees_with_trying_every_swap():
         ]
 
 
-@pytest.mark.parametrize(("medoids", "words"), [(["1", "1"], "twice"), ([[2, 2]], "must be a row"), (["Z"], "no row")])
+@pytest.mark.parametrize(("medoids", "words"), [(["1", "1"], "twice"), ([[2, 2]], "must list rows"), (["Z"], "no row")])
 def test_refusals(medoids, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("k-medoids", {"data": table([[1, 2], [3, 4]]), "medoids": medoids})
+
+
+def test_points_on_a_line_may_be_given_by_value():
+    line = {"columns": ["x"], "rows": [[10], [20], [30], [80], [90]]}
+    for medoids in ([10, 20], ["1", "2"], [1, 2]):
+        trace = steptrace.run("k-medoids", {"data": line, "medoids": medoids}).record()
+        assert trace["steps"][1]["facts"]["medoids"] == ["1", "2"]
+    assert trace["summary"] == "The medoids are 80 and 20, with cost = 30."
+
+
+def test_a_swap_for_a_twin_is_the_best_when_all_others_cost_more():
+    trace = assert_sound("k-medoids", {"data": {"columns": ["x"], "rows": [[5], [5], [9]]}, "medoids": ["1"]})
+    assert "leave the cost at 4" in trace["steps"][-1]["text"]

@@ -70,3 +70,34 @@ def test_eigenvalues_alone():
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("pca", input)
+
+
+@pytest.mark.parametrize(("retain", "kept"), [(0.4, 1), ("90%", 3), (0.91, 4), (1, 4)])
+def test_retain_keeps_the_fewest_components_that_reach_it(retain, kept):
+    assert result_of("pca", {"eigenvalues": [4, 3, 2, 1, 0], "retain": retain})["kept"] == kept
+
+
+def test_retain_trims_the_projection():
+    found = result_of("pca", {"data": {"columns": ["x", "y"], "rows": [[1, 2], [2, 4], [4, 7]]}, "retain": 0.9})
+    assert len(found["components"]) == len(found["projected"][0]) == 1
+
+
+def test_a_surd_eigenvalue_has_its_exact_component():
+    trace = assert_sound("pca", {"covariance": [[2, 1, 0], [1, 2, 1], [0, 1, 2]]})
+    assert [x["text"] for x in trace["result"]["components"][0]] == ["1/2", "√2/2", "1/2"]
+
+
+def test_standardised_features_are_not_called_unscaled():
+    data = {"columns": ["x", "y"], "rows": [[1, 200], [2, 900], [4, 700]]}
+    for standardise in (False, True):
+        conventions = steptrace.run("pca", {"data": data, "standardise": standardise}).record()["conventions"]
+        assert any("silences" in each["text"] for each in conventions) != standardise
+
+
+def test_a_large_offset_changes_nothing_after_scaling():
+    rows = [[1, 3, 0], [2, 4, 2], [0, 0, 0], [3, 3, 3], [3, 5, 2], [1, 0, 4]]
+    near, far = (
+        result_of("pca", {"data": [[x + offset for x in row] for row in rows], "scale": "z-score"})["projected"]
+        for offset in (0, 10**12)
+    )
+    assert far == [pytest.approx(row) for row in near]

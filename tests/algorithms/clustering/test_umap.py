@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 import steptrace
 from steptrace.algorithms.clustering.umap import fuzzy
+from steptrace.trace import registry
 from tests.algorithms.clustering.tables import grid, slopes, smooth, table
 from tests.conformance.checks import assert_sound, result_of
 
@@ -50,3 +51,9 @@ def test_the_gradient_agrees_with_finite_differences(monkeypatch):
 def test_too_many_neighbours_are_refused():
     with pytest.raises(steptrace.InputError, match="only 3 rows"):
         steptrace.run("umap", {"data": table([[1], [2], [4]]), "neighbours": 4})
+
+
+def test_the_first_example_ends_with_its_three_groups_apart():
+    places = np.array(result_of("umap", dict(registry.algorithm("umap").example()))["embedding"])
+    gaps, groups = np.linalg.norm(places[:, None] - places, axis=2), np.arange(9) // 3
+    assert gaps[groups[:, None] == groups].max() < gaps[groups[:, None] != groups].min()

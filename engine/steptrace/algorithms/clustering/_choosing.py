@@ -32,7 +32,7 @@ def spread_out(size: int, k: int, seed: int, reach: Callable[[int], Array]) -> l
 
 
 def grouped(owners: Array, k: int) -> list[Array]:
-    return [np.flatnonzero(owners == cluster) for cluster in range(k)]
+    return [(owners == cluster).nonzero()[0] for cluster in range(k)]
 
 
 def by_name(names: Sequence[str], groups: Sequence[Sequence[int] | Array]) -> Clusters:

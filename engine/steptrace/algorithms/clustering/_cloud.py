@@ -54,7 +54,10 @@ class Cloud:
         return f"{rows_word(1)} {tag}" if tag.isdigit() and not self._by_value else tag
 
     def each(self, members: Sequence[int] | Array, most: int = 6) -> str:
-        """Rows in a sentence."""
+        """Rows in a sentence: "A and B", or "rows 3 and 7"."""
+        tags = list(map(self.tag, members[:most]))
+        if len(tags) > 1 and not self._by_value and all(map(str.isdigit, tags)):
+            return f"{rows_word()} {listed([*tags, *members[most:]], most)}"
         return listed([*map(self.called, members[:most]), *members[most:]], most)
 
     def set_of(self, members: Sequence[int] | Array, most: int = _NAMED) -> str:
@@ -91,6 +94,17 @@ class Cloud:
         """0 where there are only distances."""
         return len(self.shown.features) if isinstance(self.shown, Dataset) else 0
 
+    @property
+    def caveat(self) -> str:
+        """What to say of a picture that is not the data itself."""
+        if not self.dimensions:
+            return "The map places them so as to match the distances as well as a plane allows."
+        return (
+            f"The picture shows the flat view that keeps the most spread; distances use all {self.dimensions} features."
+            if self.dimensions > 2
+            else ""
+        )
+
     @cached_property
     def _view(self) -> tuple[Array, Array]:
         """Where the picture's origin lies among the features, and its two directions."""
@@ -102,6 +116,8 @@ class Cloud:
         return middle, float_eigen(centred.T @ centred)[1][:2].T
 
     def placed(self, points: Sequence[Sequence[object]] | Array) -> Array:
+        if self.dimensions == 2:
+            return np.array(points, dtype=float)
         middle, directions = self._view
         found: Array = (np.array(points, dtype=float) - middle) @ directions
         return found
@@ -149,6 +165,6 @@ class Cloud:
         """Faint spokes from a place to some rows, where there are few enough to tell apart."""
         if len(self) > FEW_ROWS or self.dimensions == 1 or not len(members):
             return []
-        path = np.empty((2 * len(members), 2))
-        path[::2], path[1::2] = start, self.xy[members]
-        return [marks.curve(id, path[:, 0], path[:, 1], group=self.group(cluster), role="muted")]
+        x, y = [start[0]] * (2 * len(members)), [start[1]] * (2 * len(members))
+        x[1::2], y[1::2] = self.xy[members].T.tolist()
+        return [marks.curve(id, x, y, group=self.group(cluster), role="muted")]

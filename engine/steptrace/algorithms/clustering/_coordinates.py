@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import lcm
 from typing import Any
 
 import numpy as np
 
-from steptrace.algorithms.common.distance import Metric
+from steptrace.algorithms.common.distance import Metric, squared_distance
 from steptrace.algorithms.common.scaling import Scaler
 from steptrace.errors import InputError
+from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.dataset import Dataset, numbers_in
 from steptrace.maths.functions import Array, total
 from steptrace.maths.linear import Matrix, Vector
@@ -39,11 +41,20 @@ class Coordinates:
 
     @cached_property
     def _columns(self) -> list[tuple[Sequence[Any], int, bool]]:
-        """Each column over one denominator. Categories are numbered, and irrational cells stay Numbers."""
-        return [
+        """Each column over one denominator. Categories are numbered, and irrational cells stay Numbers.
+
+        The flag asks for decimals, as every long table does: nobody wants a mean of 3638/83.
+        """
+        found = [
             (each.integers or (each.numbers, 1, False)) if each.numeric else (each.codes, 1, False)
             for each in self.original.features
         ]
+        return [(cells, scale, decimal or len(cells) > FEW_ROWS) for cells, scale, decimal in found]
+
+    @cached_property
+    def decimal(self) -> bool:
+        """Whether distances are written as decimals."""
+        return bool(self.scaler.shifts) or any(decimal for _, _, decimal in self._columns)
 
     @cached_property
     def denominators(self) -> list[int] | None:
@@ -89,6 +100,12 @@ class Coordinates:
         """Measured from `origin`, with a line for each feature."""
         return np.concatenate([self.gaps(feature, [row]) for feature, row in enumerate(self._middle)])
 
+    @cached_property
+    def blur(self) -> Array:
+        """How far a distance from each row may be out, when it is found from `floats`."""
+        found: Array = 1e-13 * np.abs(self.floats).sum(axis=0)
+        return found
+
     def raw_mean(self, rows: Rows) -> Vector:
         """In the table's own units."""
         size, sums = len(rows), self._whole[rows].sum(axis=0).tolist()
@@ -97,18 +114,31 @@ class Coordinates:
         )
 
     def mean(self, rows: Rows) -> Vector:
-        return self.scaled(self.raw_mean(rows))
+        found = self.raw_mean(rows)
+        return self.scaled(found) if self.scaler.shifts else found
+
+    def squares_from(self, centre: Vector, rows: Sequence[int]) -> list[Number]:
+        """Each of those rows' squared distance from a place, worked in whole numbers where it can be."""
+        if self.scaler.shifts or self.denominators is None or not all(x.d for x in centre):
+            return [squared_distance(self.point(row), centre) for row in rows]
+        unit, sums = lcm(*self.denominators, *[x.d for x in centre]), [0] * len(rows)
+        for (cells, scale, _), x in zip(self._columns, centre, strict=True):
+            stretch, at = unit // scale, x.n * (unit // x.d)
+            sums = [so_far + (cells[row] * stretch - at) ** 2 for so_far, row in zip(sums, rows, strict=True)]
+        decimal = self.decimal or any(x.decimal for x in centre)
+        return [ratio(each, unit * unit, decimal) for each in sums]
 
     def squares(self, rows: Rows) -> Number:
         """The sum of those rows' squared distances from their own mean."""
         size, gaps = len(rows), self._whole[rows] - self._whole[rows[0]]
-        sums = zip(
-            gaps.sum(axis=0).tolist(), (gaps * gaps).sum(axis=0).tolist(), self._columns, self.spreads, strict=True
-        )
-        return total(
-            _over(size * squared - plain * plain, size * scale * scale, decimal) / (spread * spread)
-            for plain, squared, (_, scale, decimal), spread in sums
-        )
+        sums = zip(gaps.sum(axis=0).tolist(), (gaps * gaps).sum(axis=0).tolist(), self._columns, strict=True)
+        parts = [
+            _over(size * squared - plain * plain, size * scale * scale, decimal)
+            for plain, squared, (_, scale, decimal) in sums
+        ]
+        if self.scaler.shifts:
+            parts = [part / (spread * spread) for part, spread in zip(parts, self.spreads, strict=True)]
+        return total(parts)
 
     def check(self, metric: Metric) -> None:
         if metric.name == "minkowski" and not 0.1 <= metric.p.f <= 100:

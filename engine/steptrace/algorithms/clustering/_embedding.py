@@ -162,6 +162,7 @@ class Descend(Step):
     places: Context[Array]
     space: Context[Space]
     cloud: Context[Cloud]
+    exaggerated: Context[bool] = False
 
     def title(self) -> str:
         return f"Iterations {self.first} to {self.last}" if self.last > self.first else f"Iteration {self.last}"
@@ -173,6 +174,8 @@ class Descend(Step):
         old, new = apart(self.before, self.loss)
         if self.loss < self.before:
             return f"{said} has fallen from {old} to {new}, as neighbours gather and the others drift apart."
+        if self.exaggerated:
+            return f"{said} has risen from {old} to {new}, as it may while the steps follow an exaggerated P."
         return (
             f"{said} has risen from {old} to {new}: the steps overshoot, and a smaller learning_rate would be steadier."
         )

@@ -48,6 +48,9 @@ class Measured(Points):
     def takes_words(self) -> bool:
         return self.metric == "hamming"
 
+    def units_matter(self) -> bool:
+        return self.metric != "hamming"
+
     @cached_property
     def rows(self) -> Dataset:
         """The table, or just the names of the rows of `distances`."""
@@ -187,19 +190,16 @@ class MeasureDistances(Step):
                 f"They run from {space.distance(*near):~}, between {cloud.each(near)}, to {space.distance(*far):~}, "
                 f"between {cloud.each(far)}."
             ),
-            not cloud.dimensions and "The map places them so as to match the distances as well as a plane allows.",
-            cloud.dimensions > 2
-            and (
-                f"The picture shows the flat view that keeps the most spread; distances use all {cloud.dimensions} "
-                "features."
-            ),
+            cloud.caveat,
         )
 
     def working(self) -> Working:
         space, names = self.space, self.space.original.names
         if space.points and len(space.points.spreads) <= 8:
+            # On a line, a root only undoes the power.
+            metric = Metric("manhattan") if len(space.points.spreads) == 1 and space.metric.rooted else space.metric
             for a, b in islice(combinations(range(min(len(space), 4)), 2), 3):
-                working = space.metric.distance(space.metric.working(space.points.point(a), space.points.point(b)))
+                working = metric.distance(metric.working(space.points.point(a), space.points.point(b)))
                 yield calc(
                     ("distance", names[a], names[b]), self.cloud.between("d", a, b), working, space.distance(a, b)
                 )

@@ -1,6 +1,6 @@
 """The table that every algorithm here starts from: its numeric columns, perhaps scaled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from steptrace.algorithms.common.scaling import Scale, ScaleFeatures, Scaler, scale_convention, scaled
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
-from steptrace.inputs.dataset import Dataset, numbers_in
+from steptrace.inputs.dataset import Dataset, Row, numbers_in
 from steptrace.inputs.labels import find
 from steptrace.inputs.problem import Conventions
 from steptrace.inputs.reading import Needs, Reading
@@ -33,6 +33,10 @@ class Points(PointsProblem):
 
     def takes_words(self) -> bool:
         return False
+
+    def units_matter(self) -> bool:
+        """Whether a feature with large numbers outweighs the others, unless it is scaled."""
+        return True
 
     @cached_property
     def worded(self) -> list[Column]:
@@ -72,19 +76,18 @@ class Points(PointsProblem):
         yield from self.usable.conventions()
         if self.worded:
             yield "text", f"Left out for holding categories, not numbers: {listed(self.worded, 12)}."
-        for name, text in scale_convention(self.scale):
+        for name, text in scale_convention(self.scale) if self.scale != "none" or self.units_matter() else ():
             yield name, sentences(text, self.scale == "none" and _swamping(self.dataset))
 
-    def place(self, given: Any, *at: str | int) -> tuple[Vector, int | None]:
-        """A point that is given by its coordinates or as a row's name, and that row."""
+    def place(self, given: Any, *at: str | int) -> Vector:
+        """A point that is given by its coordinates or as a row's name."""
         data = self.dataset
         if not isinstance(given, list | dict):
             lone = len(data.features) == 1 and (not isinstance(given, str) or find(given, data.names) is None)
             if not lone:
-                row = data.index(str(given), *at)
-                return data.point(row), row
+                return data.point(data.index(str(given), *at))
             given = [given]
-        return numbers_in(data.read_row(given, *at)), None
+        return numbers_in(data.read_row(given, *at))
 
 
 def _swamping(data: Dataset) -> str:
@@ -99,6 +102,37 @@ def _swamping(data: Dataset) -> str:
         f'{wide} ranges at least {_SWAMPING} times as widely as {narrow}, and so all but silences it. "scale":'
         ' "z-score" would give them an equal say.'
     )
+
+
+def rows_meant(data: Dataset, given: Mapping[tuple[str | int, ...], Any]) -> list[int]:
+    """Distinct rows, each given by its name or its coordinates, under its place in the input.
+
+    Unnamed points on a line may also be given as bare values, as the trace calls them.
+    """
+    lone = len(data.features) == 1 and data.features[0].numeric and not data.named
+    bare = lone and not any(isinstance(each, str | list | dict | None) for each in given.values())
+    places: dict[Row, list[int]] = {}
+    if data.features and (bare or any(isinstance(each, list | dict) for each in given.values())):
+        for row in reversed(range(len(data))):
+            places.setdefault(data.row(row), []).append(row)
+    bare = bare and all(data.read_row([each], *at) in places for at, each in given.items())
+    names, found = {name: row for row, name in enumerate(data.names)}, dict[int, None]()
+    for at, each in given.items():
+        if bare or (isinstance(each, list | dict) and data.features):
+            point = data.read_row([each] if bare else each, *at)
+            free = places.get(point, [])
+            while free and free[-1] in found:
+                free.pop()
+            if not free:
+                where = ", ".join(map(str, point))
+                raise InputError(
+                    f"{at[0]} must list rows, but there is no row{' left' * (point in places)} at ({where})", *at
+                )
+            row = free.pop()
+        elif (row := names[str(each)] if str(each) in names else data.index(str(each), *at)) in found:
+            raise InputError(f"{quoted(data.names[row])} is listed twice", *at)
+        found[row] = None
+    return list(found)
 
 
 def at_most_rows(count: int, size: int, field: str) -> None:

@@ -155,9 +155,7 @@ class PointSpace(Space):
             raise InputError("the distances overflow: use a smaller p, or scale the features", "p")
         self.blur = 1e-13 if metric.name == "cosine" else 0.0
         self.unit = self._unit()
-        self.decimal = metric.name != "hamming" and (
-            bool(points.scaler.shifts) or any(c.integers and c.integers[2] for c in self.original.features)
-        )
+        self.decimal = metric.name != "hamming" and points.decimal
 
     def _block(self, rows: slice) -> Array:
         if self.metric.name == "cosine":

@@ -88,6 +88,14 @@ def _directions(matrix: Matrix, value: Number) -> list[Vector]:
     return found
 
 
+def _with_surd(matrix: Matrix, pair: Pair, value: Number) -> Pair:
+    """The pair with its exact eigenvalue, and an exact direction too where the matrix is small enough to have one."""
+    found = _directions(matrix, value) if len(matrix) <= 4 else []
+    if len(found) == 1 and all(x.exact for x in found[0]):
+        return _pair(value, found[0])
+    return pair._replace(value=value)
+
+
 def _with_exact(matrix: Matrix, pairs: list[Pair]) -> list[Pair]:
     """Once the entries are whole numbers, so is every rational eigenvalue: round the floats, and check exactly."""
     scale = lcm(*[x.d for row in matrix for x in row])
@@ -112,7 +120,7 @@ def _with_exact(matrix: Matrix, pairs: list[Pair]) -> list[Pair]:
             and (both * both - 4 * product).d
             and (roots := [root(both, product, 1), root(both, product, -1)])[0].exact
         ):
-            rest = [pair._replace(value=value) for pair, value in zip(rest, roots, strict=True)]
+            rest = [_with_surd(matrix, pair, value) for pair, value in zip(rest, roots, strict=True)]
     return exact + rest
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 from steptrace.algorithms.clustering._measuring import MEASURING
 from steptrace.algorithms.clustering._tables import TOWNS, TWO_GROUPS
-from steptrace.algorithms.clustering.cluster_quality import inside, outside
+from steptrace.algorithms.clustering.cluster_quality import outside, silhouettes, squares
 from steptrace.algorithms.clustering.cluster_quality.work import Problem, Result, cluster_quality
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.problem import Conventions
@@ -73,13 +73,13 @@ MISTAKES: list[Mistake[Problem]] = [
         "self-counted",
         "The row's distance of 0 from itself was averaged into a. Divide by the number of the others.",
         "silhouettes",
-        swaps={inside.mates: lambda size: size},
+        swaps={silhouettes.mates: lambda size: size},
     ),
     Mistake(
         "a-and-b-swapped",
         "The sign is wrong: a is for the row's own cluster, and the top is b − a.",
         "silhouettes",
-        swaps={inside.silhouette: lambda a, b: (a - b) / largest([a, b])},
+        swaps={silhouettes.silhouette: lambda a, b: (a - b) / largest([a, b])},
     ),
     Mistake(
         "sizes-ignored",
@@ -147,7 +147,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=cluster_quality,
-    steps=[*MEASURING, inside, outside],
+    steps=[*MEASURING, silhouettes, squares, outside],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: result.purity != 1),

@@ -147,6 +147,9 @@ class Rand(Step):
             return f"The Rand index counts pairs, and one {rows_word(1)} makes none, so it is undefined."
         return sentences(
             f"Judge every pair of {rows_word()}: it should share a cluster exactly when it shares a class.",
+            f"A group of m {rows_word()} holds m(m − 1)/2 pairs. Those inside a cell of the table of clusters against"
+            " classes are rightly joined (TP). The rest inside a cluster are wrongly joined (FP), the rest inside a"
+            " class are wrongly parted (FN), and all others are rightly parted (TN).",
             f"Of {plural(comb(len(self.crossing.labels), 2), 'pair')}, the clusters rightly join {self.together} and"
             f" rightly part {self.apart}, so the Rand index {self.rand:=}.",
             self.apart > 2 * self.together

@@ -8,14 +8,14 @@ from pydantic import Field
 from steptrace import limits
 from steptrace.algorithms.clustering._choosing import grouped
 from steptrace.algorithms.clustering._measuring import TABLED, Measured, MeasureDistances, space_of
-from steptrace.algorithms.clustering.cluster_quality.inside import (
+from steptrace.algorithms.clustering.cluster_quality.outside import Crossing
+from steptrace.algorithms.clustering.cluster_quality.silhouettes import (
     Clustering,
     MeanSilhouette,
     MoreSilhouettes,
     Silhouettes,
-    SumsOfSquares,
 )
-from steptrace.algorithms.clustering.cluster_quality.outside import Crossing
+from steptrace.algorithms.clustering.cluster_quality.squares import SumsOfSquares
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column, read_column
 from steptrace.inputs.fields import Label

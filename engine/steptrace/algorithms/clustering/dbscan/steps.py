@@ -240,12 +240,20 @@ class Label(Step):
     def title(self) -> str:
         return "Tell border points from noise"
 
+    def _those(self, members: Array, kind: str) -> str:
+        if not len(members):
+            return f"There is no {kind}."
+        if len(members) > 8:
+            return f"There are {len(members)} {kind}s."
+        return f"The {kind}{agree(len(members), ' is', 's are')} {self.scene.cloud.each(members, 8)}."
+
     def text(self) -> str:
         cloud, owners = self.scene.cloud, self.scene.owners
         border, noise = np.flatnonzero((owners >= 0) & ~self.scene.density.core), np.flatnonzero(owners < 0)
         return sentences(
             f"A {rows_word(1)} that is not core is a border point if a core point reached it, and noise otherwise.",
-            f"Border: {cloud.each(border, 8)}. Noise: {cloud.each(noise, 8)}.",
+            self._those(border, "border point"),
+            self._those(noise, "noise point"),
             0 < self.noise < len(cloud)
             and "Noise stays out of every cluster, where k-means would have forced it into one.",
             bool(owners.max() == 0 and not self.noise and len(cloud) > 2)

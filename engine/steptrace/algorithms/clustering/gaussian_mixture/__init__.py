@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from steptrace.algorithms.clustering._points import PREPARING
-from steptrace.algorithms.clustering.gaussian_mixture import steps
+from steptrace.algorithms.clustering.gaussian_mixture import rounds, steps
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import spread_about, weighted
 from steptrace.algorithms.clustering.gaussian_mixture.work import SETTLED, Problem, Result, gaussian_mixture
 from steptrace.algorithms.common.examples import table_of
@@ -140,7 +140,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=gaussian_mixture,
-    steps=[*PREPARING, steps],
+    steps=[*PREPARING, steps, rounds],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),

@@ -9,7 +9,8 @@ from steptrace.algorithms.clustering._coordinates import Coordinates, numbers, v
 from steptrace.algorithms.clustering._points import Points, how_many, prepared
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import Mixture, flat
 from steptrace.algorithms.clustering.gaussian_mixture.pictures import Scene
-from steptrace.algorithms.clustering.gaussian_mixture.steps import Expect, Finish, Maximise, MoreRounds, Start
+from steptrace.algorithms.clustering.gaussian_mixture.rounds import Expect, Maximise, MoreRounds
+from steptrace.algorithms.clustering.gaussian_mixture.steps import Finish, Start
 from steptrace.errors import InputError
 from steptrace.inputs.fields import (
     Cell,
@@ -59,6 +60,9 @@ class Problem(Points):
     )
     regularise: NonNegative = default(0, "Added to every new variance, so that no component can collapse.")
     seed: Seed = Field(0, description="Picks the starting means, if none are given.")
+
+    def units_matter(self) -> bool:
+        return False
 
 
 class Result(Record):
@@ -135,7 +139,7 @@ def starting_mixture(problem: Problem, points: Coordinates, k: int) -> Mixture:
         means = x[spread_out(len(x), k, problem.seed, lambda row: ((x - x[row]) ** 2).sum(axis=1))]
     else:
         means = np.array(
-            [points.scaled(problem.place(each, "means", place)[0]) for place, each in enumerate(problem.means)],
+            [points.scaled(problem.place(each, "means", place)) for place, each in enumerate(problem.means)],
             dtype=float,
         )
     if problem.covariances is None:

@@ -11,7 +11,7 @@ from steptrace.algorithms.clustering.hierarchical.linkage import SQUARED
 from steptrace.algorithms.clustering.hierarchical.work import Problem, Result, hierarchical
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import listed, plural, rows_word
+from steptrace.maths.words import agree, listed, plural, rows_word
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import answer
@@ -20,7 +20,12 @@ from steptrace.trace.flow import answer
 def conclusion(problem: Problem, result: Result) -> str:
     if not result.merges:
         return f"One {rows_word(1)} is one cluster, with nothing to merge."
-    said = f"The tree has {plural(len(result.merges), 'fork')}, the last at height {result.merges[-1].height:=}."
+    heights = [f"{each.height:~}" for each in result.merges[-TABLED:]]
+    said = f"The tree has {plural(len(result.merges), 'fork')}, " + (
+        f"at {agree(len(heights), 'height', 'heights')} {listed(heights, TABLED)}."
+        if len(heights) < TABLED
+        else f"the last at height {heights[-1]}."
+    )
     if len(result.clusters) > 1:
         said += f" The cut leaves {len(result.clusters)} clusters, of size {listed(map(len, result.clusters), 10)}."
     return said
@@ -37,8 +42,12 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         )
     else:
         said = (
-            f"With {problem.linkage} linkage, the distance between two clusters is {steps.MEANINGS[problem.linkage]}."
+            f"With {steps.spelt(problem.linkage)} linkage, the distance between two clusters is"
+            f" {steps.MEANINGS[problem.linkage]}."
         )
+        if problem.linkage == "ward" and result.merges:
+            rise = result.merges[-1].height ** 2 / 2
+            said += f" A book that draws the rise itself has h²/2 for each height h, so {rise:~} for the last."
         if problem.k and len(problem.rows) <= TABLED:
             other = "complete" if problem.linkage == "single" else "single"
             same = answer(hierarchical(problem.but(linkage=other))).clusters == result.clusters

@@ -24,7 +24,15 @@ MEANINGS = {
     "centroid": "that between their means",
     "ward": "√(2 × the rise in squared error if they merged), which favours tight clusters of like size",
 }
-_UPDATES = 5
+_SHORTCUTS = {
+    "centroid": "d² = (a d(A, C)² + b d(B, C)²)/(a + b) − ab h²/(a + b)²",
+    "ward": "d² = ((a + c) d(A, C)² + (b + c) d(B, C)² − c h²)/(a + b + c)",
+}
+_UPDATES = 6
+
+
+def spelt(linkage: str) -> str:
+    return "Ward" if linkage == "ward" else linkage
 
 
 class Merge(Step):
@@ -62,7 +70,7 @@ class Merge(Step):
         )
         return sentences(
             f"{'The closest two clusters are' if left > 1 else 'The last two clusters are'} {self._both(self.pair)}, so"
-            f" they merge at height {self.height:=}.",
+            f" they merge at height h {self.height:=}.",
             ends is not None
             and (
                 f"That is the distance between their {'nearest' if name == 'single' else 'furthest'} members, "
@@ -83,12 +91,19 @@ class Merge(Step):
             self.number == 1
             and left > 1
             and (
-                f"Now measure from the new cluster. In {name} linkage the distance between two clusters is "
+                f"Now measure from the new cluster. In {spelt(name)} linkage the distance between two clusters is "
                 f"{MEANINGS[name]}."
             ),
-            self.number > 1
+            self.number == 1
             and left > 1
-            and f"That leaves {left} clusters, and only the distances from the new one change.",
+            and bool(self.before)
+            and name in _SHORTCUTS
+            and (
+                "It follows from the old distances: if A and B merge, and a, b and c are sizes, then to any other "
+                f"cluster C, {_SHORTCUTS[name]}."
+            ),
+            self.number > 1 and left > 1 and f"That leaves {left} clusters.",
+            self.number == 2 and left > 2 and "Only the distances from the new one change.",
         )
 
     def working(self) -> Working:
@@ -140,13 +155,17 @@ class Split(Step):
         if len(self.rows) == 2:
             return f"The widest cluster left is this pair, with diameter {self.height:=}. It can split only one way."
         return sentences(
-            "Split the cluster with the largest diameter, which is the distance between its furthest two members: here"
-            f" {cloud.between('d', *self.ends)} {self.height:=}.",
+            (
+                "Split the cluster with the largest diameter, which is the distance between its furthest two members:"
+                if self.number == 1
+                else "This cluster now has the largest diameter:"
+            ),
+            f"{cloud.between('d', *self.ends)} {self.height:=}.",
             f"The furthest from the others on average is {cloud.called(leavers[0])}, which starts a splinter group.",
             self.number == 1
             and (
-                f"Then, one at a time, the {rows_word(1)} that most prefers the splinter to those left behind "
-                "follows, until none does."
+                f"A {rows_word(1)}'s pull is its mean distance from those left behind, less that from the splinter. "
+                "One at a time, the one with the largest pull follows, for as long as that is above 0."
             ),
             (
                 f"It is followed by {cloud.each(leavers[1:])}."
@@ -173,7 +192,7 @@ class Split(Step):
                 if gone < len(leavers)
                 else max(staying, key=lambda row: average(space, row, staying) - average(space, row, left))
             )
-            yield calc((scope, "pull", gone), Name("to the rest − to the splinter ({})", cloud.tag(row)), pulls[row])
+            yield calc((scope, "pull", gone), Name("pull({})", cloud.tag(row)), pulls[row])
 
     def frames(self) -> Frames:
         scene, (leavers, stayers, _) = self.scene, self.splinter
@@ -205,7 +224,7 @@ class MoreLevels(Step):
 
     def text(self) -> str:
         return (
-            f"The same rule makes {plural(self.count, self.word)} more, at heights from {self.first:~} to"
+            f"The same rule makes {plural(self.count, f'more {self.word}')}, at heights from {self.first:~} to"
             f" {self.last:~}."
         )
 
@@ -230,10 +249,14 @@ class Cut(Step):
         }
         if not rises:
             return ""
-        count = max(rises, key=lambda count: rises[count][1] - rises[count][0])
+        count = max(rises, key=lambda count: (rises[count][1] - rises[count][0], count == len(self.groups)))
         low, high = rises[count]
-        verdict = "bears this cut out" if count == len(self.groups) else f"suggests {count} clusters"
+        verdict = "supports this cut" if count == len(self.groups) else f"suggests {count} clusters"
         return f"The largest jump in height, from {low:~} to {high:~}, {verdict}."
+
+    @staticmethod
+    def _undoing(count: int) -> str:
+        return f"undo the top {count} forks" if count > 1 else "undo the top fork" if count else "keep every fork"
 
     def _border(self) -> tuple[Join, Join] | None:
         """The last merge that k keeps, and the first that it undoes."""
@@ -250,7 +273,7 @@ class Cut(Step):
             )
         return sentences(
             (
-                f"For {plural(self.k, 'cluster')}, undo the top {plural(self.k - 1, 'fork')}, which leaves {found}."
+                f"For {plural(self.k, 'cluster')}, {self._undoing(self.k - 1)}, which leaves {found}."
                 if self.k
                 else f"Keep the forks at height {self.cut} or below, and undo the rest, which leaves {found}."
             ),

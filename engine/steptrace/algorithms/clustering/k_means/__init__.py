@@ -2,7 +2,7 @@
 
 from steptrace.algorithms.clustering._points import PREPARING
 from steptrace.algorithms.clustering._tables import THREE_GROUPS, TWO_GROUPS
-from steptrace.algorithms.clustering.k_means import steps
+from steptrace.algorithms.clustering.k_means import assigning, centres, scoring
 from steptrace.algorithms.clustering.k_means.practice import PRACTICE
 from steptrace.algorithms.clustering.k_means.problem import Problem, Result
 from steptrace.algorithms.clustering.k_means.work import k_means
@@ -69,12 +69,16 @@ ALGORITHM = Algorithm(
         "tie": {"data": table_of("x; 1; 2; 4; 6; 10; 11"), "centres": [2, 6]},
         "empty-cluster": {"data": TWO_GROUPS, "centres": [[1, 2], [5, 5], [9, 1]]},
         "poor-start": {"data": table_of("point, x, y; A, 1, 1; B, 1, 3; C, 7, 1; D, 7, 3"), "centres": ["A", "B"]},
+        "from-clusters": {
+            "data": table_of("item, x, y; A, 5, 3; B, -1, 1; C, 1, -2; D, -3, -2"),
+            "clusters": [["A", "B"], ["C", "D"]],
+        },
         "three-features": {"data": THREE_GROUPS, "k": 3, "scale": "min-max"},
     },
     problem=Problem,
     result=Result,
     work=k_means,
-    steps=[*PREPARING, steps],
+    steps=[*PREPARING, centres, assigning, scoring],
     conclusion=conclusion,
     conventions=conventions,
     practice=PRACTICE,

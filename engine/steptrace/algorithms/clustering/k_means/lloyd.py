@@ -39,11 +39,12 @@ def assign(points: Coordinates, centres: Matrix, metric: Metric) -> Assignment:
     if metric.name == "cosine":
         if not all(map(any, centres)):
             raise InputError("a centre lies at the origin, so it has no direction and no cosine distance", "metric")
-        rows, places, blur = points.data.floats.T, np.array(centres, dtype=float), 1e-12
+        blur: float | Array = 1e-12
+        rows, places = points.data.floats.T, np.array(centres, dtype=float)
     else:
         rows = points.floats
         places = np.array([[(x - o).f for x, o in zip(centre, points.origin, strict=True)] for centre in centres])
-        blur = 1e-13 * np.abs(rows).sum(axis=0)
+        blur = points.blur
     rough = Metric("euclidean") if metric.name == "squared-euclidean" else metric
     distances = rough.distance(rough.key(list(rows), list(places.T[:, :, None])))
     if not np.isfinite(distances).all():

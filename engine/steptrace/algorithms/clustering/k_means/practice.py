@@ -3,9 +3,10 @@ from random import Random
 
 from steptrace.algorithms.clustering._coordinates import Coordinates
 from steptrace.algorithms.clustering._tables import lettered
+from steptrace.algorithms.clustering.k_means.assigning import Assign
 from steptrace.algorithms.clustering.k_means.lloyd import means
 from steptrace.algorithms.clustering.k_means.problem import Problem, Result
-from steptrace.algorithms.clustering.k_means.steps import WORKED, Assign
+from steptrace.algorithms.clustering.k_means.scene import WORKED
 from steptrace.algorithms.clustering.k_means.work import k_means
 from steptrace.maths.formula import original
 from steptrace.maths.functions import Array

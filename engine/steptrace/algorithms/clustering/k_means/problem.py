@@ -18,12 +18,16 @@ MOST_ROUNDS = 300
 """Where no `iterations` is given."""
 MOST_WORK = 2_000_000
 """Cells times clusters."""
+_Members = Annotated[list[Query | Cell], Field(min_length=1, max_length=1000)]
 
 
 class Problem(Points):
     data: Table
     centres: Annotated[list[Query | Cell], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
         None, description="Where the centres start: coordinates in the table's units, or names of rows."
+    )
+    clusters: Annotated[list[_Members], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
+        None, description="In place of centres, a first split: the rows of each cluster, whose mean is its centre."
     )
     k: Annotated[int, between(1, MOST_CLUSTERS)] | None = Field(
         None, description="How many clusters, if no centres are given."

@@ -3,10 +3,13 @@ import numpy as np
 from steptrace.algorithms.clustering._choosing import by_name, spread_out
 from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
 from steptrace.algorithms.clustering._coordinates import Coordinates
-from steptrace.algorithms.clustering._points import how_many, prepared
+from steptrace.algorithms.clustering._points import how_many, prepared, rows_meant
+from steptrace.algorithms.clustering.k_means.assigning import Assign
+from steptrace.algorithms.clustering.k_means.centres import MoreRounds, Start, Update
 from steptrace.algorithms.clustering.k_means.lloyd import Assignment, assign, means
 from steptrace.algorithms.clustering.k_means.problem import MOST_ROUNDS, MOST_WORK, Problem, Result
-from steptrace.algorithms.clustering.k_means.steps import Assign, MoreRounds, Scene, Score, Start, Update
+from steptrace.algorithms.clustering.k_means.scene import Scene
+from steptrace.algorithms.clustering.k_means.scoring import Score
 from steptrace.errors import InputError
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.maths.functions import total
@@ -17,16 +20,18 @@ from steptrace.trace.flow import Steps, fold
 
 def k_means(problem: Problem) -> Steps[Result]:
     data = problem.dataset
-    k = how_many(problem.k, problem.centres, "centres", len(data))
+    if problem.centres and problem.clusters:
+        raise InputError("give centres or clusters to start from, not both", "clusters")
+    field = "clusters" if problem.clusters else "centres"
+    k = how_many(problem.k, problem.clusters or problem.centres, field, len(data))
     if k * len(data) * len(data.features) > MOST_WORK:
         raise InputError(f"rows × features × clusters is past the limit of {MOST_WORK:,}", "k")
     points = Coordinates(data, (yield from prepared(problem)))
     points.check(problem.measure)
     scene = Scene(points, Cloud(data, points.data, cluster_names(k)), problem.measure)
-    centres, rows = starting_centres(problem, points, k)
-    yield Start(centres, rows, problem.centres is None, scene)
+    yield (start := starting(problem, scene, k))
     first, last = (6, 3) if len(data) <= FEW_ROWS else (2, 1)
-    loop = rounds(scene, centres, problem.iterations or MOST_ROUNDS)
+    loop = rounds(scene, start.centres, problem.iterations or MOST_ROUNDS)
     centres, found, count, converged = yield from fold(loop, MoreRounds.of, first, last)
     errors = tuple([points.squares(rows) if len(rows) else ZERO for rows in found.groups])
     sse = total(errors)
@@ -50,10 +55,18 @@ def rounds(scene: Scene, centres: Matrix, limit: int) -> Steps[tuple[Matrix, Ass
     return centres, found, limit, False
 
 
-def starting_centres(problem: Problem, points: Coordinates, k: int) -> tuple[Matrix, tuple[int | None, ...]]:
-    if problem.centres is not None:
+def starting(problem: Problem, scene: Scene, k: int) -> Start:
+    points = scene.points
+    if problem.centres:
         given = [problem.place(each, "centres", place) for place, each in enumerate(problem.centres)]
-        return tuple([points.scaled(point) for point, _ in given]), tuple([row for _, row in given])
+        return Start(tuple([points.scaled(point) for point in given]), [], [], scene)
+    if problem.clusters:
+        members: dict[tuple[str | int, ...], object] = {
+            ("clusters", i, j): each for i, cluster in enumerate(problem.clusters) for j, each in enumerate(cluster)
+        }
+        found = iter(rows_meant(points.original, members))
+        groups = [np.array([next(found) for _ in cluster]) for cluster in problem.clusters]
+        return Start(tuple(map(points.mean, groups)), [], groups, scene)
     x = points.floats
     rows = spread_out(len(points.data), k, problem.seed, lambda row: ((x - x[:, row, None]) ** 2).sum(axis=0))
-    return tuple(map(points.point, rows)), tuple(rows)
+    return Start(tuple(map(points.point, rows)), rows, [], scene)

@@ -10,21 +10,19 @@ from pydantic import Field
 from steptrace.algorithms.clustering._choosing import Clusters, by_name, spread_out
 from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
 from steptrace.algorithms.clustering._measuring import MEASURING, WRONG_METRIC, Measured, MeasureDistances, space_of
-from steptrace.algorithms.clustering._points import how_many
+from steptrace.algorithms.clustering._points import how_many, rows_meant
 from steptrace.algorithms.clustering._tables import TOWNS, TWO_GROUPS, lettered
 from steptrace.algorithms.clustering.k_medoids import steps
 from steptrace.algorithms.clustering.k_medoids.pam import Choice, cluster_cost
 from steptrace.algorithms.clustering.k_medoids.steps import Assign, MoreSwaps, TrySwaps
 from steptrace.algorithms.common.distance import MetricName
 from steptrace.algorithms.common.examples import table_of
-from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.fields import Cell, Seed, between
 from steptrace.inputs.problem import Conventions
 from steptrace.inputs.tabular import Query
-from steptrace.maths.calculation import text_of
 from steptrace.maths.number import Number
-from steptrace.maths.words import agree, listed, rows_word
+from steptrace.maths.words import agree, rows_word
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, fold
@@ -54,7 +52,7 @@ class Result(Record):
 def k_medoids(problem: Problem) -> Steps[Result]:
     data = problem.rows
     k = how_many(problem.k, problem.medoids, "medoids", len(data))
-    given = given_medoids(problem)
+    given = tuple(rows_meant(data, {("medoids", place): each for place, each in enumerate(problem.medoids or ())}))
     space = yield from space_of(problem, MOST_ROWS)
     cloud = space.cloud(cluster_names(k))
     yield MeasureDistances(
@@ -79,26 +77,9 @@ def swapping(choice: Choice, cloud: Cloud, drawn: bool) -> Steps[Choice]:
     return choice
 
 
-def given_medoids(problem: Problem) -> tuple[int, ...]:
-    data, rows = problem.rows, list[int]()
-    for place, given in enumerate(problem.medoids or ()):
-        if isinstance(given, list | dict) and data.features:
-            point = data.read_row(given, "medoids", place)
-            found = next((row for row in range(len(data)) if row not in rows and data.row(row) == point), None)
-            if found is None:
-                where = text_of(point) if all(isinstance(x, Number) for x in point) else quoted(given)  # type: ignore[arg-type]
-                raise InputError(
-                    f"a medoid must be a row, but there is no row{' left' * bool(rows)} at {where}", "medoids", place
-                )
-        elif (found := data.index(str(given), "medoids", place)) in rows:
-            raise InputError(f"{quoted(data.names[found])} is listed twice", "medoids", place)
-        rows.append(found)
-    return tuple(rows)
-
-
 def conclusion(problem: Problem, result: Result) -> str:
     data = problem.rows
-    called = listed([data.called(data.index(name)) for name in result.medoids])
+    called = Cloud(data, data).each([data.index(name) for name in result.medoids])
     return f"The {agree(len(result.medoids), 'medoid is', 'medoids are')} {called}, with cost {result.cost:=}."
 
 
@@ -178,7 +159,7 @@ ALGORITHM = Algorithm(
     references=["Kaufman and Rousseeuw, Finding Groups in Data, Wiley, 1990, chapter 2"],
     examples={
         "two-groups": {"data": TWO_GROUPS, "medoids": ["A", "D"]},
-        "outlier": {"data": table_of("x; 1; 2; 3; 4; 40"), "medoids": [[1]]},
+        "outlier": {"data": table_of("x; 1; 2; 3; 4; 40"), "medoids": [1]},
         "from-distances": {**TOWNS, "medoids": ["Ash", "Cole"]},
     },
     problem=Problem,

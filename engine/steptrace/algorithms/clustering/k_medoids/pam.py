@@ -74,10 +74,11 @@ class Choice:
         return found
 
     def best_swaps(self) -> list[tuple[int, int]]:
-        """Each cheapest swap, as a medoid's place and a row. Of rows at one place, only the first is tried."""
-        size = len(self.space)
-        costs = np.where(np.array(self.space.twins) == np.arange(size), self.swap_costs, np.inf).ravel()
-        if np.isinf(costs).all():
+        """Each cheapest swap, as a medoid's place and a row. Of free rows at one place, only the first is tried."""
+        size, twins = len(self.space), self.space.twins
+        tried = list({twins[row]: row for row in reversed(range(size)) if row not in self.medoids}.values())
+        if not tried:
             return []
+        costs = np.where(np.isin(np.arange(size), tried), self.swap_costs, np.inf).ravel()
         level = self.space.lowest(costs, lambda place: self.swapped(*divmod(place, size)).cost, plain=not self.cost)
         return [divmod(place, size) for place in level]

@@ -11,7 +11,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number, inexact
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import plural, rows_word, sentences
+from steptrace.maths.words import agree, plural, rows_word, sentences
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
@@ -58,7 +58,10 @@ class Assign(Step):
     cloud: Context[Cloud]
 
     def title(self) -> str:
-        return f"Assign the {rows_word()} to {self.cloud.each(self.choice.medoids, 4)}"
+        medoids = self.choice.medoids
+        if len(medoids) > 3:
+            return f"Assign the {rows_word()} to the {len(medoids)} medoids"
+        return f"Assign the {rows_word()} to {self.cloud.each(medoids)}"
 
     def text(self) -> str:
         cloud, choice = self.cloud, self.choice
@@ -69,9 +72,15 @@ class Assign(Step):
                 f"A medoid is a real {rows_word(1)} that stands for its cluster, so an outlier cannot drag it away as "
                 "it would a mean."
             ),
-            self.round == 1 and f"The first ones are {SEEDING if self.drawn else 'given'}.",
+            self.round == 1
+            and f"To start with, {agree(len(self.medoids), 'it is', 'they are')} {SEEDING if self.drawn else 'given'}.",
+            len(self.medoids) > 3 and f"The medoids are {cloud.each(choice.medoids, 10)}.",
             f"Each {rows_word(1)} joins its nearest medoid, which gives {cloud.sets(choice.groups)}.",
-            f"The cost adds up each {rows_word(1)}'s distance from its medoid: cost {self.cost:=}.",
+            (
+                f"The cost adds up each {rows_word(1)}'s distance from its medoid: cost {self.cost:=}."
+                if self.round == 1
+                else f"Now the cost {self.cost:=}."
+            ),
             tie is not None
             and (
                 f"There is a tie: {cloud.called(tie[0])} is equally far from "
@@ -121,8 +130,7 @@ class TrySwaps(Step):
     def title(self) -> str:
         if not self.improves:
             return "No swap lowers the cost"
-        place, row = self.best[0]
-        return f"Swap {self.cloud.called(self.choice.medoids[place])} for {self.cloud.called(row)}"
+        return f"Swap {self._swap(*self.best[0])}"
 
     def _swap(self, place: int, row: int) -> str:
         return f"{self.cloud.called(self.choice.medoids[place])} for {self.cloud.called(row)}"
@@ -130,16 +138,20 @@ class TrySwaps(Step):
     def text(self) -> str:
         choice, k = self.choice, len(self.choice.medoids)
         if not self.best:
-            return f"Every {rows_word(1)} lies on a medoid, so there is no swap to try."
-        cost = choice.swapped(*self.best[0]).cost
+            return f"Every {rows_word(1)} is a medoid, so there is no swap to try."
+        cost, swaps = choice.swapped(*self.best[0]).cost, plural(k * (len(choice.space) - k), "swap")
         new, old = apart(cost, choice.cost)
         effect = f"{'lowers' if self.improves else 'would raise'} the cost from {old} to {new}"
         if cost == choice.cost:
-            effect = "leaves the cost as it is"
+            effect = f"would only leave the cost at {old}"
         return sentences(
-            f"Try each medoid's place for each other {rows_word(1)}, assigning all the {rows_word()} afresh:"
-            f" {plural(k * (len(choice.space) - k), 'swap')}.",
-            f"The best swaps {self._swap(*self.best[0])}, and {effect}.",
+            (
+                f"Try every other {rows_word(1)} in the place of each medoid, and find the cost with all the"
+                f" {rows_word()} assigned afresh: that is {swaps} to try."
+                if self.round == 1
+                else f"From the new {agree(k, 'medoid', 'medoids')}, try {swaps} again."
+            ),
+            f"The best, {self._swap(*self.best[0])}, {effect}.",
             self.improves
             and len(self.best) > 1
             and f"Swapping {self._swap(*self.best[1])} ties with it; the first in order is taken.",

@@ -9,7 +9,7 @@ from steptrace.algorithms.clustering.pca import steps
 from steptrace.algorithms.clustering.pca.work import Problem, Result, pca
 from steptrace.algorithms.common.components import STEPS
 from steptrace.algorithms.common.components.projection import centred
-from steptrace.algorithms.common.components.spectrum import share
+from steptrace.algorithms.common.components.shares import share
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import sqrt, total
@@ -24,7 +24,7 @@ def conclusion(problem: Problem, result: Result) -> str:
     said = (
         f"The first component has variance λ₁ {result.eigenvalues[0]:=}, which is {result.explained[0]:%} of the total."
     )
-    if 1 < (count := problem.components or 0) < len(result.eigenvalues):
+    if 1 < (count := result.kept) < len(result.eigenvalues):
         said += f" The {plural(count, 'component')} that are kept explain {total(result.explained[:count]):%}."
     return said
 
@@ -150,6 +150,7 @@ ALGORITHM = Algorithm(
         "units-decide": {"data": _FLATS},
         "standardised": {"data": _FLATS, "standardise": True},
         "from-covariance": {"covariance": [[2, 1, 0], [1, 2, 1], [0, 1, 2]], "components": 2},
+        "how-many": {"eigenvalues": [12, 5, 2, 0.6, 0.4], "retain": 0.95},
         "three-features": {"data": THREE_GROUPS, "components": 2},
     },
     problem=Problem,

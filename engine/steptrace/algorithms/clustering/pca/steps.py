@@ -3,8 +3,8 @@ from itertools import combinations
 
 from steptrace.algorithms.common.components import Projection
 from steptrace.algorithms.common.components.projection import coordinate
-from steptrace.algorithms.common.components.table_steps import WORKED, labelled_matrix
-from steptrace.algorithms.common.scatter import MOST_LABELS, data_table, row_ids, scatter
+from steptrace.algorithms.common.components.table_steps import WORKED, labelled_matrix, values_table
+from steptrace.algorithms.common.scatter import MOST_LABELS, row_ids, scatter
 from steptrace.inputs.column import FEW_ROWS, Column
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
@@ -86,7 +86,8 @@ class Project(Step):
             ),
             count < size
             and (
-                "What is lost is its distance from the kept axes, and no other axes would lose less in squares."
+                "What is lost is its distance from the kept axes, and no other axes would make the sum of those squared"
+                " distances smaller."
                 if lost
                 else "Nothing is lost, as the other directions have no spread."
             ),
@@ -154,9 +155,6 @@ class Project(Step):
         plot = self._shadows() if self.data.planar and len(self.fitted.components) == 1 else self._turned()
         yield plot.frame(plot.description)
         if len(self.data) <= table.MOST_ROWS:
-            columns = [
-                Column(f"PC{place}", cells, True) for place, cells in enumerate(zip(*self.projected, strict=True), 1)
-            ]
-            yield data_table(self.data.having(columns), "The new coordinates.", "scores", "The new coordinates").frame(
-                plot.description
-            )
+            columns = [f"PC{place + 1}" for place in range(len(self.fitted.components))]
+            picture = values_table("scores", "The new coordinates", self.data, columns, self.projected)
+            yield picture.frame(plot.description)

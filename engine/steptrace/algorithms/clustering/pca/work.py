@@ -4,7 +4,7 @@ from pydantic import Field
 
 from steptrace.algorithms.clustering._points import Points, prepared
 from steptrace.algorithms.clustering.pca.steps import GivenMatrix, Project
-from steptrace.algorithms.common.components.spectrum import Explain, shares_of
+from steptrace.algorithms.common.components.shares import explain, shares_of
 from steptrace.algorithms.common.components.work import (
     MOST_FEATURES,
     correlations,
@@ -13,7 +13,7 @@ from steptrace.algorithms.common.components.work import (
     principal_components,
 )
 from steptrace.errors import InputError
-from steptrace.inputs.fields import Flag, NonNegative, NumberRows, Size, Variance
+from steptrace.inputs.fields import Flag, NonNegative, NumberRows, Probability, Size, Variance
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Record
@@ -25,8 +25,14 @@ class Problem(Points):
         None, description="The eigenvalues alone, in place of data."
     )
     components: Size | None = Field(None, description="How many components to keep. By default, all.")
+    retain: Probability | None = Field(
+        None, description="In place of components: keep the fewest that explain at least this share of the variance."
+    )
     standardise: Flag = Field(False, description="Gives each feature variance 1 first, so that C holds correlations.")
     variance: Variance = Field("sample", description="Covariances divide by n − 1 (sample) or by n (population).")
+
+    def units_matter(self) -> bool:
+        return not self.standardise
 
 
 class Result(Record):
@@ -35,6 +41,7 @@ class Result(Record):
     components: Matrix | None
     explained: Vector | None
     projected: Matrix | None
+    kept: int
 
 
 def pca(problem: Problem) -> Steps[Result]:
@@ -43,19 +50,26 @@ def pca(problem: Problem) -> Steps[Result]:
         raise InputError("give exactly one of data, covariance and eigenvalues", given[-1] if given else "data")
     if problem.data is None and problem.scale != "none":
         raise InputError("scale needs data. For a covariance matrix, use standardise", "scale")
+    if problem.retain is not None and problem.components:
+        raise InputError("give components or retain, not both", "retain")
+    if problem.retain == 0:
+        raise InputError("retain is 0, but must be above it: for 95% of the variance, give 0.95", "retain")
     if problem.eigenvalues is not None:
         if problem.standardise:
             raise InputError("eigenvalues alone cannot be standardised: give data or covariance", "standardise")
         values = tuple(sorted(problem.eigenvalues, reverse=True))
-        yield Explain(shares_of(values), kept(problem.components, len(values)), values)
-        return Result(None, values, None, shares_of(values), None)
+        yield (shares := explain(values, kept(problem.components, len(values)), problem.retain))
+        return Result(None, values, None, shares.explained, None, shares.kept)
     if problem.covariance is not None:
         return (yield from from_matrix(problem, problem.covariance))
     data = (yield from prepared(problem)).dataset(problem.dataset)
-    fitted = yield from principal_components(data, problem.components, problem.standardise, problem.variance)
+    fitted = yield from principal_components(
+        data, problem.components, problem.standardise, problem.variance, problem.retain
+    )
     projected = fitted.rows(data)
     yield Project(projected, fitted, data, problem.dataset)
-    return Result(fitted.covariance, fitted.eigenvalues, fitted.components, shares_of(fitted.eigenvalues), projected)
+    values, components = fitted.eigenvalues, fitted.components
+    return Result(fitted.covariance, values, components, shares_of(values), projected, len(components))
 
 
 def from_matrix(problem: Problem, given: Matrix) -> Steps[Result]:
@@ -82,6 +96,5 @@ def from_matrix(problem: Problem, given: Matrix) -> Steps[Result]:
     count, names = kept(problem.components, size), [f"x{place + 1}" for place in range(size)]
     covariance = correlations(given)[0] if problem.standardise else given
     yield GivenMatrix(problem.standardise, given, covariance, names)
-    pairs = yield from decomposed(covariance, count, names, None)
-    values = tuple([each.value for each in pairs])
-    return Result(covariance, values, tuple([each.vector for each in pairs[:count]]), shares_of(values), None)
+    values, components = yield from decomposed(covariance, count, problem.retain, names, None)
+    return Result(covariance, values, components, shares_of(values), None, len(components))

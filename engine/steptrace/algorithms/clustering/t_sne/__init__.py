@@ -91,7 +91,9 @@ def t_sne(problem: Problem) -> Steps[Result]:
         if count == 1:
             yield Update(rate, boost, kl := inexact(divergence(p, places)), before, places, scene)
         elif count in stops(problem.iterations):
-            yield Descend(shown + 1, count, kl, kl := inexact(divergence(p, places)), "KL", places, space, cloud)
+            was, kl = kl, inexact(divergence(p, places))
+            boosted = problem.exaggeration != 1 and 4 * shown < problem.iterations
+            yield Descend(shown + 1, count, was, kl, "KL", places, space, cloud, boosted)
             shown = count
     yield ReadMap("perplexity", places, space)
     return Result(numbers(p), numbers(places), kl)

@@ -88,7 +88,11 @@ class Bandwidths(Step):
         weights = {
             other: bell(term(scene.space.distance(0, other) ** 2), named("σ", sigma, "sigma")) for other in scene.others
         }
-        yield calc("normaliser", "sum", total(weights.values()) if len(weights) == len(distances) else inexact(whole))
+        yield calc(
+            "normaliser",
+            "sum of the bells",
+            total(weights.values()) if len(weights) == len(distances) else inexact(whole),
+        )
         for other in scene.others[:3]:
             yield calc(
                 scene.pair("conditional", other),

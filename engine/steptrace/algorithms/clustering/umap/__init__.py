@@ -189,7 +189,15 @@ ALGORITHM = Algorithm(
         " arXiv:1802.03426, 2018"
     ],
     examples={
-        "three-groups": {"data": THREE_GROUPS, "neighbours": 4, "iterations": 30, "start": "random", "min_dist": 0.5},
+        "three-groups": {
+            "data": THREE_GROUPS,
+            "neighbours": 4,
+            "iterations": 100,
+            "start": "random",
+            "learning_rate": 0.5,
+            "min_dist": 0.5,
+            "seed": 1,
+        },
         "one-update": {
             "data": _UNEVEN,
             "neighbours": 3,

@@ -3,9 +3,9 @@
 An algorithm that uses it lists `STEPS` among its own.
 """
 
-from steptrace.algorithms.common.components import spectrum, table_steps
+from steptrace.algorithms.common.components import shares, spectrum, table_steps
 from steptrace.algorithms.common.components.projection import Projection
 from steptrace.algorithms.common.components.work import principal_components
 
-STEPS = (table_steps, spectrum)
+STEPS = (table_steps, spectrum, shares)
 __all__ = ["STEPS", "Projection", "principal_components"]

@@ -1,43 +1,38 @@
-"""From a covariance matrix to its axes, and the variance along each."""
+"""From a covariance matrix to its eigenvalues and its axes."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from steptrace.algorithms.common.components.table_steps import WORKED, Scene, labelled_matrix
 from steptrace.algorithms.common.eigen import Pair, root
 from steptrace.maths.calculation import calc, statement
-from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, sqrt, total
+from steptrace.maths.functions import sqrt, total
 from steptrace.maths.linear import Matrix, Vector, determinant
 from steptrace.maths.names import sub
-from steptrace.maths.number import ONE, ZERO, Number, ratio
+from steptrace.maths.number import Number, inexact
 from steptrace.maths.terms import Term, combination, named, relation, term, terms, unknown
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.marks import Mark
 from steptrace.trace.views.plot import Plot
 
-_BARS = 12
-
-
-@formula
-def share(value: V, values: Sequence[V]) -> V:
-    return value / total(values)
-
-
-def shares_of(values: Vector) -> Vector | None:
-    return tuple([share(value, values) for value in values]) if any(values) else None
+_TERMS = 12
 
 
 def _lambda(place: int) -> str:
     return "λ" + sub(place + 1)
 
 
-def _found(place: int, value: Number) -> Term:
+def plain(value: Number) -> Number:
+    """A surd as a decimal, for working that it would only clutter."""
+    return value if value.d else inexact(value.f)
+
+
+def eigenvalue_term(place: int, value: Number) -> Term:
     return named(_lambda(place), value, ("eigenvalue", place + 1))
 
 
@@ -57,7 +52,13 @@ class Eigenvalues(Step):
         return sentences(
             "A principal axis is a direction v that C only stretches: Cv = λv. The stretch λ is the variance along it."
             " Such a v exists only where det(C − λI) = 0.",
-            len(values) == 2 and "For a 2 × 2 matrix that is the quadratic λ² − (trace)λ + det = 0.",
+            len(values) == 2
+            and "For a 2 × 2 matrix that is λ² − (trace)λ + det = 0, where the trace is the sum of the diagonal.",
+            len(values) == 3
+            and (
+                "For a 3 × 3 matrix that is λ³ − (trace)λ² + (minors)λ − det = 0. The trace is the sum of the diagonal,"
+                " and minors that of the 2 × 2 determinants along it."
+            ),
             len(values) > 3 and f"That has degree {len(values)} here, so a computer solves it.",
             f"Largest first, {listed(first)}{', and so on' * (len(values) > 6)}.",
             bool(zeros)
@@ -81,7 +82,7 @@ class Eigenvalues(Step):
             yield calc(
                 "trace",
                 "trace",
-                total([term(row[i]) for i, row in enumerate(c[:_BARS])]) if len(c) <= _BARS else trace,
+                total([term(row[i]) for i, row in enumerate(c[:_TERMS])]) if len(c) <= _TERMS else trace,
                 trace,
             )
         if len(c) == 2:
@@ -101,8 +102,14 @@ class Eigenvalues(Step):
                 )
             return
         if len(c) == 3:
-            minors = total([c[i][i] * c[j][j] - c[i][j] * c[i][j] for i, j in ((0, 1), (0, 2), (1, 2))])
-            cubic = combination([(1, x**3), (-trace, x**2), (minors, x), (-determinant(c), None)])
+            planes = ((0, 1), (0, 2), (1, 2))
+            minors, det = total([c[i][i] * c[j][j] - c[i][j] * c[i][j] for i, j in planes]), determinant(c)
+            products = total([term(c[i][i]) * c[j][j] for i, j in planes])
+            working = products - total([term(c[i][j]) ** 2 for i, j in planes])
+            # Large products that cancel cannot be redone on a calculator.
+            yield calc("minors", "minors", working if trace.f < 1e5 else minors, minors)
+            yield calc("determinant", "det", det, det)
+            cubic = combination([(1, x**3), (-trace, x**2), (minors, x), (-det, None)])
             yield statement("characteristic", "det(C − λI) = 0", relation(cubic, "=", 0))
         for place, value in enumerate(values[:WORKED]):
             yield calc(("eigenvalue", place + 1), _lambda(place), value, value)
@@ -139,9 +146,20 @@ class Eigenvectors(Step):
             self.pairs[: min(len(self.components), WORKED)] if len(c) <= 8 else ()
         ):
             label = "v" + sub(place + 1)
+            if not all(x.exact for x in vector):
+                value, direction = plain(value), tuple(map(plain, direction))
             if len(c) == 2 and c[0][1]:
-                left = combination([(c[0][0] - value, unknown("a")), (c[0][1], unknown("b"))])
+                key, gap = ("gap", place + 1), c[0][0] - self.pairs[place].value
+                gap = gap if value.exact else plain(gap)
+                working = c[0][0] - eigenvalue_term(place, value)
+                yield calc(key, f"C₁₁ − {_lambda(place)}", working, gap)
+                left = combination([(gap, unknown("a")), (c[0][1], unknown("b"))])
                 yield statement(("direction", place + 1), f"{label} = (a, b)", relation(left, "=", 0))
+            elif len(c) == 3 and 1e-40 < self.pairs[0].value.f < 1e40:
+                shifted = tuple(
+                    [tuple([x - value if i == j else x for j, x in enumerate(row)]) for i, row in enumerate(c)]
+                )
+                yield calc(("shifted", place + 1), f"C − {_lambda(place)}I", shifted, shifted)
             worked = direction != vector and 1e-40 < max(direction).f < 1e40
             working = term(direction) / sqrt(total([x**2 for x in terms(direction)])) if worked else term(vector)
             yield calc(("component", place + 1), label, working, vector)
@@ -182,69 +200,3 @@ class Eigenvectors(Step):
             yield labelled_matrix("components", "The components", self.components, rows, self.names).frame(
                 "Each line holds one component's weights."
             )
-
-
-class Explain(Step):
-    kind = "explained-variance"
-    explained: Vector | None
-    kept: int
-    eigenvalues: Context[Vector]
-
-    def title(self) -> str:
-        return "See how much each component explains"
-
-    def text(self) -> str:
-        shares = self.explained
-        if shares is None:
-            return "Nothing varies at all, so each component's share of the variance is 0/0, which is undefined."
-        running = list(accumulate(shares))
-        enough = next((count for count, each in enumerate(running, 1) if each >= ratio(9, 10)), len(shares))
-        return sentences(
-            "Turning the axes loses nothing, so the eigenvalues add up to the total variance, and each one's share is"
-            " what its component explains.",
-            f"The first explains {shares[0]:%}.",
-            (
-                f"It takes {enough} components to reach 90%."
-                if enough > 1
-                else len(shares) > 1 and "That alone reaches the usual 90%."
-            ),
-            self.kept < len(shares)
-            and (
-                f"Keeping {self.kept} {agree(self.kept, 'component', 'components')} keeps {running[self.kept - 1]:%} "
-                f"and loses {ONE - running[self.kept - 1]:%}."
-            ),
-        )
-
-    def working(self) -> Working:
-        if self.explained is None:
-            return
-        found = [_found(place, value) for place, value in enumerate(self.eigenvalues)]
-        whole = total(self.eigenvalues)
-        yield calc("total-variance", "total variance", total(found) if len(found) <= _BARS else whole, whole)
-        for place, each in enumerate(self.explained[:WORKED]):
-            yield calc(
-                ("explained", place + 1),
-                "share" + sub(place + 1),
-                found[place] / named("total", whole, "total-variance"),
-                each,
-            )
-
-    def frames(self) -> Frames:
-        shares = (self.explained or [ZERO] * len(self.eigenvalues))[:_BARS]
-        names, running = [f"PC{place + 1}" for place in range(len(shares))], list(accumulate(100 * x.f for x in shares))
-        drawn = [
-            marks.bars("shares", names, [100 * x.f for x in shares]),
-            marks.curve("running", range(len(names)), running, dashed=True),
-            marks.points("totals", [f"total:{name}" for name in names], range(len(names)), running),
-        ]
-        said = f"Bars show the shares, {listed([f'{x:%}' for x in shares])}, and dots their running total."
-        plot = Plot(
-            "scree",
-            "Variance explained, and its running total",
-            said,
-            Axis("component", names=names),
-            Axis("% of the variance", 0, 105),
-            drawn,
-            height=220,
-        )
-        yield plot.frame(said, muted=names[self.kept :])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from steptrace.algorithms.common.components.projection import Centring
-from steptrace.algorithms.common.scatter import data_table, scatter
+from steptrace.algorithms.common.scatter import row_id, scatter
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
@@ -42,6 +42,15 @@ def labelled_matrix(
     return table.Table(name, title, f"{title}, as a table.", ["", *columns[:width]], lines, note=note)
 
 
+def values_table(name: str, title: str, data: Dataset, columns: Sequence[object], values: Matrix) -> table.Table:
+    """New values for the first rows of a table."""
+    width = table.MOST_COLUMNS - 2
+    lines = [table.row(row_id(data, row), [data.names[row], *line[:width]]) for row, line in enumerate(values)]
+    whole = len(values) == len(data) and len(columns) <= width
+    note = "" if whole else f"Part of a table of {len(data)} × {len(columns)}."
+    return table.Table(name, title, f"{title}.", ["", *columns[:width]], lines, note=note)
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     data: Dataset
@@ -73,15 +82,7 @@ class Scene:
 
     @cached_property
     def table(self) -> table.Table:
-        first = self.data.take(range(len(self.centred)))
-        columns = [
-            Column(each.name, cells, True)
-            for each, cells in zip(self.data.features, zip(*self.centred, strict=True), strict=True)
-        ]
-        picture = data_table(first.having(columns), f"The {self._word} values.", "centred", f"The {self._word} values")
-        if len(first) < len(self.data):
-            picture.note = f"Part of a table of {len(self.data)} × {len(columns)}."
-        return picture
+        return values_table("centred", f"The {self._word} values", self.data, self.data.features, self.centred)
 
 
 class Centre(Step):
@@ -103,7 +104,7 @@ class Centre(Step):
             + ".",
             self.spreads is not None
             and "Then divide by its standard deviation s, so that no feature wins by its units alone.",
-            bool(flat) and f"Nothing varies in {listed(flat, WORKED)}, which becomes all zeros.",
+            bool(flat) and f"Nothing varies in {listed(flat, WORKED)}, so only zeros are left there.",
         )
 
     def working(self) -> Working:
@@ -137,6 +138,7 @@ class Covariance(Step):
     def title(self) -> str:
         return "Find the correlation matrix" if self.scene.centring.spreads else "Find the covariance matrix"
 
+    @cached_property
     def _strongest(self) -> str:
         c, features = self.covariance, self.scene.data.features
         links = {
@@ -145,6 +147,8 @@ class Covariance(Step):
             for j in range(i)
             if c[i][j] and c[i][i] and c[j][j]
         }
+        if len(c) == 1:
+            return "With one feature, C is just its variance."
         if not links:
             return "No two features vary together, so the features' own axes are already the principal ones."
         i, j = max(links, key=lambda pair: round(abs(links[pair]), 9))
@@ -166,7 +170,7 @@ class Covariance(Step):
             f" {'n' if self.divisor == size else 'n − 1'} = {self.divisor}.",
             "The diagonal holds the variances, and the rest says how two features vary together.",
             self.scene.centring.spreads is not None and "For standardised features, these are the correlations.",
-            self._strongest(),
+            self._strongest,
         )
 
     def working(self) -> Working:
@@ -182,4 +186,4 @@ class Covariance(Step):
 
     def frames(self) -> Frames:
         names = self.scene.data.features
-        yield labelled_matrix("covariance", "The matrix C", self.covariance, names, names).frame(self._strongest())
+        yield labelled_matrix("covariance", "The matrix C", self.covariance, names, names).frame(self._strongest)

@@ -1,4 +1,4 @@
-"""Measures that need only the clusters and the distances."""
+"""How much nearer each row is to its own cluster than to the next."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from steptrace.algorithms.clustering._cloud import Cloud
-from steptrace.algorithms.clustering._coordinates import Coordinates
 from steptrace.algorithms.clustering._measuring import TABLED
 from steptrace.algorithms.clustering._space import Space
-from steptrace.algorithms.common.distance import squared_distance
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, largest, mean, total
@@ -101,9 +99,8 @@ class Silhouette(Step):
             )
         )
         return sentences(
-            f"On average it is a {self.a:=} from the rest of cluster"
-            f" {spoken(labels[self.clustering.owners[self.row]])}, and b {self.b:=} from the nearest other cluster,"
-            f" {spoken(labels[self.nearest])}.",
+            f"Its mean distance from the rest of cluster {spoken(labels[self.clustering.owners[self.row]])} is"
+            f" a {self.a:=}, and from the nearest other, {spoken(labels[self.nearest])}, it is b {self.b:=}.",
             f"So s {self.s:=}: {verdict}." if self.a or self.b else "Both are 0, so s is taken as 0.",
         )
 
@@ -256,63 +253,3 @@ class MeanSilhouette(Step):
             cloud.classes,
             height=max(160, 60 + 20 * len(order)) if few else 340,
         ).frame(said)
-
-
-class SumsOfSquares(Step):
-    kind = "sums-of-squares"
-    wss: Number
-    bss: Number
-    parts: Context[list[Number]]
-    points: Context[Coordinates]
-    clustering: Context[Clustering]
-
-    def title(self) -> str:
-        return "Split the spread, within and between"
-
-    def text(self) -> str:
-        whole = self.wss + self.bss
-        return sentences(
-            f"WSS adds up the squared distances from the {rows_word()} to their own cluster's mean, and BSS those from"
-            " the clusters' means to the overall mean, once for each member.",
-            f"Their sum, {whole:~}, is fixed by the data, so tighter clusters are also further apart.",
-            bool(whole) and f"Here {self.bss / whole:%} of it lies between the clusters.",
-        )
-
-    def working(self) -> Working:
-        points, groups = self.points, self.clustering.groups
-        if len(groups) > TABLED:
-            yield from (calc("wss", "WSS", self.wss), calc("bss", "BSS", self.bss))
-            return
-        means, middle = list(map(points.mean, groups)), points.mean(range(len(points.data)))
-        labels = [Name("WSS({})", label) for label in self.clustering.labels]
-        for place, members in enumerate(groups):
-            if len(middle) <= 8:
-                yield calc(
-                    ("mean", place + 1),
-                    Name("μ({})", self.clustering.labels[place]),
-                    means[place] if len(middle) > 1 else means[place][0],
-                )
-            if len(members) <= TABLED:
-                yield calc(
-                    ("wss", place + 1),
-                    labels[place],
-                    total([term(squared_distance(points.point(row), means[place])) for row in members.tolist()]),
-                    self.parts[place],
-                )
-        yield calc(
-            "wss",
-            "WSS",
-            total([named(labels[place], part, ("wss", place + 1)) for place, part in enumerate(self.parts)]),
-            self.wss,
-        )
-        gaps = [
-            (
-                squared_distance(terms(each), terms(middle))
-                if len(middle) * len(means) <= 6
-                else term(squared_distance(each, middle))
-            )
-            for each in means
-        ]
-        yield calc(
-            "bss", "BSS", total([len(members) * gap for members, gap in zip(groups, gaps, strict=True)]), self.bss
-        )

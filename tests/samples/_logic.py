@@ -1,5 +1,9 @@
-"""Random formulas, as nested tuples and as text."""
+"""Random formulas, as nested tuples and as text, and their truth by the definitions."""
 
+from itertools import product
+from operator import and_, eq, le, ne, not_, or_
+
+OPERATORS = {"not": not_, "and": and_, "or": or_, "xor": ne, "implies": le, "iff": eq, "=": eq}
 SPELLINGS = {
     "not": ["~", "!", "not ", "¬", "NOT "],
     "and": ["&", "and", "∧", "&&", "^", "/\\"],
@@ -49,3 +53,29 @@ def typed(random, tree):
 def chain(words, length):
     """Distinct names, as many as are asked for."""
     return [name(words[place % len(words)] + str(place // len(words) or "")) for place in range(length)]
+
+
+def first_order_formula(random, depth):
+    """Over P(·), R(·, ·), a constant A, a function f and equality."""
+
+    def atom(scope):
+        a, b = (random.choice([*scope, *scope, "A", ("f", random.choice([*scope, "A"]))]) for _ in range(2))
+        return random.choice([("P", a), ("P", b), ("R", a, b), ("R", a, b), ("=", a, b)])
+
+    return formula(random, atom, depth, variables="xy")
+
+
+def value(tree, meaning, domain=()):
+    """By the definitions. `meaning` has a value for each name, and a table for each one that takes arguments."""
+    if isinstance(tree, str):
+        return meaning[tree]
+    op, *parts = tree
+    if op in ("forall", "exists"):
+        cases = (value(parts[1], {**meaning, parts[0]: each}, domain) for each in domain)
+        return all(cases) if op == "forall" else any(cases)
+    values = tuple(value(part, meaning, domain) for part in parts)
+    return OPERATORS[op](*values) if op in OPERATORS else meaning[op][values]
+
+
+def assignments(names):
+    return [dict(zip(names, values, strict=True)) for values in product([True, False], repeat=len(names))]

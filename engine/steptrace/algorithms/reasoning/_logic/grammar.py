@@ -1,76 +1,93 @@
-"""The one grammar, for formulas and terms as students type them."""
-
-from __future__ import annotations
+"""The one grammar, for formulas and terms as students type them, and what to say when a text breaks it."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple, NoReturn
+from typing import Any
 
-from steptrace.algorithms.reasoning._logic.syntax import (
-    ALL,
-    AND,
-    ATOM,
-    FALSE,
-    FUNCTION,
-    IFF,
-    IMPLIES,
-    NOT,
-    OR,
-    SOME,
-    TRUE,
-    VARIABLE,
-    XOR,
-    Tree,
-    join,
-    tree,
-)
-from steptrace.errors import InputError, quoted
+from steptrace.algorithms.reasoning._logic.syntax import AND, IFF, IMPLIES, OR, XOR
+from steptrace.errors import quoted
 
-DEEPEST, LONGEST_NAME = 50, 60
-_IF = "←"
+DEEPEST = 50
+IF, NAND, NOR = "←↑↓"
 _SPELLINGS = {
-    AND: r"& && ∧ /\ ^ * · ⋀ , and \land \wedge",
-    OR: r"| || ∨ \/ + ⋁ v or \lor \vee",
+    AND: r"& && ∧ /\ ^ * · • ˄ ⋀ Λ , and \land \wedge",
+    OR: r"| || ∨ \/ + ˅ ⋁ v or \lor \vee",
     XOR: r"⊕ ⊻ xor \oplus",
-    IMPLIES: r"-> --> => ==> → ⇒ ⟶ ⟹ ⊃ implies then \to \rightarrow \implies",
-    _IF: "<- <= :- ← ⇐",
-    IFF: r"<-> <--> <=> <==> ↔ ⇔ ⟷ ⟺ ≡ iff \iff \leftrightarrow",
+    NAND: r"↑ ⊼ nand \uparrow",
+    NOR: r"↓ ⊽ nor \downarrow",
+    IMPLIES: r"-> --> –> —> −> => ==> → ⇒ ⟶ ⟹ ⊃ implies then ,_then only_if \to \rightarrow \longrightarrow \implies",
+    IF: r"<- <= :- ← ⇐ if \leftarrow",
+    IFF: r"<-> <--> <=> <==> ↔ ⇔ ⟷ ⟺ ≡ iff if_and_only_if \iff \equiv \leftrightarrow \longleftrightarrow",
 }
-_CONNECTIVES = {spelling: op for op, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_STRENGTH = {IFF: 0, IMPLIES: 1, _IF: 1, OR: 2, XOR: 3, AND: 4}
-_TRUTHS = {"true": TRUE, "⊤": TRUE, "1": TRUE, "false": FALSE, "⊥": FALSE, "0": FALSE}
+"""An underscore stands for a space."""
+_CONNECTIVES = {each.casefold().replace("_", ""): op for op, typed in _SPELLINGS.items() for each in typed.split()}
+_OPERATOR = "|".join(
+    re.escape(each).replace("_", r"\s*") + r"\b" * (each[-1].isascii() and each[-1].isalpha())
+    for each in sorted(" ".join(_SPELLINGS.values()).split(), key=len, reverse=True)
+)
 
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff]"
-_RESERVED = r"(?!(?i:and|or|xor|not|implies|iff|then|forall|exists)\b)"
+_JOINING = r"and|or|xor|nand|nor|implies|iff?|then|only\s+if"
+_RESERVED = rf"(?!(?i:{_JOINING}|not|forall|exists|such\s+that)\b)"
 _WORD = rf"{_RESERVED}{_LETTER}+['′]*(?!{_LETTER})"
-_SIGN = r"(?:[∀∃]|\\?(?i:for ?all|(?:there )?exists)\b)"
+_SIGN = r"(?:[∀∃]|\\?(?i:for ?all|(?:there )?exists)\b|(?:all|some)(?=\s+(?!v\s)[a-z][0-9]*\b))"
 # A later name is one more variable only if what follows it shows that the body has not begun.
 _VARIABLES = (
-    rf"(?:[u-z]+[0-9]*(?=[A-Z]\w*\()|{_WORD})"
-    rf"(?:(?:\s*,\s*|\s+)(?:{_WORD}(?=\s*(?:[.:]\s*[^\s-]|[,∀∃¬~]|!(?!=))|\s+(?!(?i:and|or|xor|implies|iff|then)\b)[\w\"])"
+    rf"(?:(?:[u-z]+|[a-t])[0-9]*(?=[A-Z]\w*\()|[x-z](?=[a-t]\()|{_WORD})"
+    rf"(?:(?:\s*,\s*|\s+)(?:{_WORD}(?=\s*(?:[.:]\s*[^\s-]|[,∀∃¬~]|!(?!=))|\s+(?!(?i:{_JOINING})\b)[\w\"])"
     r"|[a-z][0-9]*(?=\s+[(\[])|[u-z][0-9]*(?=[(\[])))*"
 )
-_OPERATOR = "|".join(
-    re.escape(each) + r"\b" * each[-1].isalpha() for each in sorted(_CONNECTIVES, key=len, reverse=True)
-)
 _TERMINALS = {
-    "QUANTIFIER.3": rf"\(\s*{_SIGN}\s*{_WORD}(?:\s*,\s*{_WORD})*\s*\)|{_SIGN}\s*{_VARIABLES}(?:\s*[.:,])?",
-    "CONNECTIVE.2": f"(?i:{_OPERATOR})",
-    "NOT.2": r"[~¬∼˜]|!(?!=)|[-−](?![->])|(?i:not)\b|\\(?:neg|lnot)\b",
-    "_IF.2": r"(?i:if)\b",
-    "EQUALS": r"(?:==?|!=|≠)(?![=>])",
-    "NAME": rf'{_WORD}|"[^"\x00-\x1f]+"|[⊤⊥]',
+    "QUANTIFIER.3": (
+        rf"\(\s*{_SIGN}\s*{_WORD}(?:\s*,\s*{_WORD})*\s*\)|{_SIGN}\s*{_VARIABLES}(?:\s*(?:[.:,]|such\s+that\b))?"
+    ),
+    "CONNECTIVE.2": f"(?ai:{_OPERATOR})",
+    "NOT.2": r"[~¬∼˜￢]|!(?!=)|[-−](?![->])|(?i:not)\b|\\(?:neg|lnot|sim)\b",
+    "WHEN.2": r"(?i:if)\b",
+    "EQUALS": r"(?:==?|!=|≠|\\neq?\b)(?![=>])",
+    "SQUARE.1": r"[A-Z][a-z]*(?:_?[0-9]+,[0-9]+(?!\w)|_\{[0-9,]+\})",
+    "NAME": (
+        rf"-?[0-9]+\.[0-9]+|-[0-9]+|{_RESERVED}\w\w+(?:-\w+)+|{_WORD}"
+        r"""|"[^"\x00-\x1f]+"|'[\w ]+'|[⊤⊥]|\\(?:top|bot)\b"""
+    ),
 }
 _GRAMMAR = r"""
-sentence: chain "."?
-chain: _IF? operand (CONNECTIVE operand)*
-operand: (NOT | QUANTIFIER)* (term | equation | "(" chain ")" | "[" chain "]" | "{" chain "}")
+sentence: "?-"? chain ("." | ";" | "?")?
+literal: NOT? term "."?
+chain: WHEN? operand (CONNECTIVE operand)*
+operand: (NOT | QUANTIFIER)* (term | square | equation | "(" chain ")" | "[" chain "]" | "{" chain "}")
 equation: term EQUALS term
+square: SQUARE
 term: NAME ("(" term (CONNECTIVE term)* ")")?
-%ignore /[\s\u200b\ufeff]+/
+%ignore /[\s\u200b\ufeff$]+|\\(?:[,;: ]|left\b|right\b)/
 """
+_PAIRS = {"(": ")", "[": "]", "{": "}"}
+_ADVICE = {
+    "=|==": "Write <-> for “if and only if”",
+    "[<>≤≥∈]": "Write -> for “implies”, and a relation as a predicate, such as Less(x, y)",
+    "['′]": "Write ~ before what is negated",
+    "[⊢⊨∴]": "Give the premises in their own field",
+    r"\w.*": "Put a connective between formulas, and join the words of one name with _",
+}
+
+
+class MisreadError(Exception):
+    """The cause, and its place in the text."""
+
+
+def connective(token: str) -> str:
+    return _CONNECTIVES["".join(token.casefold().split())]
+
+
+def quantified(token: str) -> list[str]:
+    """The variables of a quantifier. ∀xy has two."""
+    words = re.findall(_WORD, re.sub(r"such\s+that$", "", re.sub(_SIGN, " ", token, count=1)))
+    return [name for word in words for name in (word if re.fullmatch(r"(?!(.)\1)[u-z]{2,3}", word) else [word])]
+
+
+def check_depth(depth: int, place: int) -> None:
+    if depth > DEEPEST:
+        raise MisreadError(f"it is nested past the limit of {DEEPEST} levels", place)
 
 
 @cache
@@ -79,178 +96,53 @@ def _parser() -> Any:
 
     escaped = {name: pattern.replace("/", r"\/") for name, pattern in _TERMINALS.items()}
     terminals = "".join(f"{name}: /{pattern}/\n" for name, pattern in escaped.items())
-    return Lark(_GRAMMAR + terminals, start=["sentence", "term"], parser="lalr")
+    return Lark(_GRAMMAR + terminals, start=["sentence", "literal"], parser="lalr")
 
 
-class _Operand(NamedTuple):
-    """What stands between two connectives, and the connective after it."""
-
-    prefixes: list[Any]
-    core: Any
-    after: Any
-
-
-def _quantified(token: str) -> list[str]:
-    words = re.findall(_WORD, re.sub(_SIGN, " ", token, count=1))
-    return [name for word in words for name in (word if re.fullmatch("[u-z]{2,3}", word) else [word])]
-
-
-def _mentions(operands: list[_Operand], name: str) -> bool:
-    """Whether the name is used in them before any quantifier takes it over."""
-    for each in operands:
-        if any(name in _quantified(prefix) for prefix in each.prefixes if prefix.type == "QUANTIFIER"):
-            return False
-        if each.core.data == "chain":
-            if _mentions(list(_operands(each.core)), name):
-                return True
-        elif any(token == name for token in each.core.scan_values(lambda _: True)):
-            return True
-    return False
+def _open_brackets(text: str) -> list[int]:
+    """The places of those that are still open at the end."""
+    opened: list[int] = []
+    for found in re.finditer(r'"[^"]*"|[][(){}]', text):
+        if found[0] in _PAIRS:
+            opened.append(found.start())
+            check_depth(len(opened), found.start())
+        elif found[0] in _PAIRS.values():
+            if not opened:
+                raise MisreadError(f"{quoted(found[0])} closes no bracket", found.start())
+            if found[0] != _PAIRS[opening := text[opened.pop()]]:
+                raise MisreadError(f"{quoted(found[0])} cannot close {quoted(opening)}", found.start())
+    return opened
 
 
-def _operands(chain: Any) -> Iterator[_Operand]:
-    for operand, after in zip(chain.children[::2], [*chain.children[1::2], None], strict=True):
-        yield _Operand(operand.children[:-1], operand.children[-1], after)
+def _unexpected(text: str, start: str, error: Any) -> MisreadError:
+    token = getattr(error, "token", None)
+    expected = getattr(error, "expected", None) or error.allowed
+    ended = token is not None and token.type == "$END"
+    place = len(text) if ended else error.pos_in_stream
+    found, advice = text[place : place + 1] if token is None else str(token), ""
+    if "NAME" in expected:
+        wanted = "a formula" if "QUANTIFIER" in expected else "a name"
+        if wanted == "a formula" and re.match(_SIGN, text[place:]):
+            return MisreadError("a quantifier needs a variable straight after it", place)
+    else:
+        wanted = "a connective or the end" if start == "sentence" else "the end"
+        if opened := _open_brackets(text[:place]):
+            arguments = re.search(rf"(?<![∀∃\w]){_WORD}$", text[: opened[-1]])
+            wanted = f"{'a comma' if arguments else 'a connective'} or {quoted(_PAIRS[text[opened[-1]]])}"
+        if start == "sentence" and "comma" not in wanted:
+            advice = next((f". {said}" for signs, said in _ADVICE.items() if re.fullmatch(signs, found)), "")
+    if ended:
+        return MisreadError(f"it ends where {wanted} should follow", place)
+    return MisreadError(f"expected {wanted}, but found {quoted(found)}{advice}", place)
 
 
-@dataclass
-class Source:
-    """One typed text. A name that no quantifier binds is read as a constant, for the caller to settle."""
+def parse(text: str, start: str) -> Any:
+    """The parser's own tree. Connectives are left in a flat chain, because a quantifier's reach is not yet known."""
+    from lark import UnexpectedInput
 
-    text: str
-    at: tuple[str | int, ...]
-    commas: bool = False
-    """Whether a comma may stand for ∧, as in a rule."""
-
-    def formula(self) -> Tree:
-        return self._chain(list(_operands(self._parsed("sentence").children[0])), frozenset(), 0)
-
-    def term(self) -> Tree:
-        return self._term(self._parsed("term"), frozenset())
-
-    def _refuse(self, cause: str, place: int) -> NoReturn:
-        before = f", after {quoted(self.text[max(0, place - 25) : place].strip())}" if self.text[:place].strip() else ""
-        raise InputError(f"at character {place + 1}{before}: {cause}", *self.at)
-
-    def _parsed(self, start: str) -> Any:
-        from lark import UnexpectedInput, UnexpectedToken
-
-        if not self.text.strip():
-            raise InputError("it is empty", *self.at)
-        opened = []
-        for bracket in re.finditer(r'"[^"]*"|[][(){}]', self.text):
-            if bracket[0] in "([{":
-                opened.append(bracket.start())
-                self._check_depth(len(opened), bracket.start())
-            elif bracket[0] in ")]}":
-                if not opened:
-                    self._refuse(f"{quoted(bracket[0])} closes no bracket", bracket.start())
-                opened.pop()
-        if opened:
-            self._refuse(f"{quoted(self.text[opened[-1]])} is never closed", opened[-1])
-        try:
-            return _parser().parse(self.text, start=start)
-        except UnexpectedInput as error:
-            expected = getattr(error, "expected", None) or getattr(error, "allowed", ())
-            wanted = (
-                "a formula"
-                if "NOT" in expected
-                else "a name"
-                if "NAME" in expected
-                else "a connective, a comma or a closing bracket"
-            )
-            if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-                self._refuse(f"it ends where {wanted} should follow", len(self.text))
-            place = error.pos_in_stream or 0
-            found = str(error.token) if isinstance(error, UnexpectedToken) else self.text[place]
-            if re.match(_SIGN, self.text[place:]) and "NOT" in expected:
-                self._refuse("a quantifier needs a variable after it", place)
-            self._refuse(f"expected {wanted}, but found {quoted(found)}", place)
-
-    def _check_depth(self, depth: int, place: int) -> None:
-        if depth > DEEPEST:
-            self._refuse(f"it is nested past the limit of {DEEPEST} levels", place)
-
-    def _term(self, parsed: Any, bound: frozenset[str]) -> Tree:
-        name, *rest = parsed.children
-        if len(name) > LONGEST_NAME:
-            self._refuse(f"this name is past the limit of {LONGEST_NAME} characters", name.start_pos)
-        for comma in rest[1::2]:
-            if comma != ",":
-                self._refuse(
-                    f"arguments are terms with commas between them, but here is {quoted(str(comma))}", comma.start_pos
-                )
-        if name in bound and rest:
-            self._refuse(f"{quoted(str(name))} is a quantified variable, so it cannot take arguments", name.start_pos)
-        return tree(VARIABLE if name in bound else FUNCTION, str(name), [self._term(each, bound) for each in rest[::2]])
-
-    def _core(self, parsed: Any, bound: frozenset[str], depth: int) -> Tree:
-        if parsed.data == "chain":
-            return self._chain(list(_operands(parsed)), bound, depth)
-        if parsed.data == "equation":
-            left, sign, right = parsed.children
-            equation = tree(ATOM, "=", [self._term(left, bound), self._term(right, bound)])
-            return equation if sign.startswith("=") else join(NOT, equation)
-        found, place = self._term(parsed, bound), parsed.children[0].start_pos
-        if found.op == VARIABLE:
-            self._refuse(f"{quoted(found.name)} stands for an object, so it cannot be true or false", place)
-        if found.name[-1] in "'′" and not found.parts:
-            self._refuse(
-                f"a prime could mean “not” or be part of the name. Write ~{found.name[:-1]}, or another name", place
-            )
-        truth = None if found.parts else _TRUTHS.get(found.name.lower())
-        return truth or tree(ATOM, found.name, found.parts)
-
-    def _unit(self, operands: list[_Operand], bound: frozenset[str], depth: int) -> tuple[Tree, int]:
-        """The first operand under its prefixes, and how many operands that takes up.
-
-        Quantifiers reach to the end if they have a dot, or if a variable of theirs would be left unbound further on.
-        """
-        first, later = operands[0], operands[1:]
-        if not first.prefixes:
-            return self._core(first.core, bound, depth), 1
-        self._check_depth(depth + 1, first.prefixes[0].start_pos)
-        run = next((place for place, each in enumerate(first.prefixes) if each.type == "NOT"), len(first.prefixes))
-        inner = [first._replace(prefixes=first.prefixes[run or 1 :]), *later]
-        if not run:
-            body, used = self._unit(inner, bound, depth + 1)
-            return join(NOT, body), used
-        tokens = first.prefixes[:run]
-        binders = [
-            (ALL if re.match(r"(?i)[(\s\\]*(∀|for)", each) else SOME, name)
-            for each in tokens
-            for name in _quantified(each)
-        ]
-        own = {name for _, name in binders}
-        depth += len(binders)
-        self._check_depth(depth, tokens[0].start_pos)
-        if tokens[-1][-1] in ".:," or any(_mentions(later, name) for name in own - bound):
-            body, used = self._chain(inner, bound | own, depth), len(operands)
-        else:
-            body, used = self._unit(inner, bound | own, depth)
-        for quantifier, name in reversed(binders):
-            body = tree(quantifier, name, [body])
-        return body, used
-
-    def _chain(self, operands: list[_Operand], bound: frozenset[str], depth: int) -> Tree:
-        """Joins operands by precedence. All but ∧ and ∨ group to the right."""
-        parts: list[Tree] = []
-        pending: list[Any] = []
-
-        def reduce(strength: int) -> None:
-            while pending and _STRENGTH[op := _CONNECTIVES[pending[-1].lower()]] > strength:
-                right, left = parts.pop(), parts.pop()
-                parts.append(join(IMPLIES, right, left) if op == _IF else join(op, left, right))
-                self._check_depth(parts[-1].depth, pending.pop().start_pos)
-
-        while operands:
-            part, used = self._unit(operands, bound, depth)
-            parts.append(part)
-            sign, operands = operands[used - 1].after, operands[used:]
-            if sign == "," and not self.commas:
-                self._refuse("a comma cannot join formulas. Write & for “and”, or list them one by one", sign.start_pos)
-            if sign is not None:
-                reduce(_STRENGTH[_CONNECTIVES[sign.lower()]])
-                pending.append(sign)
-        reduce(-1)
-        return parts[0]
+    if opened := _open_brackets(text):
+        raise MisreadError(f"{quoted(text[opened[-1]])} is never closed", opened[-1])
+    try:
+        return _parser().parse(text, start=start)
+    except UnexpectedInput as error:
+        raise _unexpected(text, start, error) from None

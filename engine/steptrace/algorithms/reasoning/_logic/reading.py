@@ -1,31 +1,32 @@
-"""From the texts of a problem to formulas: which names are variables, and whether each symbol is used in one way."""
+"""From the texts of a problem to formulas in which each symbol is used in one way."""
 
-import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
-from steptrace.algorithms.reasoning._logic.grammar import Source
-from steptrace.algorithms.reasoning._logic.syntax import (
-    ATOM,
-    FUNCTION,
-    IFF,
-    IMPLIES,
-    QUANTIFIERS,
-    VARIABLE,
-    Tree,
-    tree,
-    walk,
+from steptrace.algorithms.reasoning._logic.naming import (
+    bare_names,
+    letters_are_truths,
+    likely_variables,
+    truth_letters,
+    with_truths,
+    with_variables,
 )
-from steptrace.errors import InputError, quoted
+from steptrace.algorithms.reasoning._logic.source import Source
+from steptrace.algorithms.reasoning._logic.syntax import ATOM, FUNCTION, QUANTIFIERS, Tree, walk
+from steptrace.errors import InputError, quoted, suggestion
+from steptrace.inputs.fields import Text
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.words import agree, listed, plural, sentences
 
 MOST_CHARACTERS = 20_000
 SPELLING = "Write ~ & | -> <-> and xor, or their words or symbols."
 QUANTIFYING = "Quantify with forall and exists, or ∀ and ∃."
-_VARIABLE = re.compile("[u-z][0-9₀-₉_'′]*")
+FREE_NAMES = (
+    "The names that are variables although no quantifier binds them. By default these are u to z, and any others that"
+    " the style of the facts suggests, as X does beside parent(ann, bob)."
+)
 
 
 def _as_list(value: Any) -> Any:
@@ -34,6 +35,7 @@ def _as_list(value: Any) -> Any:
 
 Sentence: TypeAlias = Annotated[str, Field(max_length=2000)]
 Sentences: TypeAlias = Annotated[tuple[Sentence, ...], Field(max_length=200), BeforeValidator(_as_list)]
+Variables: TypeAlias = Annotated[tuple[Text, ...], Field(max_length=200)]
 
 
 def sources(field: str, typed: Sequence[str], commas: bool = False) -> list[Source]:
@@ -42,39 +44,21 @@ def sources(field: str, typed: Sequence[str], commas: bool = False) -> list[Sour
     return [Source(text, (field, place), commas) for place, text in enumerate(typed)]
 
 
-def bare_names(*trees: Tree) -> list[str]:
-    """The names that stand for objects, and that no quantifier binds."""
-    return list(dict.fromkeys(each.name for each in walk(*trees) if each.op == FUNCTION and not each.parts))
+def declared(variables: Sequence[str], trees: Sequence[Tree]) -> list[str]:
+    """The variables that the user listed, once it is known that each is there."""
+    bare = bare_names(*trees)
+    for place, name in enumerate(variables):
+        if name not in bare:
+            raise InputError(
+                f"{quoted(name)} is not among the unquantified names that take no arguments. {suggestion(name, bare)}",
+                "variables",
+                place,
+            )
+    return [name for name in bare if name in variables]
 
 
-def with_variables(of: Tree, names: Container[str]) -> Tree:
-    if of.op == FUNCTION and not of.parts and of.name in names:
-        return tree(VARIABLE, of.name)
-    return tree(of.op, of.name, [with_variables(part, names) for part in of.parts]) if of.parts else of
-
-
-def _unquantified_variables(premises: Sequence[Tree], goals: Sequence[Tree]) -> list[str]:
-    """Books write P(x) with John, P(x) with a, or p(X) with john. What the facts name tells these apart."""
-    everything = [*premises, *goals]
-    bare, parts = bare_names(*everything), list(walk(*everything))
-    facts = bare_names(*[each for each in premises if not any(part.op in (IMPLIES, IFF) for part in walk(each))])
-    asked = bare_names(*goals)
-    quantified = any(part.op in QUANTIFIERS for part in parts)
-    capitals = any(name[0].isupper() for name in facts)
-    prolog = not any(part.op == ATOM and part.name[0].isupper() for part in parts) and not any(
-        map(_VARIABLE.fullmatch, bare)
-    )
-
-    def is_variable(name: str) -> bool:
-        if _VARIABLE.fullmatch(name):
-            return True
-        if quantified:
-            return False
-        if name[0].isupper():
-            return prolog and (bool(_VARIABLE.fullmatch(name.lower())) or (bool(facts) and not capitals))
-        return name[0].islower() and name not in facts and (capitals or (len(name) == 1 and name not in asked))
-
-    return list(filter(is_variable, bare))
+def _read_as(found: Sequence[str], kind: str) -> str:
+    return f"{listed(found)} {agree(len(found), f'is read as a {kind}', f'are read as {kind}s')}"
 
 
 class Reading(NamedTuple):
@@ -82,13 +66,22 @@ class Reading(NamedTuple):
     goals: list[Tree]
     variables: list[str]
     """Those that no quantifier binds."""
+    truths: bool
+    """Whether T and F were taken as truth values."""
+    caret: bool
 
-    def conventions(self, in_goal: str) -> Conventions:
+    def conventions(self, in_goal: str = "for all") -> Conventions:
         everything = [*self.premises, *self.goals]
         yield (
             "precedence",
             "¬ binds tightest, then ∧, ⊕, ∨, → and ↔, and → groups to the right. The trace shows every bracket.",
         )
+        if self.caret:
+            yield "caret", "^ is read as ∧. Write xor for the exclusive or."
+        if self.truths:
+            yield "truth-values", "Beside lower-case names, T is read as true (⊤) and F as false (⊥)."
+        elif letters := truth_letters(*everything):
+            yield "truth-values", f"{_read_as(letters, 'name')} like any other. Write true and false for truth values."
         if any(part.op in QUANTIFIERS for part in walk(*everything)):
             yield (
                 "scope",
@@ -102,30 +95,36 @@ class Reading(NamedTuple):
             yield (
                 "names",
                 sentences(
-                    bool(constants)
-                    and f"{listed(constants)}"
-                    f" {agree(len(constants), 'is read as a constant', 'are read as constants')}.",
+                    bool(constants) and f"{_read_as(constants, 'constant')}.",
                     bool(free)
-                    and f"With no quantifier, {listed(free)}"
-                    f" {agree(len(free), 'is read as a variable', 'are read as variables')}: “for all” in a premise,"
-                    f" and “{in_goal}” in what is to be shown.",
+                    and f"With no quantifier, {_read_as(free, 'variable')}: “for all” in a premise, and “{in_goal}”"
+                    f" in what is to be shown. Set variables to choose others.",
                 ),
             )
 
 
-def read(premises: Sequence[Source], goals: Sequence[Source]) -> Reading:
-    given, wanted = [each.formula() for each in premises], [each.formula() for each in goals]
-    arity: dict[tuple[str, str], int] = {}
-    for source, formula in zip([*premises, *goals], [*given, *wanted], strict=True):
+def _check_arities(texts: Sequence[Source], formulas: Sequence[Tree]) -> None:
+    arities: dict[tuple[str, str], int] = {}
+    for source, formula in zip(texts, formulas, strict=True):
         for part in walk(formula):
-            if part.op in (ATOM, FUNCTION) and arity.setdefault((part.op, part.name), len(part.parts)) != len(
-                part.parts
-            ):
+            count = len(part.parts)
+            if part.op in (ATOM, FUNCTION) and (first := arities.setdefault((part.op, part.name), count)) != count:
                 raise InputError(
-                    f"{quoted(part.name)} has {plural(len(part.parts), 'argument')} here, but"
-                    f" {arity[part.op, part.name]} where it is first used",
+                    f"{quoted(part.name)} has {plural(count, 'argument')} here, but {first} where it is first used",
                     *source.at,
                 )
-    if free := _unquantified_variables(given, wanted):
-        given, wanted = ([with_variables(each, free) for each in group] for group in (given, wanted))
-    return Reading(given, wanted, free)
+
+
+def read(premises: Sequence[Source], goals: Sequence[Source], variables: Sequence[str] | None = None) -> Reading:
+    texts, split = [*premises, *goals], len(premises)
+    formulas = [each.formula() for each in texts]
+    if truths := bool(truth_letters(*formulas)) and letters_are_truths(*formulas):
+        formulas = list(map(with_truths, formulas))
+    if variables is None:
+        free = likely_variables(formulas[:split], formulas[split:], any(":-" in each.text for each in texts))
+    else:
+        free = declared(variables, formulas)
+    if free:
+        formulas = [with_variables(each, set(free)) for each in formulas]
+    _check_arities(texts, formulas)
+    return Reading(formulas[:split], formulas[split:], free, truths, any("^" in each.text for each in texts))

@@ -1,5 +1,8 @@
 """A step that the logic algorithms share."""
 
+from collections.abc import Callable
+
+from steptrace.maths.words import agree
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Step
 
@@ -14,19 +17,15 @@ class Onwards(Step):
     last: Context[Step]
 
     def title(self) -> str:
-        return f"Carry on through {self.skipped:,} more {self.things}"
+        return f"Carry on through {self.skipped:,} more {agree(self.skipped, self.things[:-1], self.things)}"
 
     def text(self) -> str:
         return (
-            f"These go the same way, from “{self.first.title()}” to “{self.last.title()}”. The result counts them all."
+            f"These go the same way, from “{self.first.title()}” to “{self.last.title()}”. The result takes them all"
+            " into account."
         )
 
 
-class Summary:
-    """The summary for a `fold` of some things: `fold(loop, Summary("columns"))`."""
-
-    def __init__(self, things: str) -> None:
-        self.things = things
-
-    def __call__(self, run: Skipped) -> Step:
-        return Onwards(run.size, self.things, run.first, run.last)
+def onwards(things: str) -> Callable[[Skipped], Step]:
+    """The summary for a `fold` of some things."""
+    return lambda run: Onwards(run.size, things, run.first, run.last)

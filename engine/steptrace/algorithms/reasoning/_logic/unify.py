@@ -23,6 +23,12 @@ class Move(NamedTuple):
     left: Tree
     right: Tree
     bindings: Substitution
+    path: tuple[int, ...]
+    """The arguments that lead down to the pair."""
+
+    @property
+    def failed(self) -> bool:
+        return self.rule in ("clash", "occurs")
 
 
 @formula
@@ -46,27 +52,27 @@ def composed(bindings: Substitution, new: Substitution) -> Substitution:
 
 def moves(left: Tree, right: Tree, bindings: Substitution) -> Iterator[Move]:
     """Compares pairs from left to right. Between two variables, the left one is bound."""
-    waiting = [(left, right)]
+    waiting: list[tuple[Tree, Tree, tuple[int, ...]]] = [(left, right, ())]
     for _ in range(MOST_MOVES):
         if not waiting:
             return
-        a, b = waiting.pop()
+        a, b, path = waiting.pop()
         a, b = updated(a, bindings), updated(b, bindings)
         if a == b:
-            yield Move("same", a, b, bindings)
+            yield Move("same", a, b, bindings, path)
         elif VARIABLE in (a.op, b.op):
             variable, term = (a, b) if a.op == VARIABLE else (b, a)
             if occurs(variable, term):
-                yield Move("occurs", variable, term, bindings)
+                yield Move("occurs", variable, term, bindings, path)
                 return
             bindings = composed(bindings, {variable.name: term})
-            yield Move("bind", variable, term, bindings)
+            yield Move("bind", variable, term, bindings, path)
         elif a.name != b.name or len(a.parts) != len(b.parts):
-            yield Move("clash", a, b, bindings)
+            yield Move("clash", a, b, bindings, path)
             return
         else:
-            waiting += zip(a.parts[::-1], b.parts[::-1], strict=True)
-            yield Move("split", a, b, bindings)
+            waiting += [(a.parts[place], b.parts[place], (*path, place)) for place in reversed(range(len(a.parts)))]
+            yield Move("split", a, b, bindings, path)
     raise TooLargeError
 
 
@@ -75,7 +81,7 @@ def unify(left: Tree, right: Tree, bindings: Substitution) -> Substitution | Non
     if left.ground and right.ground:
         return bindings if left == right else None
     for move in moves(left, right, bindings):
-        if move.rule in ("clash", "occurs"):
+        if move.failed:
             return None
         bindings = move.bindings
     return bindings

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 from steptrace.algorithms.reasoning._logic.worlds import Objects, World, object_name
 from steptrace.maths.words import listed
@@ -10,31 +11,40 @@ from steptrace.trace.views.diagram import Diagram, edge, node
 from steptrace.trace.views.picture import Json
 from steptrace.trace.views.table import Table, row
 
-
-def _applied(name: str, objects: Objects) -> str:
-    return f"{name}({', '.join(map(object_name, objects))})" if objects else name
+_MOST_ROWS = 60
 
 
-def _meanings(world: World) -> dict[str, str]:
-    found = {}
+def _tuple(objects: Objects) -> str:
+    names = ", ".join(map(object_name, objects))
+    return f"({names})" if len(objects) > 1 else names
+
+
+def _entry(name: str, objects: Objects, value: int) -> str:
+    arguments = f"({', '.join(map(object_name, objects))})" * bool(objects)
+    return f"{name}{arguments} = {object_name(value)}"
+
+
+def _meanings(world: World) -> Iterator[tuple[str, str, str]]:
+    """Each symbol, its meaning for a table, and the same for a sentence."""
     for name, table in world.functions.items():
-        found[name] = listed(
-            [f"{_applied(name, objects)} = {object_name(value)}" for objects, value in table.items()], 9
-        )
+        said = listed([_entry(name, objects, value) for objects, value in table.items()], 9)
+        yield name, object_name(table[()]) if () in table else said, said
     for name, true in world.relations.items():
         if not world.arities[name]:
             said = "true" if true else "false"
         elif len(true) in (0, world.size ** world.arities[name]):
             said = "always true" if true else "never true"
         else:
-            said = "true only in " + listed([_applied(name, objects) for objects in true], 9)
-        found[f"{name} "] = f"{name} is {said}"
-    return found
+            said = f"true of {listed(map(_tuple, sorted(true)), 9)} only"
+        yield name, said, f"{name} is {said}"
 
 
-def described(world: World) -> str:
-    said = listed([each for each in _meanings(world).values() if len(each) < 110], 7)
-    return "each symbol has the meaning in the table" if said == "none" else said
+def where(world: World) -> str:
+    """A clause to follow “a world”: as much of it as fits in a sentence."""
+    said = [each for _, _, each in _meanings(world) if len(each) < 110]
+    if len(said) > 7:
+        return f" where {', '.join(said[:6])}, and so on"
+    return f" where {', '.join(said[:-1])}{', and ' * (len(said) > 1)}{said[-1]}" if said else ""
 
 
 def _ring(nodes: list[Json], edges: list[Json]) -> None:
@@ -56,7 +66,7 @@ def _diagram(world: World, said: str) -> Diagram:
             elif len(objects) == 1:
                 arrows[objects[0], value].append(name)
     for name, true in world.relations.items():
-        for objects in true:
+        for objects in sorted(true):
             if len(objects) == 2:
                 arrows[objects].append(name)
     properties = [name for name, arity in world.arities.items() if arity == 1]
@@ -73,8 +83,11 @@ def _diagram(world: World, said: str) -> Diagram:
 
 
 def world_frames(world: World) -> Frames:
-    said = f"A world where {described(world)}."
+    said = f"A world{where(world)}."
     if any(world.arities.values()) or world.functions:
         yield _diagram(world, said).frame(said)
-    rows = [row(str(place), [name.strip(), meaning]) for place, (name, meaning) in enumerate(_meanings(world).items())]
-    yield Table("meanings", "What each symbol means there", said, ["symbol", "meaning"], rows).frame(said)
+    rows = [row(str(place), [name, meaning]) for place, (name, meaning, _) in enumerate(_meanings(world))]
+    note = f"The first {_MOST_ROWS} of {len(rows):,} symbols." * (len(rows) > _MOST_ROWS)
+    if rows:
+        table = Table("meanings", "What each symbol means", said, ["symbol", "meaning"], rows[:_MOST_ROWS], note=note)
+        yield table.frame(said)

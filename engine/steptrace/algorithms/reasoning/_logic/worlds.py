@@ -1,8 +1,9 @@
 """Finite worlds: finding one where some sentences are true, and reading a sentence in it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from math import prod
 from typing import TypeAlias
 
 from steptrace.algorithms.reasoning._logic.satisfy import Solver
@@ -38,7 +39,7 @@ class World:
     size: int
     arities: dict[str, int]
     """Of the predicates."""
-    relations: dict[str, list[Objects]]
+    relations: dict[str, set[Objects]]
     functions: dict[str, dict[Objects, int]]
 
     def value(self, term: Tree, scope: Scope) -> int:
@@ -60,6 +61,19 @@ class World:
         if len(values) == 2:
             return {IMPLIES: values[0] <= values[1], IFF: values[0] == values[1], XOR: values[0] != values[1]}[op]
         return not values[0] if values else formula == TRUE
+
+
+def every_world(sentences: Sequence[Tree], size: int) -> Iterator[World]:
+    """Each way to give the symbols a meaning."""
+    arities, functions = signature(ATOM, *sentences), signature(FUNCTION, *sentences)
+
+    def tables(arity: int, values: int) -> list[dict[Objects, int]]:
+        places = list(product(range(size), repeat=arity))
+        return [dict(zip(places, each, strict=True)) for each in product(range(values), repeat=len(places))]
+
+    relations = [[set(filter(table.get, table)) for table in tables(arity, 2)] for arity in arities.values()]
+    for true, values in product(product(*relations), product(*[tables(each, size) for each in functions.values()])):
+        yield World(size, arities, dict(zip(arities, true, strict=True)), dict(zip(functions, values, strict=True)))
 
 
 class _Circuit:
@@ -109,6 +123,7 @@ class _Circuit:
     def arguments(self, of: Tree, scope: Scope) -> list[tuple[Objects, int]]:
         """What the arguments may stand for, and the wire that says that they do."""
         options = [self.term(part, scope) for part in of.parts]
+        self.budget.spend(len(options) * prod(map(len, options)))
         return [
             (tuple([value for value, _ in choice]), self.every(wire for _, wire in choice))
             for choice in product(*options)
@@ -155,10 +170,10 @@ def find_world(sentences: Sequence[Tree], size: int, budget: Budget) -> World | 
     model = circuit.solver.solve()
     if model is None:
         return None
-    relations: dict[str, list[Objects]] = {name: [] for name in predicates}
-    for (name, objects), wire in sorted(circuit.atoms.items()):
+    relations: dict[str, set[Objects]] = {name: set() for name in predicates}
+    for (name, objects), wire in circuit.atoms.items():
         if wire in model:
-            relations[name].append(objects)
+            relations[name].add(objects)
     tables = {name: dict.fromkeys(product(range(size), repeat=arity), 0) for name, arity in functions.items()}
     for (name, objects), wires in circuit.entries.items():
         tables[name][objects] = next(value for value, wire in enumerate(wires) if wire in model)

@@ -1,8 +1,18 @@
 """Formulas as text and as lines of working."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from steptrace.algorithms.reasoning._logic.syntax import ATOM, FUNCTION, NOT, QUANTIFIERS, VARIABLE, Substitution, Tree
+from steptrace.algorithms.reasoning._logic.syntax import (
+    ATOM,
+    FUNCTION,
+    NOT,
+    QUANTIFIERS,
+    VARIABLE,
+    Substitution,
+    Tree,
+    atom_of,
+)
 from steptrace.maths.calculation import Calculation, statement
 from steptrace.maths.names import Name
 from steptrace.maths.terms import Key
@@ -17,7 +27,7 @@ def _is_equation(formula: Tree) -> bool:
 def _operand(part: Tree, within: Tree) -> Iterator[str | Tree]:
     """Brackets go round every compound operand, so that no reader has to know an order of precedence."""
     if within.op in (NOT, *QUANTIFIERS):
-        bare = part.op in (NOT, *QUANTIFIERS) or (_is_simple(part) and not _is_equation(part))
+        bare = (part.op in (NOT, *QUANTIFIERS) or _is_simple(part)) and not _is_equation(atom_of(part))
     else:
         core = part
         while core.op == NOT:
@@ -36,6 +46,8 @@ def _pieces(of: Tree) -> Iterator[str | Tree]:
     if _is_equation(of) or (of.op == NOT and _is_equation(of.parts[0])):
         left, right = (of.parts[0] if of.op == NOT else of).parts
         yield from (*_pieces(left), " ≠ " if of.op == NOT else " = ", *_pieces(right))
+    elif of.name == NOT:
+        yield from (of, *_pieces(of.parts[0]))
     elif of.op in (VARIABLE, FUNCTION, ATOM):
         yield of
         for place, part in enumerate(of.parts):
@@ -55,8 +67,12 @@ def _pieces(of: Tree) -> Iterator[str | Tree]:
             yield from _operand(part, of)
 
 
+def _spelt(pieces: Iterable[str | Tree]) -> str:
+    return "".join([piece if isinstance(piece, str) else piece.name for piece in pieces])
+
+
 def text(of: Tree) -> str:
-    return "".join([piece if isinstance(piece, str) else piece.name for piece in _pieces(of)])
+    return _spelt(_pieces(of))
 
 
 def _cut(whole: str, most: int) -> str:
@@ -65,7 +81,7 @@ def _cut(whole: str, most: int) -> str:
 
 def brief(of: Tree, most: int = 90) -> str:
     """Short enough for a sentence."""
-    return _cut(text(of), most)
+    return _cut(_spelt(islice(filter(None, _pieces(of)), most + 1)), most)
 
 
 def wrapped(of: Tree, width: int = 24) -> str:
@@ -84,7 +100,7 @@ def texts(bindings: Substitution) -> dict[str, str]:
 
 def braces(bindings: Substitution) -> str:
     """A substitution for a sentence: {x/John}."""
-    return "{" + _cut(", ".join(f"{name}/{text(value)}" for name, value in bindings.items()), 150) + "}"
+    return "{" + _cut(", ".join(f"{name}/{brief(value, 150)}" for name, value in bindings.items()), 150) + "}"
 
 
 def bound(bindings: Substitution) -> Iterable[str | Tree]:

@@ -3,40 +3,21 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.reasoning._logic.steps import Onwards, Summary
+from steptrace.algorithms.reasoning._logic.steps import Onwards, onwards
 from steptrace.algorithms.reasoning._logic.syntax import TooLargeError, variables
 from steptrace.algorithms.reasoning._logic.writing import text, texts
-from steptrace.algorithms.reasoning.chaining import steps
+from steptrace.algorithms.reasoning.chaining import backward_steps, steps
+from steptrace.algorithms.reasoning.chaining.backward_steps import MOVES, GoalTree
 from steptrace.algorithms.reasoning.chaining.memory import Fact, Memory, conditions
-from steptrace.algorithms.reasoning.chaining.problem import Base, Knowledge
-from steptrace.algorithms.reasoning.chaining.search import Backward, forward
-from steptrace.algorithms.reasoning.chaining.steps import (
-    DeadEnd,
-    Finish,
-    Fire,
-    Proved,
-    ReadRules,
-    Repeat,
-    ShowProof,
-    TryRule,
-    UseFact,
-)
+from steptrace.algorithms.reasoning.chaining.problem import Base, Knowledge, Rule
+from steptrace.algorithms.reasoning.chaining.search import Backward, forward, usable_rules
+from steptrace.algorithms.reasoning.chaining.steps import Finish, Fire, ReadRules, ShowProof
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps, each, fold
+from steptrace.trace.flow import Steps, answer, each, fold
 from steptrace.trace.step import Context, Record
-
-_STEPS: dict[str, type[TryRule | UseFact | Proved | Repeat | DeadEnd]] = {
-    "try": TryRule,
-    "known": UseFact,
-    "proved": Proved,
-    "loop": Repeat,
-    "seen": Repeat,
-    "again": Repeat,
-    "failed": DeadEnd,
-}
 
 
 class Result(Record):
@@ -57,50 +38,57 @@ def chaining(problem: Knowledge) -> Steps[Result]:
     rounds: list[list[Fact]] = []
     backward = Backward(base, memory)
     try:
-        found = forward(base, memory, rounds) if problem.direction == "forward" else backward.search()
+        found = (
+            forward(base, memory, problem.use_at_once, rounds) if problem.direction == "forward" else backward.search()
+        )
     except TooLargeError:
         found, memory.cut = None, True
     fired = [(round, fact, fact.rule) for round, facts in enumerate(rounds, 1) for fact in facts if fact.rule]
     firings = [Fire(number, rule.name, round, fact, memory) for number, (round, fact, rule) in enumerate(fired, 1)]
-    yield from fold(each(*firings), Summary("firings"), first=10, last=2)
-    yield from fold(
-        each(*[_STEPS[event.what](number, event) for number, event in enumerate(backward.events, 1)]),
-        Summary("moves"),
-        first=20,
-        last=3,
-    )
+    yield from fold(each(*firings), onwards("firings"), first=10, last=2)
+    goals = GoalTree(backward.events)
+    moves = [MOVES[event.what](number, goals) for number, event in enumerate(backward.events, 1)]
+    yield from fold(each(*moves), onwards("moves"), first=20, last=3)
     derived = [text(fact.atom) for fact in memory.derived]
     if found is None:
         yield Finish(not memory.cut, problem.direction, base, memory)
         return Result(False if base.goal and not memory.cut else None, derived, {}, memory.cut, base)
-    answer = {name: found[0][name] for name in variables(*base.goal) if name in found[0]}
-    yield ShowProof(answer, found[1], memory)
-    return Result(True, derived, texts(answer), False, base)
+    bindings = {name: found[0][name] for name in variables(*base.goal) if name in found[0]}
+    yield ShowProof(bindings, found[1], memory)
+    return Result(True, derived, texts(bindings), False, base)
 
 
 def conclusion(problem: Knowledge, result: Result) -> str:
-    answer = listed([f"{name} = {value}" for name, value in result.substitution.items()])
+    values = listed([f"{name} = {value}" for name, value in result.substitution.items()])
     return sentences(
         result.stopped
         and f"The search stopped at its limit{', so the goal may or may not follow' * bool(problem.goal)}.",
         result.entailed is False and "The goal is not entailed.",
-        result.entailed and f"The goal is entailed{f', with {answer}' * bool(result.substitution)}.",
-        "Chaining derived"
-        f" {plural(len(result.derived), 'new fact')}{f': {listed(result.derived, 5)}' * bool(result.derived)}.",
+        result.entailed and f"The goal is entailed{f', with {values}' * bool(result.substitution)}.",
+        (
+            f"Chaining derived {plural(len(result.derived), 'new fact')}: {listed(result.derived, 5)}."
+            if result.derived
+            else "Chaining derived no new fact."
+        ),
+    )
+
+
+def _forward_order(problem: Knowledge, result: Result) -> str:
+    used = "a new fact is used at once" if problem.use_at_once else "a new fact waits for the next round"
+    other = result if result.stopped else answer(chaining(problem.but(use_at_once=not problem.use_at_once)))
+    return sentences(
+        f"Each round tries the rules in the order given, and {used}.",
+        problem.goal is not None and "The search ends as soon as the goal is known.",
+        other.derived != result.derived
+        and f"With use_at_once {'off' if problem.use_at_once else 'on'}, the new facts would be"
+        f" {listed(other.derived, 8)}.",
     )
 
 
 def conventions(problem: Knowledge, result: Result) -> Conventions:
     yield from result.base.reading.conventions("for some")
     if problem.direction == "forward":
-        yield (
-            "order",
-            (
-                "Each round tries the rules in the order given, on the facts of earlier rounds, and the search ends as"
-                " soon as the goal is known. Using each new fact at once can change the order of the facts, but not"
-                " what follows."
-            ),
-        )
+        yield "order", _forward_order(problem, result)
     else:
         yield (
             "order",
@@ -114,7 +102,8 @@ def conventions(problem: Knowledge, result: Result) -> Conventions:
 def asks(problem: Knowledge, result: Result) -> Iterator[Ask]:
     if result.derived and len(result.derived) <= 12 and not result.stopped:
         how = (
-            "Each round, fire in order the rules that the facts of earlier rounds satisfy."
+            "Each round, fire in order the rules that the facts"
+            f" {'so far' if problem.use_at_once else 'of earlier rounds'} satisfy."
             if problem.direction == "forward"
             else "A subgoal is proved only once all its rule's conditions are."
         )
@@ -141,16 +130,21 @@ def draft(random: Random) -> Draft:
         f"{a} ∧ {b} → {c}",
         f"{c} ∧ {random.choice([a, b])} → {d}",
         f"{d} → {e}",
+        f"{g} → {random.choice([a, c])}",
         f"{c} ∧ {g} → {f}",
         f"{e} ∧ {random.choice([c, g])} → {f}",
     ]
     random.shuffle(rules)
     facts = sorted([a, b])
     return Draft(
-        f"The facts are {listed(facts)}, and the rules are {'; '.join(rules)}. Chain forwards. Which facts are derived,"
-        f" in order, and does {f} follow?",
+        f"The facts are {listed(facts)}, and the rules are {'; '.join(rules)}. Chain forwards in rounds, using"
+        f" each new fact from the next round on. Which facts are derived, in order, and does {f} follow?",
         {"facts": facts, "rules": rules, "goal": f},
     )
+
+
+def _with_converses(rules: list[Rule]) -> list[Rule]:
+    return rules + [Rule(rule.name, (rule.head,), rule.body[0]) for rule in rules if len(rule.body) == 1]
 
 
 MISTAKES: list[Mistake[Knowledge]] = [
@@ -159,6 +153,12 @@ MISTAKES: list[Mistake[Knowledge]] = [
         "That uses a rule when only its first condition is known. It needs all of them.",
         "fire-rule",
         swaps={conditions: lambda rule: rule.body[:1]},
+    ),
+    Mistake(
+        "rule-used-backwards",
+        "That goes from a rule's conclusion to its condition. A → B gives B from A, but not A from B.",
+        "fire-rule",
+        swaps={usable_rules: _with_converses},
     ),
 ]
 
@@ -204,7 +204,7 @@ ALGORITHM = Algorithm(
     problem=Knowledge,
     result=Result,
     work=chaining,
-    steps=[steps, Onwards],
+    steps=[steps, backward_steps, Onwards],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),

@@ -59,15 +59,16 @@ class Memory:
         self.cut = self.cut or not fits
         return fits
 
+    def covering(self, atom: Tree) -> Fact | None:
+        """A fact that says this, or more."""
+        general = self.general[atom.name]
+        self.budget.spend(len(general))
+        return self.facts.get(atom) or next((each for each in general if match(each.atom, atom, {})), None)
+
     def learn(self, rule: Rule, found: Match) -> Fact | None:
         """The rule's conclusion, if it is new."""
         atom = substitute(rule.head, found[0])
-        self.budget.spend(len(self.general[atom.name]))
-        if (
-            not self.fits(atom)
-            or atom in self.facts
-            or any(match(each.atom, atom, {}) for each in self.general[atom.name])
-        ):
+        if not self.fits(atom) or self.covering(atom):
             return None
         self.derived.append(Fact(atom, rule, found[1], found[0]))
         self._store(self.derived[-1])

@@ -5,8 +5,16 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from steptrace.algorithms.reasoning._logic.clauses import convert, is_tautology
-from steptrace.algorithms.reasoning._logic.grammar import Source
-from steptrace.algorithms.reasoning._logic.reading import Reading, Sentence, Sentences, read, sources
+from steptrace.algorithms.reasoning._logic.reading import (
+    FREE_NAMES,
+    Reading,
+    Sentence,
+    Sentences,
+    Variables,
+    read,
+    sources,
+)
+from steptrace.algorithms.reasoning._logic.source import Source
 from steptrace.algorithms.reasoning._logic.syntax import (
     ALL,
     AND,
@@ -23,6 +31,7 @@ from steptrace.algorithms.reasoning._logic.syntax import (
 )
 from steptrace.algorithms.reasoning._logic.writing import brief
 from steptrace.errors import InputError
+from steptrace.inputs.fields import Flag
 from steptrace.inputs.problem import Problem
 
 MOST_RULES = 400
@@ -44,7 +53,7 @@ class Base(NamedTuple):
     goal: tuple[Tree, ...]
     reading: Reading
     rewritten: list[str]
-    """The sentences that had to be split, or to have an object named."""
+    """The sentences that had to be split or turned round, or to have an object named."""
 
 
 class Knowledge(Problem):
@@ -54,13 +63,18 @@ class Knowledge(Problem):
         None, description="An atom, or several joined by &. Without one, forward chaining finds all that follows."
     )
     direction: Literal["forward", "backward"] = Field("forward", description="From the facts, or from the goal.")
+    use_at_once: Flag = Field(
+        False,
+        description="Whether forward chaining may use a new fact straight away, and not only from the next round.",
+    )
+    variables: Variables | None = Field(None, description=FREE_NAMES)
 
     def base(self) -> Base:
         if self.goal is None and self.direction == "backward":
             raise InputError("backward chaining starts from a goal, but none is given", "goal")
         given = sources("facts", self.facts, commas=True) + sources("rules", self.rules, commas=True)
         asked = [] if self.goal is None else [Source(self.goal, ("goal",), commas=True)]
-        reading = read(given, asked)
+        reading = read(given, asked, self.variables)
         everything = [*reading.premises, *reading.goals]
         for source, sentence in zip(given + asked, everything, strict=True):
             if "=" in names(ATOM, sentence):
@@ -87,7 +101,8 @@ def _add(base: Base, sentence: Tree, source: Source, symbols: set[str]) -> None:
     field, place = source.at
     name = f"{str(field)[:-1]} {int(place) + 1}"
     rewrites, clauses = convert(closed(sentence, ALL), symbols, source.at)
-    if (len(clauses) > 1 and field == "rules") or any(each.witnesses for each in rewrites):
+    negative = any(part.op == NOT for part in walk(sentence))
+    if negative or (len(clauses) > 1 and field == "rules") or any(each.witnesses for each in rewrites):
         base.rewritten.append(name)
     for part, clause in enumerate(clauses, 1):
         heads = [literal for literal in clause if literal.op != NOT]
@@ -95,8 +110,9 @@ def _add(base: Base, sentence: Tree, source: Source, symbols: set[str]) -> None:
             if is_tautology(clause):
                 continue
             raise InputError(
-                "chaining needs plain facts, and rules that lead from atoms to an atom with no negation, but this says"
-                f" {brief(join(OR, *clause))}. Use resolution, or give the negative a name of its own, such as NotA",
+                "chaining needs plain facts, and rules with one conclusion and no negation. As a clause this is"
+                f" {brief(join(OR, *clause))}, which has {len(heads)} positive literals in place of 1. Use resolution,"
+                " or give the negative a name of its own, such as NotA",
                 *source.at,
             )
         if body := tuple(literal.parts[0] for literal in clause if literal.op == NOT):

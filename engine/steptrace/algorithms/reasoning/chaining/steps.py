@@ -1,4 +1,4 @@
-"""The steps of forward and backward chaining."""
+"""The steps of forward chaining, and those that open and close a search in either direction."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ from steptrace.algorithms.reasoning._logic.syntax import AND, Substitution, Tree
 from steptrace.algorithms.reasoning._logic.writing import braces, brief, line, wrapped
 from steptrace.algorithms.reasoning.chaining.memory import Fact, Memory
 from steptrace.algorithms.reasoning.chaining.problem import Base, Rule
-from steptrace.algorithms.reasoning.chaining.search import Event
 from steptrace.maths.calculation import Calculation
 from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
@@ -17,12 +16,12 @@ from steptrace.trace.views.table import MOST_ROWS, Table, row
 _MOST_NODES = 40
 
 
-def _atoms(atoms: Sequence[Tree]) -> str:
+def said_atoms(atoms: Sequence[Tree]) -> str:
     return listed([brief(atom, 60) for atom in atoms])
 
 
-def _facts(facts: Sequence[Fact]) -> str:
-    return _atoms([fact.atom for fact in facts])
+def said_facts(facts: Sequence[Fact]) -> str:
+    return said_atoms([fact.atom for fact in facts])
 
 
 def _own_bindings(fact: Fact) -> Substitution:
@@ -30,7 +29,7 @@ def _own_bindings(fact: Fact) -> Substitution:
     return {name: value for name, value in (fact.bindings or {}).items() if name in own}
 
 
-def _inference(key: int, fact: Fact, rule: Rule) -> Calculation:
+def inference(key: int, fact: Fact, rule: Rule) -> Calculation:
     return line(("derived", key), rule.name, join(AND, *[each.atom for each in fact.supports]), "  ⊢  ", fact.atom)
 
 
@@ -44,7 +43,7 @@ class ReadRules(Step):
 
     def text(self) -> str:
         base = self.base
-        goal = _atoms(base.goal)
+        goal = said_atoms(base.goal)
         if self.direction == "backward":
             plan = (
                 f"Backward chaining starts from {goal}, finds a rule that concludes it, and sets out to prove that"
@@ -57,14 +56,14 @@ class ReadRules(Step):
             )
         return sentences(
             (
-                f"We know {_atoms(base.facts)}."
+                f"We know {said_atoms(base.facts)}."
                 if base.facts
                 else "No fact is given, so no rule has anything to start from."
             ),
             plan,
             bool(base.rewritten)
             and f"First {listed(base.rewritten)} {agree(len(base.rewritten), 'is', 'are')} rewritten, so that each"
-            f" rule has one conclusion and no “or”, and whatever is said to exist has a name.",
+            f" rule has one conclusion and no “or” or “not”, and whatever is said to exist has a name.",
         )
 
     def frames(self) -> Frames:
@@ -77,9 +76,9 @@ class ReadRules(Step):
             f"The conditions and conclusions of {plural(len(rules), 'rule')}.",
             f"The first {MOST_ROWS} of {len(rules)} rules.",
         )
-        yield Table("rules", "Rules", said, ["name", "if", "then"], rows, note=note * (len(rules) > MOST_ROWS)).frame(
-            said
-        )
+        if rules:
+            table = Table("rules", "Rules", said, ["name", "if", "then"], rows, note=note * (len(rules) > MOST_ROWS))
+            yield table.frame(said)
 
 
 class Fire(Step):
@@ -96,21 +95,22 @@ class Fire(Step):
     def text(self) -> str:
         fact, bindings = self.fact, _own_bindings(self.fact)
         assert fact.rule
-        recent = [each for each in fact.supports if each.rule]
+        recent = [each for each in fact.supports if each.rule and len(fact.supports) > 1]
         return sentences(
-            f"In round {self.round}, {self.rule} needs {_atoms(fact.rule.body)}.",
+            f"In round {self.round}, {self.rule} needs {said_atoms(fact.rule.body)}.",
             (
-                f"Under {braces(bindings)} that is met by {_facts(fact.supports)},"
+                f"Under {braces(bindings)} that is met by {said_facts(fact.supports)},"
                 if bindings
                 else f"{agree(len(fact.supports), 'That is', 'These are')} known,"
             ),
             f"so {brief(fact.atom)} follows.",
-            bool(recent) and f"It had to wait for {_facts([max(recent, key=self.memory.derived.index)])}.",
+            bool(recent)
+            and f"The last condition to arrive was {said_facts([max(recent, key=self.memory.derived.index)])}.",
         )
 
     def working(self) -> Working:
         assert self.fact.rule
-        yield _inference(self.number, self.fact, self.fact.rule)
+        yield inference(self.number, self.fact, self.fact.rule)
 
     def frames(self) -> Frames:
         given = [fact for fact in self.memory.facts.values() if not fact.rule]
@@ -118,118 +118,11 @@ class Fire(Step):
         wanted = {*self.fact.supports, *known[-MOST_ROWS:]}
         shown = {fact: str(place) for place, fact in enumerate(known) if fact in wanted}
         rows = [row(id, [brief(fact.atom), fact.rule.name if fact.rule else "given"]) for fact, id in shown.items()]
-        said = f"{brief(self.fact.atom)} joins the known facts, on the strength of {_facts(self.fact.supports)}."
+        said = f"{brief(self.fact.atom)} joins the known facts, on the strength of {said_facts(self.fact.supports)}."
         note = f"{len(rows)} of {len(known):,} facts." * (len(rows) < len(known))
         table = Table(f"known-{self.number}", "Known facts", said, ["fact", "from"], rows, note=note)
         yield table.frame(
             said, current=[shown[self.fact]], chosen=[shown[each] for each in dict.fromkeys(self.fact.supports)]
-        )
-
-
-class _Search(Step):
-    number: int
-    event: Context[Event]
-
-    @property
-    def goal(self) -> str:
-        return brief(self.event.goal, 60)
-
-
-class TryRule(_Search):
-    kind = "try-rule"
-
-    def title(self) -> str:
-        assert self.event.rule
-        return f"Try {self.event.rule.name} for {self.goal}"
-
-    def text(self) -> str:
-        rule = self.event.rule
-        assert rule
-        return sentences(
-            (
-                f"The last rule for {self.goal} did not settle it, so go back and take the next."
-                if self.event.tried > 1
-                else f"No known fact settles {self.goal}, so look for a rule that concludes it."
-            ),
-            f"By {rule.name}, it is enough to prove"
-            f" {_atoms(rule.body)}{', from left to right' * (len(rule.body) > 1)}.",
-        )
-
-
-class UseFact(_Search):
-    kind = "use-fact"
-
-    def title(self) -> str:
-        return f"Find {self.goal} among the facts"
-
-    def text(self) -> str:
-        fact = self.event.fact
-        assert fact
-        origin = "was proved earlier" if fact.rule else "is given"
-        if fact.atom == self.event.goal:
-            return f"{self.goal} {origin}, so this branch needs no more proof."
-        return (
-            f"{self.goal} unifies with {brief(fact.atom)}, which {origin}. Any bindings carry over to the conditions"
-            " that are left."
-        )
-
-
-class Proved(_Search):
-    kind = "prove-subgoal"
-
-    def title(self) -> str:
-        assert self.event.fact
-        return f"Conclude {brief(self.event.fact.atom, 60)}"
-
-    def text(self) -> str:
-        fact = self.event.fact
-        assert fact and fact.rule
-        return (
-            f"With {_facts(fact.supports)}, every condition of {fact.rule.name} is met. So {brief(fact.atom)} holds,"
-            " and is remembered in case it is needed again."
-        )
-
-    def working(self) -> Working:
-        assert self.event.fact and self.event.rule
-        yield _inference(self.number, self.event.fact, self.event.rule)
-
-
-class Repeat(_Search):
-    kind = "avoid-loop"
-
-    def title(self) -> str:
-        return "Search again with what was learnt" if self.event.what == "again" else f"Do not open {self.goal} again"
-
-    def text(self) -> str:
-        if self.event.what == "again":
-            return (
-                "A repeated goal was cut short in that pass, and new facts were proved. They may answer it now, so"
-                " start again from the top."
-            )
-        if self.event.what == "loop":
-            return (
-                f"We are in the middle of proving a goal of the form {self.goal}. Trying its rules again would go round"
-                " in a circle for ever, so this branch gets only the facts that are known so far."
-            )
-        return (
-            f"The rules for {self.goal} have been taken up already in this search, so this branch gets only the facts"
-            " that are known so far."
-        )
-
-
-class DeadEnd(_Search):
-    kind = "dead-end"
-
-    def title(self) -> str:
-        return f"Back out of {self.goal}"
-
-    def text(self) -> str:
-        tried = self.event.tried
-        if not tried:
-            return f"No fact matches {self.goal}, and no rule concludes it, so this branch fails."
-        return (
-            f"{'The only rule' if tried == 1 else f'Each of the {tried} rules'} for {self.goal} has a condition that"
-            " was not met, so this branch fails."
         )
 
 
@@ -251,14 +144,16 @@ class ShowProof(Step):
         spare = [fact for fact in self.memory.derived if fact not in needed]
         firings = sum(fact.rule is not None for fact in needed)
         return sentences(
-            f"The goal is met by {_facts(self.roots)}{f', with {braces(self.answer)}' * bool(self.answer)}.",
+            f"The search can stop, because {said_facts(self.roots)} {agree(len(self.roots), 'is', 'are')} known.",
+            bool(self.answer) and f"That answers the goal with {braces(self.answer)}.",
             (
-                f"It rests on {plural(firings, 'use')} of a rule, and every branch ends in a given fact, so it is"
-                " entailed."
+                f"Trace it back through {plural(firings, 'use')} of a rule: every branch ends in a given fact, so the"
+                " goal is entailed."
                 if firings
                 else "That was given, so no rule is needed."
             ),
-            bool(spare) and f"{_facts(spare)} {agree(len(spare), 'was', 'were')} derived on the way, but not needed.",
+            bool(spare)
+            and f"{said_facts(spare)} {agree(len(spare), 'was', 'were')} derived on the way, but not needed.",
         )
 
     def frames(self) -> Frames:
@@ -272,7 +167,7 @@ class ShowProof(Step):
             for place, support in enumerate(fact.supports if opened else ()):
                 waiting.append((f"{id}.{place}", support))
                 edges.append(edge(f"to-{id}.{place}", id, f"{id}.{place}"))
-        said = f"The proof of {_facts(self.roots)}: below each derived fact are the conditions of its rule."
+        said = f"The proof of {said_facts(self.roots)}: below each derived fact are the conditions of its rule."
         yield Diagram("proof", "The proof tree", said, nodes, edges, tree_layout, ["given", "derived"]).frame(said)
 
 
@@ -290,11 +185,11 @@ class Finish(Step):
         for rule in self.base.rules:
             lacking = [atom for atom in rule.body if atom.ground and not self.memory.candidates(atom)]
             if rule.head in self.base.goal and lacking and self.direction == "forward":
-                return f"To give {brief(rule.head)}, {rule.name} still lacks {_atoms(lacking)}."
+                return f"To give {brief(rule.head)}, {rule.name} still lacks {said_atoms(lacking)}."
         return False
 
     def text(self) -> str:
-        goal = _atoms(self.base.goal)
+        goal = said_atoms(self.base.goal)
         if not self.complete:
             stopped = (
                 f"The search reached its limit after {plural(len(self.memory.derived), 'new fact')}. Rules that build"

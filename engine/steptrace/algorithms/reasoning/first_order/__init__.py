@@ -6,17 +6,19 @@ from typing import Annotated
 
 from pydantic import Field
 
-from steptrace.algorithms.reasoning._logic.grammar import Source
 from steptrace.algorithms.reasoning._logic.reading import (
+    FREE_NAMES,
     QUANTIFYING,
     SPELLING,
     Reading,
     Sentence,
     Sentences,
+    Variables,
     read,
     sources,
 )
-from steptrace.algorithms.reasoning._logic.steps import Onwards, Summary
+from steptrace.algorithms.reasoning._logic.source import Source
+from steptrace.algorithms.reasoning._logic.steps import Onwards, onwards
 from steptrace.algorithms.reasoning._logic.syntax import (
     ALL,
     ATOM,
@@ -33,7 +35,7 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     signature,
     tree,
 )
-from steptrace.algorithms.reasoning._logic.world_views import described
+from steptrace.algorithms.reasoning._logic.world_views import where
 from steptrace.algorithms.reasoning._logic.worlds import World, find_world, object_name
 from steptrace.algorithms.reasoning.first_order import steps
 from steptrace.algorithms.reasoning.first_order.steps import CheckWorld, NoneFound, ReadFormulas, ShowWorld, TryDomain
@@ -56,9 +58,10 @@ class Claim(Problem):
     )
     premises: Sentences = Field((), description="Formulas that are taken to be true.")
     domain: Annotated[int, between(1, 8)] = Field(3, description="The most objects that a world may have.")
+    variables: Variables | None = Field(None, description=FREE_NAMES)
 
     def formulas(self) -> Reading:
-        return read(sources("premises", self.premises), [Source(self.formula, ("formula",))])
+        return read(sources("premises", self.premises), [Source(self.formula, ("formula",))], self.variables)
 
 
 class Entry(Record):
@@ -88,7 +91,10 @@ def _counterexample(world: World) -> Counterexample:
     return Counterexample(
         world.size,
         names,
-        {name: [[names[each] for each in objects] for objects in true] for name, true in world.relations.items()},
+        {
+            name: [[names[each] for each in objects] for objects in sorted(true)]
+            for name, true in world.relations.items()
+        },
         {name: names[table[()]] for name, table in world.functions.items() if () in table},
         {
             name: [Entry([names[each] for each in objects], names[value]) for objects, value in table.items()]
@@ -116,14 +122,14 @@ def first_order(problem: Claim) -> Steps[Result]:
         except TooLargeError:
             raise InputError(
                 f"searching the worlds of {plural(size, 'object')} is past the limit of {MOST_WORK:,} steps. No smaller"
-                " world is a counterexample. Lower domain, or look for a proof by resolution",
+                f" world is a counterexample. Set domain to {size - 1}, or look for a proof by resolution",
                 "domain",
             ) from None
         yield TryDomain(size, world is not None, formulas)
         if world:
             yield ShowWorld(size, world)
             checks = [CheckWorld(place, premise, world) for place, premise in enumerate(premises, 1)]
-            yield from fold(each(*checks), Summary("premises"), first=4)
+            yield from fold(each(*checks), onwards("premises"), first=4)
             yield CheckWorld(None, claim, world)
             return Result(False, _counterexample(world), reading, world)
     yield NoneFound(problem.domain, not tested)
@@ -137,14 +143,11 @@ def conclusion(problem: Claim, result: Result) -> str:
             " searched, so this is not a proof."
         )
     verdict = "does not follow from the premises" if problem.premises else "is not valid"
-    return (
-        f"The formula {verdict}: it fails in a world of {plural(result.world.size, 'object')}, where"
-        f" {described(result.world)}."
-    )
+    return f"The formula {verdict}: it fails in a world of {plural(result.world.size, 'object')}{where(result.world)}."
 
 
 def conventions(problem: Claim, result: Result) -> Conventions:
-    yield from result.reading.conventions("for all")
+    yield from result.reading.conventions()
     yield (
         "domain",
         (

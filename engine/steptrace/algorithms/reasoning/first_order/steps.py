@@ -1,6 +1,7 @@
 """The steps of a search for a counterexample."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import log10
 
 from steptrace.algorithms.reasoning._logic.syntax import (
@@ -20,15 +21,15 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     tree,
     walk,
 )
-from steptrace.algorithms.reasoning._logic.world_views import described, world_frames
-from steptrace.algorithms.reasoning._logic.worlds import Scope, World, object_name
+from steptrace.algorithms.reasoning._logic.world_views import where, world_frames
+from steptrace.algorithms.reasoning._logic.worlds import Scope, World, every_world, object_name
 from steptrace.algorithms.reasoning._logic.writing import brief, line
-from steptrace.maths.names import Name, sup
-from steptrace.maths.words import listed, plural, sentences
+from steptrace.maths.names import sup
+from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.table import Table, row
 
-_LARGEST_EXPANSION, _MOST_LINES = 130, 12
+_LARGEST_EXPANSION, _MOST_LINES, _MOST_COUNTED = 130, 12, 600
 
 
 def _object(index: int) -> Tree:
@@ -53,11 +54,17 @@ def _labelled(formulas: Sequence[Tree]) -> list[tuple[str, Tree]]:
     return [*premises, ("formula", formulas[-1])]
 
 
+def _count_worlds(formulas: Sequence[Tree], size: int) -> int:
+    """How many ways there are to give every symbol a meaning. Far more than can be named are cut down."""
+    atoms, entries = (
+        min(1000, sum(size**arity for arity in signature(op, *formulas).values())) for op in (ATOM, FUNCTION)
+    )
+    return int(2**atoms * size**entries)
+
+
 def _worlds(formulas: Sequence[Tree], size: int) -> str:
-    """How many ways there are to give every symbol a meaning."""
-    atoms, entries = (sum(size**arity for arity in signature(op, *formulas).values()) for op in (ATOM, FUNCTION))
-    digits = atoms * log10(2) + entries * log10(size)
-    return f"{2**atoms * size**entries:,}" if digits < 12 else f"over 10{sup(int(digits))}"
+    count = _count_worlds(formulas, size)
+    return f"{count:,}" if count < 10**12 else f"over 10{sup(int(log10(count) - 1e-9))}"
 
 
 class ReadFormulas(Step):
@@ -92,6 +99,7 @@ class TryDomain(Step):
     def title(self) -> str:
         return f"Try a domain of {plural(self.size, 'object')}"
 
+    @cached_property
     def _shown(self) -> list[tuple[str, Tree]]:
         return [
             (label, each)
@@ -99,30 +107,50 @@ class TryDomain(Step):
             if _expanded_size(each, self.size) <= _LARGEST_EXPANSION
         ]
 
-    def text(self) -> str:
-        objects, worlds = listed(map(object_name, range(self.size))), _worlds(self.formulas, self.size)
+    def _how(self) -> str:
+        objects = listed(map(object_name, range(self.size)), 8)
         if not any(part.op in QUANTIFIERS for part in walk(*self.formulas)):
-            how = f"There is no quantifier to expand over {objects}."
-        elif self.size == 1:
-            how = f"With only {objects}, “for all” and “there is” say the same thing, so the quantifiers fall away."
-        else:
-            how = (
-                f"Over {objects}, each ∀ becomes a conjunction of {self.size} cases and each ∃ a disjunction, which"
-                " leaves a question for propositional logic."
+            return f"There is no quantifier to expand over {objects}."
+        if self.size == 1:
+            return f"With only {objects}, “for all” and “there is” say the same thing, so the quantifiers fall away."
+        if self.size == 2:
+            return (
+                f"“For all” now means “for {objects}”, so each ∀ becomes a conjunction. In the same way each ∃ becomes"
+                " a disjunction."
             )
-        if worlds == "1":
-            found = f"There is just one world of this size, and it is {'not ' * (not self.refuted)}a counterexample."
-        else:
-            found = (
-                f"Of the {worlds} worlds of this size, {'at least one' if self.refuted else 'none'} is a"
-                " counterexample."
+        return f"Adding {object_name(self.size - 1)} gives each quantifier {self.size} cases."
+
+    def _found(self) -> str:
+        """Where there are few worlds, they are counted one by one, as a student could."""
+        *premises, claim = self.formulas
+        count = _count_worlds(self.formulas, self.size)
+        if count == 1:
+            return f"There is just one world of this size, and it is {'not ' * (not self.refuted)}a counterexample."
+        there = f"There are {_worlds(self.formulas, self.size)} ways to give the symbols a meaning"
+        if count > _MOST_COUNTED or len(self._shown) < len(self.formulas):
+            return f"{there}. A complete search of them finds {'a' if self.refuted else 'no'} counterexample."
+        worlds = [each for each in every_world(self.formulas, self.size) if all(each.holds(p, {}) for p in premises)]
+        failures = sum(not world.holds(claim, {}) for world in worlds)
+        if not worlds:
+            return f"{there}, but none makes every premise true, so none is a counterexample."
+        if premises:
+            there += f", and {len(worlds)} of them {agree(len(worlds), 'makes', 'make')} every premise true"
+        if not failures:
+            return (
+                f"{there}. The formula is true in {agree(len(worlds), 'that one', 'each of those')}, so there is no"
+                " counterexample of this size."
             )
-        return sentences(
-            how, len(self._shown()) < len(self.formulas) and "Expansions that are too long to read are left out.", found
+        return (
+            f"{there}. The formula is false in {agree(len(worlds), 'that one', f'{failures} of those')}, so there is a"
+            " counterexample."
         )
 
+    def text(self) -> str:
+        unshown = len(self._shown) < len(self.formulas)
+        return sentences(self._how(), unshown and "What is too long to read is left out.", self._found())
+
     def working(self) -> Working:
-        for label, formula in self._shown():
+        for label, formula in self._shown:
             yield line(("expanded", self.size, *label.split()), label, _expanded(formula, self.size))
 
     def frames(self) -> Frames:
@@ -152,7 +180,7 @@ class ShowWorld(Step):
 
     def text(self) -> str:
         return sentences(
-            f"Take the domain {{{', '.join(map(object_name, range(self.size)))}}}, where {described(self.world)}.",
+            f"Take the domain {{{', '.join(map(object_name, range(self.size)))}}}{where(self.world)}.",
             self.size > 1 and "No smaller world will do, as the earlier steps showed.",
         )
 
@@ -201,19 +229,21 @@ class CheckWorld(Step):
                 if self.world.holds(formula.parts[0], {formula.name: each}) == value
             )
             why = (
-                f"One case is enough to make {formula.op}{formula.name} {word}, and {formula.name} ="
-                f" {object_name(case)} is such a case."
+                f"One case is enough to make “{'for all' if formula.op == ALL else 'there is'}” {word}, and"
+                f" {brief(formula.parts[0])} is {word} when {formula.name} is {object_name(case)}."
             )
         elif formula.op in QUANTIFIERS:
             why = (
-                f"For {formula.op}{formula.name} to be {word}, what follows it must be {word} for every object, and"
-                " it is."
+                f"It is {word} only if {brief(formula.parts[0])} is {word} whichever object {formula.name} is. Take"
+                f" {listed(map(object_name, range(self.world.size)), 8)}{' in turn' * (self.world.size > 1)}: it is."
             )
         elif formula.op == IMPLIES and not value:
             why = (
                 f"Its left side, {brief(formula.parts[0])}, is true, and its right side, {brief(formula.parts[1])}, is"
                 " false."
             )
+        elif formula.op == ATOM:
+            why = f"Read it straight from the world: {brief(formula)} is {word}."
         else:
             why = f"Look up its atoms in the world and work outwards: it comes out {word}."
         return why if value else f"{why} One such world is enough to refute the claim."
@@ -221,7 +251,7 @@ class CheckWorld(Step):
     def working(self) -> Working:
         reasons = list(dict.fromkeys(_reasons(self.formula, self.world, {})))[-_MOST_LINES:]
         for place, (part, value) in enumerate(reasons, 1):
-            yield line(("check", self.premise or "formula", place), Name(str(value).lower()), part)
+            yield line(("check", self.premise or "formula", place), str(value).lower(), part)
 
 
 class NoneFound(Step):

@@ -7,32 +7,34 @@ from steptrace.algorithms.reasoning._logic import clauses
 from steptrace.algorithms.reasoning._logic.steps import Onwards
 from steptrace.algorithms.reasoning._logic.syntax import NOT, OR, Tree, is_propositional, join, opposite
 from steptrace.algorithms.reasoning.resolution import conversion, search, steps
-from steptrace.algorithms.reasoning.resolution.work import Argument, Result, denial
-from steptrace.algorithms.reasoning.resolution.work import resolution as work
+from steptrace.algorithms.reasoning.resolution.work import Argument, Result, denial, is_query, resolution
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.words import listed, plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
 
-def conclusion(_: Argument, result: Result) -> str:
+def conclusion(problem: Argument, result: Result) -> str:
     if result.entailed is None:
         return (
             "The search stopped at its limit with neither a proof nor a counterexample, so the goal may or may not"
             " follow."
         )
     if not result.entailed:
-        return "The goal is not entailed: the premises can be true while it is false."
+        why = "the premises can be true while it is false" if problem.premises else "it can be false"
+        return f"The goal is not entailed: {why}."
     if result.proof_steps is None:
         return "The goal is entailed: no truth assignment satisfies the premises and its negation."
+    if not result.proof_steps:
+        return "The goal is entailed: the empty clause is among the clauses from the start."
     return (
-        "The goal is entailed: its negation and the premises lead to the empty clause in"
-        f" {plural(result.proof_steps, 'step')}."
+        f"The goal is entailed: its negation {'and the premises lead' if problem.premises else 'leads'} to the empty"
+        f" clause in {plural(result.proof_steps, 'step')}."
     )
 
 
 def conventions(_: Argument, result: Result) -> Conventions:
-    yield from result.reading.conventions("for some")
+    yield from result.reading.conventions("for some" if is_query(result.reading.goals[0]) else "for all")
     yield (
         "search",
         (
@@ -150,7 +152,7 @@ ALGORITHM = Algorithm(
     },
     problem=Argument,
     result=Result,
-    work=work,
+    work=resolution,
     steps=[conversion, steps, Onwards],
     conclusion=conclusion,
     conventions=conventions,

@@ -1,23 +1,33 @@
 """The steps that turn the premises and the denied goal into clauses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from steptrace.algorithms.reasoning._logic.clauses import Rewrite, Rule
-from steptrace.algorithms.reasoning._logic.syntax import ALL, IFF, NOT, QUANTIFIERS, XOR, Tree, walk
+from steptrace.algorithms.reasoning._logic.syntax import (
+    ALL,
+    AND,
+    ATOM,
+    FALSE,
+    IFF,
+    NOT,
+    OR,
+    SOME,
+    TRUE,
+    XOR,
+    Tree,
+    walk,
+)
 from steptrace.algorithms.reasoning._logic.writing import brief, line
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.step import Context, Step, Working
 
 MOST_LINES = 25
 _WORDS: dict[Rule, tuple[str, str]] = {
-    "biconditionals": ("Remove ↔ and ⊕", "A clause can hold only ∨ and ¬."),
+    "biconditionals": ("Remove {}", "A clause can hold only ∨ and ¬."),
     "implications": ("Remove →", "α → β fails only when α is true and β is false, so it says the same as ¬α ∨ β."),
     "negations": (
         "Move ¬ inwards",
-        (
-            "In a clause, ¬ stands only before an atom. By De Morgan's laws it swaps ∧ and ∨ as it passes, and two"
-            " negations cancel."
-        ),
+        "In a clause, ¬ stands only before an atom.",
     ),
     "constants": (
         "Remove true and false",
@@ -32,11 +42,28 @@ _WORDS: dict[Rule, tuple[str, str]] = {
     "distribute": (
         "Distribute ∨ over ∧",
         (
-            "α ∨ (β ∧ γ) is (α ∨ β) ∧ (α ∨ γ). That brings every ∧ to the outside, where it separates clauses. A"
-            " repeated literal is written once."
+            "A clause holds no ∧, and each of its literals once. Where ∧ is inside ∨, bring it out: α ∨ (β ∧ γ) is (α ∨"
+            " β) ∧ (α ∨ γ)."
         ),
     ),
 }
+_LAWS = {
+    NOT: "Two negations cancel.",
+    AND: "By De Morgan's law, ¬(α ∧ β) is ¬α ∨ ¬β.",
+    OR: "“Neither” means “both not”: ¬(α ∨ β) is ¬α ∧ ¬β.",
+    ALL: "“Not all” means “some not”: ¬∀x α is ∃x ¬α.",
+    SOME: "“There is none” means “all not”: ¬∃x α is ∀x ¬α.",
+    TRUE.op: "Not true is false.",
+    FALSE.op: "Not false is true.",
+}
+
+
+def _negated(of: Tree, negated: bool = False) -> Iterator[str]:
+    """The signs that a negation meets on its way in."""
+    if negated:
+        yield of.op
+    for part in () if of.op == ATOM else of.parts:
+        yield from _negated(part, negated != (of.op == NOT))
 
 
 class DenyGoal(Step):
@@ -48,6 +75,11 @@ class DenyGoal(Step):
         return "Suppose that the goal is false"
 
     def text(self) -> str:
+        if len(self.sentences) == 1:
+            return (
+                "Resolution proves by contradiction. With no premises, start from the negation of the goal alone: if"
+                " that can never be true, the goal always is."
+            )
         return (
             f"Resolution proves by contradiction. Add the negation of {brief(self.goal)} to the premises: if they"
             " cannot all be true together, the goal must hold wherever the premises do."
@@ -83,7 +115,8 @@ class ApplyRule(Step):
     rewrites: Context[dict[str, Rewrite]]
 
     def title(self) -> str:
-        return _WORDS[self.rule][0]
+        ops = {part.op for part in walk(*[each.before for each in self.rewrites.values()])}
+        return _WORDS[self.rule][0].format(listed(op for op in (IFF, XOR) if op in ops))
 
     def _remarks(self, rewrites: Sequence[Rewrite]) -> list[str | bool]:
         parts = list(walk(*[each.before for each in rewrites]))
@@ -91,8 +124,8 @@ class ApplyRule(Step):
             ops = {part.op for part in parts}
             return [IFF in ops and "α ↔ β is (α → β) ∧ (β → α).", XOR in ops and "α ⊕ β is (α ∨ β) ∧ ¬(α ∧ β)."]
         if self.rule == "negations":
-            passed = any(each.op in QUANTIFIERS for part in parts if part.op == NOT for each in walk(part))
-            return [passed and "It swaps ∀ and ∃ too: “not all” is “some not”."]
+            met = {op for each in rewrites for op in _negated(each.before)}
+            return [law for op, law in _LAWS.items() if op in met]
         if self.rule != "skolemise":
             return []
         witnesses = [pair for each in rewrites for pair in each.witnesses]
@@ -102,7 +135,7 @@ class ApplyRule(Step):
             and f"Under {ALL} the object may differ from case to case, so it is a function of those variables: a"
             f" constant would claim that one object serves for all.",
             (
-                "The new sentence is not equivalent to the old, but can be satisfied exactly when the old one can,"
+                "The new sentence need not be equivalent to the old, but can be satisfied exactly when the old one can,"
                 " which is all that a refutation needs."
             ),
         ]
@@ -114,7 +147,7 @@ class ApplyRule(Step):
             _WORDS[self.rule][1],
             *self._remarks(list(self.rewrites.values())),
             changed,
-            count > MOST_LINES and f"The first {MOST_LINES} {agree(count, 'is', 'are')} shown.",
+            count > MOST_LINES and f"The first {MOST_LINES} are shown.",
         )
 
     def working(self) -> Working:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
-from steptrace.algorithms.reasoning._logic.syntax import Tree, atom_of
-from steptrace.algorithms.reasoning._logic.world_views import described, world_frames
+from steptrace.algorithms.reasoning._logic.syntax import Tree, atom_of, opposite, substitute
+from steptrace.algorithms.reasoning._logic.world_views import where, world_frames
 from steptrace.algorithms.reasoning._logic.worlds import World
 from steptrace.algorithms.reasoning._logic.writing import bound, braces, brief, line, wrapped
 from steptrace.algorithms.reasoning.resolution.search import Line
@@ -77,11 +78,11 @@ class ListClauses(Step):
         given = self.board.given
         own = [self.board.name(each) for each in given if each.from_goal]
         return sentences(
-            "All the sentences are claimed at once, so split them at each ∧. That gives"
+            "Everything is claimed at once, so each part between two ∧ signs can stand alone. That gives"
             f" {plural(self.count, 'clause')}.",
             bool(own) and f"{listed(own)} {agree(len(own), 'comes', 'come')} from the negated goal.",
             self.dropped > 0
-            and f"{plural(self.dropped, 'more clause')} would be a repeat or always true, which adds nothing.",
+            and f"Leave out {self.dropped:,} more, since a clause adds nothing if it is a repeat or always true.",
             len(given) > self.count
             and f"Resolution does not know what = means, so {len(given) - self.count} further clauses say that it is"
             f" reflexive, symmetric and transitive, and that equals may replace equals.",
@@ -140,18 +141,13 @@ class Resolve(Step):
 
     def working(self) -> Working:
         new = self.new
-        said: list[str | Tree] = []
-        for parent in new.parents:
-            said += [",  " * bool(said), parent.formula]
-        unifier = [",  θ = ", *bound(new.unifier)] if new.unifier else []
-        yield line(
-            ("clause", self.number),
-            Name(self.board.name(new)),
-            *said,
-            "  ⊢  ",
-            new.formula if new.literals else "□",
-            *unifier,
-        )
+        for place, parent in enumerate(new.parents, 1):
+            shown = substitute(parent.formula, new.renamed) if place == 2 else parent.formula
+            yield line(("parent", self.number, place), Name(self.board.name(parent)), shown)
+        if new.unifier:
+            yield line(("unifier", self.number), "θ", *bound(new.unifier))
+        label = Name(f"{'resolvent' if len(new.parents) > 1 else 'factor'} {self.board.name(new)}")
+        yield line(("clause", self.number), label, new.formula if new.literals else "□")
 
     def frames(self) -> Frames:
         board = self.board
@@ -196,16 +192,31 @@ class EndSearch(Step):
     saturated: bool
     new_clauses: int
     entailed: bool | None
+    board: Context[Board]
+
+    def _trap(self) -> str | None:
+        """Two clauses that tempt a student to cancel two pairs at once."""
+        for a, b in combinations(self.board.given[:_MOST_ROWS], 2):
+            pairs = [atom_of(each) for each in a.literals if each.ground and opposite(each) in b.set]
+            if len(pairs) > 1:
+                return (
+                    f"{self.board.name(a)} and {self.board.name(b)} clash on both {brief(pairs[0])} and"
+                    f" {brief(pairs[1])}, but only one pair may cancel, and the other then makes the resolvent always"
+                    " true."
+                )
+        return None
 
     def title(self) -> str:
         return "Run out of new clauses" if self.saturated else "Stop the search"
 
     def text(self) -> str:
         if self.saturated:
-            return (
-                f"After {plural(self.new_clauses, 'new clause')}, any further resolvent is always true or says no more"
-                " than a clause that we have. The empty clause is not among them. Resolution reaches it whenever there"
-                " is a contradiction, so there is none, and the goal is not entailed."
+            return sentences(
+                "No pair of clauses gives anything new: either nothing cancels, or the resolvent is always true, or it"
+                " says no more than a clause that we have.",
+                self._trap(),
+                "Resolution reaches the empty clause whenever there is a contradiction. It has not, so there is none,"
+                " and the goal is not entailed.",
             )
         stopped = (
             f"The search stops at its limit after {plural(self.new_clauses, 'new clause')}, without the empty clause."
@@ -224,7 +235,6 @@ class EndSearch(Step):
 class Countermodel(Step):
     kind = "show-counterexample"
     world: Context[World]
-    goal: Context[Tree]
 
     def title(self) -> str:
         return "Give a counterexample"
@@ -235,9 +245,8 @@ class Countermodel(Step):
             any(world.arities.values()) or world.functions or world.size > 1
         )
         return (
-            f"Take a world{objects} where {described(world)}. Every premise is true there, and {brief(self.goal)} is"
-            " false, so no refutation can exist. This does not show that the goal is false, only that the premises do"
-            " not force it."
+            f"Take a world{objects}{where(world)}. No premise fails there, but the goal does, so no refutation can"
+            " exist. The goal is false in this one world, which is not to say that it is false in all."
         )
 
     def frames(self) -> Frames:

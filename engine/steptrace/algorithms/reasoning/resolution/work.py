@@ -6,19 +6,23 @@ from typing import get_args
 from pydantic import Field
 
 from steptrace.algorithms.reasoning._logic.clauses import MOST_CLAUSES, Rewrite, Rule, convert, is_tautology
-from steptrace.algorithms.reasoning._logic.grammar import Source
 from steptrace.algorithms.reasoning._logic.reading import (
+    FREE_NAMES,
     QUANTIFYING,
     SPELLING,
     Reading,
     Sentence,
     Sentences,
+    Variables,
     read,
     sources,
 )
-from steptrace.algorithms.reasoning._logic.steps import Summary
+from steptrace.algorithms.reasoning._logic.source import Source
+from steptrace.algorithms.reasoning._logic.steps import onwards
 from steptrace.algorithms.reasoning._logic.syntax import (
     ALL,
+    IFF,
+    IMPLIES,
     NOT,
     SOME,
     Budget,
@@ -48,7 +52,7 @@ from steptrace.maths.formula import formula
 from steptrace.trace.flow import Steps, each, fold, section
 from steptrace.trace.step import Context, Record
 
-_GLANCE, _SHORT_SEARCH, MOST_WORK = 4_000, 30_000, 1_200_000
+_GLANCE, _SHORT_SEARCH, MOST_WORK = 4_000, 30_000, 800_000
 _LARGEST_WORLD = 5
 _DENIAL = "negated goal"
 
@@ -58,6 +62,7 @@ class Argument(Problem):
         (), description=f"Formulas of propositional or first-order logic. {SPELLING} {QUANTIFYING}"
     )
     goal: Sentence = Field(description="The formula to prove.")
+    variables: Variables | None = Field(None, description=FREE_NAMES)
 
 
 class Result(Record):
@@ -68,6 +73,11 @@ class Result(Record):
     clause_count: int
     proof_steps: int | None
     reading: Context[Reading]
+
+
+def is_query(goal: Tree) -> bool:
+    """Mortal(x) asks whether anyone is mortal, but Greek(x) → Mortal(x) speaks of everyone."""
+    return not any(part.op in (IMPLIES, IFF) for part in walk(goal))
 
 
 @formula
@@ -111,8 +121,8 @@ def _countermodel(sentences: list[Tree], work: int) -> tuple[World | None, bool]
 
 
 def resolution(problem: Argument) -> Steps[Result]:
-    reading = read(sources("premises", problem.premises), [Source(problem.goal, ("goal",))])
-    goal = closed(reading.goals[0], SOME)
+    reading = read(sources("premises", problem.premises), [Source(problem.goal, ("goal",))], problem.variables)
+    goal = closed(reading.goals[0], SOME if is_query(reading.goals[0]) else ALL)
     sentences = {f"premise {place}": closed(premise, ALL) for place, premise in enumerate(reading.premises, 1)}
     sentences[_DENIAL] = denial(goal)
     yield DenyGoal(sentences, goal)
@@ -139,10 +149,10 @@ def resolution(problem: Argument) -> Steps[Result]:
         for new in board.shown
         if new.parents
     ]
-    yield from fold(each(*steps), Summary("clauses"), first=14 if empty else 5, last=3 if empty else 1)
+    yield from fold(each(*steps), onwards("clauses"), first=14 if empty else 5, last=3 if empty else 1)
     entailed = True if empty or impossible else False if world or search.saturated else None
-    yield Refuted(goal, board) if empty else EndSearch(search.saturated, len(steps), entailed)
+    yield Refuted(goal, board) if empty else EndSearch(search.saturated, len(steps), entailed, board)
     if world:
-        yield Countermodel(world, goal)
+        yield Countermodel(world)
     literals = [list(map(text, line.literals)) for line in clauses]
     return Result(entailed, literals, len(clauses), len(steps) if empty else None, reading)

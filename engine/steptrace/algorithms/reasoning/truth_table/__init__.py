@@ -8,10 +8,10 @@ from typing import get_args
 
 from pydantic import Field
 
-from steptrace.algorithms.reasoning._logic.grammar import Source
-from steptrace.algorithms.reasoning._logic.reading import SPELLING, Reading, Sentence, Sentences, sources
-from steptrace.algorithms.reasoning._logic.steps import Onwards, Summary
-from steptrace.algorithms.reasoning._logic.syntax import ATOM, Tree, is_propositional, names
+from steptrace.algorithms.reasoning._logic.reading import SPELLING, Reading, Sentence, Sentences, read, sources
+from steptrace.algorithms.reasoning._logic.source import Source
+from steptrace.algorithms.reasoning._logic.steps import Onwards, onwards
+from steptrace.algorithms.reasoning._logic.syntax import ATOM, is_propositional, names, walk
 from steptrace.algorithms.reasoning.truth_table import steps, work
 from steptrace.algorithms.reasoning.truth_table.steps import (
     CheckEntailment,
@@ -24,13 +24,13 @@ from steptrace.algorithms.reasoning.truth_table.steps import (
 from steptrace.algorithms.reasoning.truth_table.work import Columns, rows_in
 from steptrace.errors import InputError
 from steptrace.inputs.problem import Conventions, Problem
-from steptrace.maths.words import plural, sentences
+from steptrace.maths.words import agree, sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, each, fold
-from steptrace.trace.step import Record
+from steptrace.trace.step import Context, Record
 
-MOST_VARIABLES = 18
+MOST_VARIABLES, MOST_CELLS = 20, 1_000_000_000
 
 
 class Formula(Problem):
@@ -48,37 +48,42 @@ class Result(Record):
     """None where there are no premises."""
     counterexample: dict[str, bool] | None
     """The first row where every premise is true and the formula is false."""
+    reading: Context[Reading]
 
 
-def _read(problem: Formula) -> tuple[list[Tree], list[str]]:
-    """The formula and then the premises, and their variables."""
-    formulas: list[Tree] = []
-    found: set[str] = set()
-    for source in [Source(problem.formula, ("formula",)), *sources("premises", problem.premises)]:
-        formulas.append(source.formula())
-        if not is_propositional(formulas[-1]):
+def _read(problem: Formula) -> tuple[Reading, list[str]]:
+    """The formulas, and their variables in order."""
+    texts = [*sources("premises", problem.premises), Source(problem.formula, ("formula",))]
+    reading = read(texts[:-1], texts[-1:])
+    formulas = [*reading.premises, *reading.goals]
+    for source, formula in zip(texts, formulas, strict=True):
+        if not is_propositional(formula):
             raise InputError(
                 "a truth table cannot hold quantifiers, arguments or “=”. Use first-order for those, write <-> for “if"
                 " and only if”, and put a connective before each bracket",
                 *source.at,
             )
-        found.update(names(ATOM, formulas[-1]))
-        if len(found) > MOST_VARIABLES:
-            raise InputError(
-                f"there are {len(found)} variables, past the limit of {MOST_VARIABLES}: each one doubles the table. Use"
-                " resolution for so many",
-                *source.at,
-            )
-    return formulas, sorted(found, key=lambda name: (name.rstrip("0123456789").casefold(), len(name), name))
+    found = names(ATOM, *formulas)
+    at = "formula" if not problem.premises or len(names(ATOM, formulas[-1])) > MOST_VARIABLES else "premises"
+    if len(found) > MOST_VARIABLES:
+        raise InputError(
+            f"there are {len(found)} variables, past the limit of {MOST_VARIABLES}: each one doubles the table. Use"
+            " resolution for so many",
+            at,
+        )
+    if len(set(walk(*formulas))) << len(found) > MOST_CELLS:
+        raise InputError(f"the table would be past the limit of {MOST_CELLS:,} cells. Use resolution for so many", at)
+    return reading, sorted(found, key=lambda name: (name.rstrip("0123456789").casefold(), len(name), name))
 
 
 def truth_table(problem: Formula) -> Steps[Result]:
-    (formula, *premises), variables = _read(problem)
+    reading, variables = _read(problem)
+    premises, (formula,) = reading.premises, reading.goals
     columns = Columns(variables)
     yield ListRows(variables, columns.size, formula, premises, columns)
     parts = [part for whole in (*premises, formula) for part in columns.fill(whole)]
     filled = [FillColumn(place, columns.of[part].bit_count(), part, columns) for place, part in enumerate(parts, 1)]
-    yield from fold(each(*filled), Summary("columns"), first=8, last=2)
+    yield from fold(each(*filled), onwards("columns"), first=8, last=2)
     true = columns.of[formula]
     assignments = 1 << len(names(ATOM, formula))
     models = true.bit_count() * assignments // columns.size
@@ -89,25 +94,30 @@ def truth_table(problem: Formula) -> Steps[Result]:
     if premises:
         yield CheckEntailment(not against, formula, premises, allowed, against, columns)
     counterexample = columns.assignment(rows_in(against, 1)[0]) if against else None
-    return Result(kind, models, not against if premises else None, counterexample)
+    return Result(kind, models, not against if premises else None, counterexample, reading)
 
 
 def conclusion(_: Formula, result: Result) -> str:
-    return sentences(
-        result.entailed is not None and f"The premises {'entail' if result.entailed else 'do not entail'} the formula.",
-        f"{'The formula' if result.entailed is None else 'Taken alone it'} is"
-        f" {'a ' * (result.kind != 'contingent')}{result.kind}, with {plural(result.models, 'model')}.",
-        bool(result.counterexample) and f"In one counterexample, {spelt(result.counterexample or {})}.",
+    kind = (
+        f"{'a ' * (result.kind != 'contingent')}{result.kind}, with {result.models:,}"
+        f" {agree(result.models, 'model', 'models')}"
+    )
+    fails = spelt(result.counterexample or {})
+    if result.entailed is None:
+        return sentences(
+            f"The formula is {kind}.", result.kind == "contingent" and f"One counterexample is where {fails}."
+        )
+    if result.entailed:
+        return f"The premises entail the formula. Taken alone it is {kind}."
+    return (
+        f"The premises do not entail the formula{f': they hold and it fails where {fails}' * bool(fails)}. Taken alone"
+        f" it is {kind}."
     )
 
 
-def conventions(problem: Formula, _: Result) -> Conventions:
-    yield from Reading([], [], []).conventions("for all")
+def conventions(_: Formula, result: Result) -> Conventions:
+    yield from result.reading.conventions()
     yield "rows", "Variables are in alphabetical order, and rows run from all true to all false. ∨ is the inclusive or."
-    if "^" in "".join([problem.formula, *problem.premises]):
-        yield "caret", "^ is read as ∧. Write xor for the exclusive or."
-    if {"T", "F"} & set(problem.formula + "".join(problem.premises)):
-        yield "constants", "T and F on their own are read as variables. Write true and false for the constants."
 
 
 def asks(problem: Formula, _: Result) -> Iterator[Ask]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from steptrace.algorithms.reasoning._logic.syntax import AND, IFF, IMPLIES, NOT, OR, XOR, Tree, walk
+from steptrace.algorithms.reasoning._logic.syntax import AND, ATOM, IFF, IMPLIES, NOT, OR, XOR, Tree, names, walk
 from steptrace.algorithms.reasoning._logic.writing import brief, line
 from steptrace.algorithms.reasoning.truth_table.work import Columns, rows_in
 from steptrace.maths.calculation import calc
@@ -29,20 +29,23 @@ def spelt(assignment: dict[str, bool]) -> str:
     groups = {
         word: [name for name, value in assignment.items() if value == (word == "true")] for word in ("true", "false")
     }
-    said = [f"{listed(names, 10)} {agree(len(names), 'is', 'are')} {word}" for word, names in groups.items() if names]
-    return (", and " if len(assignment) > 2 else " and ").join(said) or "there is nothing to choose"
+    said = [f"{listed(group, 10)} {agree(len(group), 'is', 'are')} {word}" for word, group in groups.items() if group]
+    return (", and " if len(assignment) > 2 else " and ").join(said)
 
 
 def _where(rows: int) -> str:
-    count = rows.bit_count()
+    if not (count := rows.bit_count()):
+        return "no row"
     return (
         f"{agree(count, 'row', 'rows')} {listed(each + 1 for each in rows_in(rows, 6))}"
-        if 0 < count <= 6
+        if count <= 6
         else f"{count:,} rows"
     )
 
 
-def _table(name: str, columns: Columns, formulas: Sequence[Tree], *wanted: int) -> tuple[Table, list[int]]:
+def _table(
+    name: str, columns: Columns, formulas: Sequence[Tree], *wanted: int, roles: Sequence[str] = ()
+) -> tuple[Table, list[int]]:
     """A long table shows its first rows, and the first few of each wanted set."""
     shown = list(range(columns.size if columns.size <= _MOST_ROWS else 8))
     shown = sorted({*shown, *(each for rows in wanted for each in rows_in(rows, 6))})
@@ -50,6 +53,8 @@ def _table(name: str, columns: Columns, formulas: Sequence[Tree], *wanted: int) 
     rows = [row(str(each + 1), [each + 1, *("FT"[columns.at(head, each)] for head in heads)]) for each in shown]
     note = f"{len(shown)} of the {columns.size:,} rows." * (len(shown) < columns.size)
     titles = ["row", *(brief(head, 44) for head in heads)]
+    for place, role in enumerate(roles, len(titles) - len(roles)):
+        titles[place] = f"{role}: {titles[place]}"
     return Table(name, "Truth table", f"The truth values of {listed(titles[1:])}.", titles, rows, note=note), shown
 
 
@@ -75,6 +80,7 @@ class ListRows(Step):
             f"A formula's truth depends only on its variables, here {listed(self.variables)}. Each is true or false, so"
             f" {self.rows:,} rows cover every case.",
             self.formula.depth > 2
+            and not self.premises
             and f"The main connective is {self.formula.op}, so its column comes last: work from the inside out.",
         )
 
@@ -154,17 +160,22 @@ class Classify(Step):
             )
         else:
             model, counter = rows_in(true, 1)[0], rows_in(self.columns.every ^ true, 1)[0]
+            own = set(names(ATOM, self.formula))
+            values = {name: value for name, value in self.columns.assignment(counter).items() if name in own}
             said = (
                 f"It is true in row {model + 1}, so it can be satisfied. It is false in row {counter + 1}, where"
-                f" {spelt(self.columns.assignment(counter))}, and one counterexample is enough to rule out a tautology."
-                " So it is contingent."
+                f" {spelt(values)}, so it is not a tautology. That makes it contingent."
             )
         repeats = self.columns.size // self.assignments
         return sentences(
             said,
-            f"It has {plural(self.models, 'model')} among the {plural(self.assignments, 'assignment')} to its"
-            " variables.",
-            repeats > 1 and f"Each of those fills {repeats:,} rows, because the premises bring in more variables.",
+            f"Of the {self.assignments:,} assignments to its variables, {self.models:,}"
+            f" {agree(self.models, 'makes', 'make')} it true:"
+            f" {agree(self.models, 'that is its only model', 'those are its models')}."
+            * (self.verdict == "contingent"),
+            repeats > 1
+            and f"Each assignment to its variables fills {repeats:,} rows, because the premises bring in more"
+            f" variables.",
         )
 
     def frames(self) -> Frames:
@@ -172,9 +183,12 @@ class Classify(Step):
         formulas = [each for each in self.columns.of if each.parts and each in own][-_MOST_FORMULAS:]
         true = self.columns.of[self.formula]
         false = self.columns.every ^ true
-        table, shown = _table("table", self.columns, formulas or [self.formula], true, false)
+        table, shown = _table(
+            "table", self.columns, formulas or [self.formula] * (self.formula.op != ATOM), true, false
+        )
         said = f"The finished table. The formula is false in {_where(false)}."
-        yield table.frame(said, current=[column(len(table.columns) - 1)], rejected=_ids(shown, false if true else 0))
+        place = self.columns.variables.index(self.formula) + 1 if self.formula.op == ATOM else len(table.columns) - 1
+        yield table.frame(said, current=[column(place)], rejected=_ids(shown, false if true else 0))
 
 
 class CheckEntailment(Step):
@@ -203,15 +217,17 @@ class CheckEntailment(Step):
                 " entailed."
             )
         first = rows_in(self.against, 1)[0]
+        values = spelt(self.columns.assignment(first))
         return (
-            f"{rule} They all hold in {_where(self.allowed)}. But in row {first + 1}, where"
-            f" {spelt(self.columns.assignment(first))}, {brief(self.formula)} is false. That is a counterexample, so it"
-            " is not entailed."
+            f"{rule} They all hold in {_where(self.allowed)}. But the conclusion is false in row {first + 1}"
+            f"{f', where {values}' * bool(values)}. That is a counterexample, so it is not entailed."
         )
 
     def frames(self) -> Frames:
+        premises = self.premises[:_MOST_FORMULAS]
+        roles = [*["premise"] * len(premises), "conclusion"]
         table, shown = _table(
-            "entailment", self.columns, [*self.premises[:_MOST_FORMULAS], self.formula], self.allowed, self.against
+            "entailment", self.columns, [*premises, self.formula], self.allowed, self.against, roles=roles
         )
         yield table.frame(
             f"The premises all hold in {_where(self.allowed)}. Among them, the conclusion fails in"

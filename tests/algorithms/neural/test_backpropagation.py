@@ -105,6 +105,40 @@ def test_a_saturated_output_keeps_its_loss():
     assert result["loss"]["value"] == pytest.approx(900)
 
 
+def test_a_saturated_unit_keeps_its_slope():
+    result = assert_sound("backpropagation", single("sigmoid", 15, learning_rate=1))["result"]
+    assert result["gradients"][0]["biases"][0]["value"] == pytest.approx(np.exp(-45), rel=1e-9, abs=0)
+    assert result["outcome"] == "stopped"
+
+
+def test_softmax_with_a_vanished_share_and_targets_that_are_counts():
+    input = {
+        "x": [1],
+        "y": [1, 1],
+        "loss": "cross-entropy",
+        "layers": [{"weights": [[-900], [2]], "activation": "softmax"}],
+    }
+    assert_sound("backpropagation", input)
+    assert result_of("backpropagation", input)["gradients"][0]["biases"] == pytest.approx([-1, 1])
+
+
+def test_the_example_in_han_and_kamber():
+    layers = [
+        {"weights": [[0.2, 0.4, -0.5], [-0.3, 0.1, 0.2]], "biases": [-0.4, 0.2], "activation": "sigmoid"},
+        {"weights": [[-0.3, -0.2]], "biases": [0.1], "activation": "sigmoid"},
+    ]
+    summary = assert_sound("backpropagation", {"x": [1, 0, 1], "y": 1, "layers": layers, "learning_rate": 0.9})[
+        "summary"
+    ]
+    assert "[[0.192, 0.4, −0.508], [−0.306, 0.1, 0.194]] with biases −0.408 and 0.194" in summary
+    assert "[[−0.261, −0.138]] with bias 0.218" in summary
+
+
+def test_a_deep_network_has_few_top_level_steps():
+    input = {"x": [1], "y": [0], "layers": [{"weights": [[1]], "activation": "sigmoid"}] * 9, "learning_rate": 1}
+    assert len(assert_sound("backpropagation", input)["steps"]) <= 12
+
+
 @pytest.mark.parametrize(("rate", "outcome"), [(0.1, "converged"), (0.01, "stopped"), (5, "diverged")])
 def test_long_runs_are_folded_and_say_how_they_ended(rate, outcome):
     trace = assert_sound("backpropagation", single("linear", 1, learning_rate=rate, iterations=100))
@@ -118,9 +152,21 @@ def test_long_runs_are_folded_and_say_how_they_ended(rate, outcome):
         ({"x": [1, 2]}, "1 weight in each row, but receives 2"),
         ({"y": [0, 1]}, "y has 2 values"),
         ({"loss": "cross-entropy"}, "needs probabilities"),
+        ({"loss": "cross-entropy", "x": [-0.5]}, "needs probabilities"),
+        ({"x": [1e100], "layers": [{"weights": [[1e100]], "activation": "linear"}]}, "too large"),
         ({"iterations": 2}, "learning_rate is missing"),
     ],
 )
 def test_refusals(change, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("backpropagation", {**single("linear", 1), **change})
+
+
+def test_training_that_overflows_is_still_sound():
+    layers = [
+        {"weights": [[0], [0]], "activation": "relu"},
+        {"weights": [[-1, -1]], "biases": [-1], "activation": "linear"},
+        {"weights": [[1], [1], [0]], "biases": [0, -1, -1], "activation": "linear"},
+    ]
+    input = {"x": [1], "y": [1, 1, 1], "layers": layers, "learning_rate": 1, "iterations": 12}
+    assert assert_sound("backpropagation", input)["result"]["outcome"] == "diverged"

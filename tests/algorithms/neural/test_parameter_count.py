@@ -26,3 +26,8 @@ def test_naive_bayes_with_features_of_different_sizes():
 def test_a_layer_too_wide_is_refused():
     with pytest.raises(steptrace.InputError, match="at most 1,000,000"):
         steptrace.run("parameter-count", {"layers": [10**9, 1]})
+
+
+def test_gaussian_features_need_a_mean_and_a_variance_in_each_class():
+    input = {"model": "naive-bayes", "classes": 3, "values": ["gaussian", "gaussian", 4]}
+    assert assert_sound("parameter-count", input)["result"]["free"] == 2 + 3 * (2 + 2 + 3)

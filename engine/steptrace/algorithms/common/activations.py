@@ -13,14 +13,17 @@ from steptrace.maths.number import ONE, ZERO, Number
 from steptrace.maths.terms import Term, term
 
 ActivationName: TypeAlias = Literal["sigmoid", "tanh", "relu", "leaky-relu", "step", "linear", "softmax"]
+SQUASHING = ("sigmoid", "tanh")
 _SAFE_EXPONENT = 30
+_FAR = 7
+"""Past this, a squashed value is too near its limit to subtract from it."""
 _MEANINGS = {
     "sigmoid": "the sigmoid σ(z) = 1/(1 + exp(−z)), which squeezes it between 0 and 1",
     "tanh": "tanh, which squeezes it between −1 and 1",
     "relu": "ReLU, which keeps a positive z and turns a negative one into 0",
     "leaky-relu": "leaky ReLU, which keeps a positive z and multiplies a negative one by {}",
     "step": "the step function, which gives 1 where z ≥ 0 and else 0",
-    "linear": "no activation, so it stays as it is",
+    "linear": "the linear function, which leaves it as it is",
     "softmax": "softmax, which turns the sums into shares that add up to 1",
 }
 
@@ -80,8 +83,15 @@ class Activation:
                 return _by_sign(z, ONE, ONE, ZERO)
         return z
 
+    def is_far(self, z: Number) -> bool:
+        return self.name in SQUASHING and abs(z.f) > _FAR
+
     def slope(self, z: V, a: V) -> V:
         """The derivative at z, where the value is a. At 0, a ReLU takes the slope on its left."""
+        at: Any = evaluate(z) if isinstance(z, Term) else z
+        if isinstance(at, Number) and self.is_far(at):
+            # The same slope with no subtraction, since 1 − σ(z) = σ(−z) and tanh z = 2σ(2z) − 1.
+            return sigmoid(z) * sigmoid(-z) if self.name == "sigmoid" else 4 * sigmoid(2 * z) * sigmoid(-(2 * z))
         match self.name:
             case "sigmoid" | "softmax":
                 return sigmoid_slope(a)
@@ -97,6 +107,10 @@ class Activation:
 
     def apply(self, z: Sequence[Number]) -> tuple[Number, ...]:
         return softmax(z) if self.name == "softmax" else tuple([self.value(each) for each in z])
+
+    @property
+    def title(self) -> str:
+        return {"relu": "ReLU", "leaky-relu": "leaky ReLU"}.get(self.name, self.name)
 
     @property
     def meaning(self) -> str:

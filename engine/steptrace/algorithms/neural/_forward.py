@@ -9,6 +9,7 @@ from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.neural._layers import Flow, Layer, forward, indexed
 from steptrace.algorithms.neural._network import drawn_links, link_id, link_ids, network, unit_ids
+from steptrace.errors import InputError
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import abridged, total
 from steptrace.maths.linear import Matrix, Vector
@@ -23,6 +24,7 @@ from steptrace.trace.views.picture import Json
 WORKED_UNITS = 6
 WORKED_INPUTS = 6
 _MOST_LABELLED = 9
+OVERFLOW = "the values in this network grow too large to hold: scale down x or the weights"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,14 @@ class Scene:
             for unit, id in enumerate(unit_ids(self.sizes, layer))
         }
 
+    def weighted(self, layers: Sequence[Layer]) -> dict[str, Json]:
+        """Every weight and bias."""
+        numbered = list(enumerate(layers, 1))
+        return merged(
+            *[self.links(n, layer.weights) for n, layer in numbered],
+            *[self.notes(n, "b", layer.biases) for n, layer in numbered],
+        )
+
     def called(self, layer: int) -> str:
         return "the output layer" if layer == len(self.sizes) - 1 else f"hidden layer {layer}"
 
@@ -94,17 +104,33 @@ class Forward(Step):
     given: Context[Layer]
     flows: Context[Sequence[Flow]]
     scene: Context[Scene]
+    known: Context[bool]
+    """Whether an earlier layer has the same activation."""
+    again: Context[bool]
+    """Whether an earlier pass has explained all this."""
 
     def title(self) -> str:
         return f"Go forward through {self.scene.called(self.layer)}"
 
     def text(self) -> str:
+        width, activation = len(self.given.weights[0]), self.given.activation
+        if self.layer > 1 or self.again:
+            fed = "the inputs" if self.layer == 1 else f"the values of {self.scene.called(self.layer - 1)}"
+            how = f"Weight {fed} in the same way, and add the {agree(len(self.sums), 'bias', 'biases')}."
+        else:
+            who = agree(len(self.sums), "The unit", "Each unit")
+            how = f"{who} multiplies the inputs by its weights and adds its bias."
         return sentences(
-            "Each unit multiplies" if len(self.sums) > 1 else "The unit multiplies",
-            "the inputs" if self.layer == 1 else "the values of the layer before",
-            f"by its weights and adds its bias. That sum z goes through {self.given.activation.meaning}.",
+            how,
+            (
+                f"The activation {'is' if self.again else 'is again'} {activation.title}."
+                if self.again or self.known
+                else f"{agree(len(self.sums), 'That', 'Each')} sum z goes through {activation.meaning}."
+            ),
+            f"That gives {listed(self.activations)}.",
             self._notice(),
             len(self.sums) > WORKED_UNITS and f"The first {WORKED_UNITS} of the {len(self.sums)} units are worked.",
+            width > WORKED_INPUTS and f"Each sum shows {WORKED_INPUTS} products, then the others as one number.",
         )
 
     def _notice(self) -> str:
@@ -114,12 +140,13 @@ class Forward(Step):
             shifted = "The largest sum is taken off each first, which changes no share and keeps exp from overflowing."
             return sentences(
                 bool(shift_of(self.sums)) and shifted,
-                f"The largest share goes to {agree(len(top), 'unit', 'units')} {listed(top)}.",
+                len(top) < len(pairs)
+                and f"The largest share goes to {agree(len(top), 'unit', 'units')} {listed(top)}.",
             )
         if name == "relu" and (off := [unit for unit, z in pairs if z <= 0]):
             return (
                 f"Here {agree(len(off), 'unit', 'units')} {listed(off)} {agree(len(off), 'is', 'are')} switched off,"
-                " and will pass nothing on."
+                f" as {agree(len(off), 'its sum is', 'their sums are')} not above 0."
             )
         if name in ("sigmoid", "tanh") and (
             flat := [unit for unit, z in pairs if abs(z.f) > (4 if name == "sigmoid" else 2.5)]
@@ -128,7 +155,9 @@ class Forward(Step):
                 f"Here {agree(len(flat), 'unit', 'units')} {listed(flat)} {agree(len(flat), 'is', 'are')} saturated:"
                 " the curve is nearly flat that far out."
             )
-        return f"That gives {listed(self.activations)}."
+        if name == "step" and any(not z for z in self.sums):
+            return "A sum of exactly 0 counts as firing."
+        return ""
 
     def working(self) -> Working:
         layer, flows, activation = self.layer, self.flows, self.given.activation
@@ -182,17 +211,21 @@ class MoreLayers(Step):
     skipped: Context[Skipped]
 
     def title(self) -> str:
-        return f"Layers {self.skipped.first.layer} to {self.skipped.last.layer}"
+        first, last = self.skipped.first.layer, self.skipped.last.layer
+        return f"Layer {first}" if first == last else f"Layers {first} to {last}"
 
     def text(self) -> str:
-        return "These layers are worked in the same way, each from the results of the one before."
+        return "The working goes on in the same way, each layer using the results of the one just done."
 
 
-def forward_steps(layers: Sequence[Layer], x: Vector, scene: Scene) -> Steps[list[Flow]]:
+def forward_steps(layers: Sequence[Layer], x: Vector, scene: Scene, again: bool = False) -> Steps[list[Flow]]:
     flows = forward(layers, x)
+    if not again and not all(z.finite for flow in flows for z in flow.sums):
+        raise InputError(OVERFLOW, "layers")
+    kinds = [layer.activation for layer in layers]
     steps = [
-        Forward(n, flow.sums, flow.outputs, layer, flows, scene)
+        Forward(n, flow.sums, flow.outputs, layer, flows, scene, layer.activation in kinds[: n - 1], again)
         for n, (layer, flow) in enumerate(zip(layers, flows, strict=True), 1)
     ]
-    yield from fold(each(*steps), MoreLayers, first=4)
+    yield from fold(each(*steps), MoreLayers, first=5)
     return flows

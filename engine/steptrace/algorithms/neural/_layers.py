@@ -27,8 +27,18 @@ def _listed(value: Any) -> Any:
 Values = Annotated[Numbers, BeforeValidator(_listed, json_schema_input_type=Numbers | Num)]
 
 
+def _rows(value: Any) -> Any:
+    flat = isinstance(value, list | tuple) and value and not isinstance(value[0], list | tuple)
+    return [value] if flat else value
+
+
+Weights = Annotated[NumberRows, BeforeValidator(_rows, json_schema_input_type=NumberRows | Numbers)]
+
+
 class LayerInput(Fields):
-    weights: NumberRows = Field(description="A row for each unit, with a weight for each of its inputs.")
+    weights: Weights = Field(
+        description="A row for each unit, with a weight for each of its inputs. A plain list is one unit."
+    )
     biases: Values | None = Field(None, description="One for each unit. By default, zeros.")
     activation: ActivationName = Field(description="What each unit does with its sum.")
     slope: NonNegative = default(0.01, "The slope of leaky-relu below 0.")

@@ -1,28 +1,40 @@
 """Where a sliding window fits, and the size of what it gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from steptrace.errors import InputError
+from pydantic import BeforeValidator
+
+from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import between
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula, original
 from steptrace.maths.functions import V, floor
 from steptrace.maths.number import ratio
 from steptrace.maths.terms import named
-from steptrace.maths.words import agree, listed, plural
+from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.exercise import Mistake
 from steptrace.trace.step import Working
 
 Length: TypeAlias = Annotated[int, between(1, 10_000)]
 _Border: TypeAlias = Annotated[int, between(0, 1_000)]
 Lengths: TypeAlias = Length | tuple[Length, Length]
-Padding: TypeAlias = _Border | tuple[_Border, _Border] | Literal["same", "valid"]
 STRIDE = "How far the window moves each time, or [down, across]."
 PADDING = (
     "Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at"
-    " stride 1."
+    " stride 1. “full” pads until the window only just touches the image."
 )
+
+
+def _known_word(value: Any) -> Any:
+    if isinstance(value, str) and value not in ("same", "valid", "full"):
+        raise ValueError(f"it is {quoted(value)}, but must be a whole number, same, valid or full")
+    return value
+
+
+Padding: TypeAlias = Annotated[
+    _Border | tuple[_Border, _Border] | Literal["same", "valid", "full"], BeforeValidator(_known_word)
+]
 
 
 @formula
@@ -94,9 +106,22 @@ class Window(NamedTuple):
         down, across = self.down.stride, self.across.stride
         return f"{plural(down, 'cell')} at a time" if down == across else f"{across} across and {down} down at a time"
 
+    @property
+    def rule(self) -> str:
+        """The size formula, in words."""
+        return sentences(
+            "Along a side of n cells with padding p, a window of f has n + 2p − f cells to move through. Divide by the"
+            " stride s, and add 1 for the place where it starts.",
+            any(span.before != span.after for span in self) and "The far side has padding p′, so 2p becomes p + p′.",
+        )
+
     def working(self, sizes: Sequence[int]) -> Working:
-        for name, span, size in zip(("height", "width"), self, sizes, strict=True):
-            yield calc(name, name, span.worked(named), size, formula=True)
+        """A square needs only one line, and so does a single row."""
+        square, row = self.down == self.across, self.down.room == 1
+        if not square and not row:
+            yield calc("height", "height", self.down.worked(named), sizes[0], formula=True)
+        name = "height and width" if square else "width"
+        yield calc("width", name, self.across.worked(named), sizes[1], formula=True)
 
     def notice(self) -> str:
         """What a teacher would point at in the size."""
@@ -108,9 +133,9 @@ class Window(NamedTuple):
         if not all(span.divides for span in self):
             return "The stride does not divide evenly, so the size rounds down, but only padding is left over."
         if all(span.fits() == span.length for span in self):
-            return "The padding makes up for the window, so the size stays." if self.padded else "The size stays."
+            return "The padding makes up for what would be lost, so the size stays." * self.padded
         if any(span.stride > 1 for span in self):
-            return "A stride above 1 skips places, which divides the size."
+            return "A stride above 1 skips places, so there are fewer outputs."
         if self.padded:
             return "Padding gives the window more room, so that it can reach further over the edges."
         return "With no padding the window cannot hang over the edge, so the output is smaller."
@@ -129,7 +154,7 @@ def window_on(shape: Sequence[int], size: Lengths, stride: Lengths, padding: Pad
     spans = []
     for axis, (n, f, s) in enumerate(zip(shape, pair(size), pair(stride), strict=True)):
         if isinstance(padding, str):
-            added = max(0, f - 1 - (n - 1) % s) if padding == "same" else 0
+            added = {"same": max(0, f - 1 - (n - 1) % s), "valid": 0, "full": 2 * (f - 1)}[padding]
         else:
             added = 2 * pair(padding)[axis]
         spans.append(Span(n, f, s, added // 2, added - added // 2))
@@ -140,7 +165,8 @@ def window_on(shape: Sequence[int], size: Lengths, stride: Lengths, padding: Pad
     return window
 
 
-def size_mistakes(step: str) -> list[Mistake[Any]]:
+def size_mistakes(step: str, unpadded: Callable[[Any], Mapping[str, Any]]) -> list[Mistake[Any]]:
+    """`unpadded` gives the changes that take all padding out of a problem."""
     return [
         Mistake(
             "first-place-not-counted",
@@ -158,7 +184,7 @@ def size_mistakes(step: str) -> list[Mistake[Any]]:
             "padding-left-out",
             "The padding was left out. It gives the window 2p more room.",
             step,
-            swaps={padded_length: lambda n, _: n},
+            unpadded,
         ),
         Mistake(
             "size-rounded-up",

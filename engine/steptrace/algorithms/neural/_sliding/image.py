@@ -46,6 +46,10 @@ def _count(value: Any, depth: int) -> int:
 
 
 def _few_enough(value: Any) -> Any:
+    if _depth(value) == 3 and isinstance(value[0][0][0], list | tuple):
+        raise ValueError(
+            "its lists go four deep, but a list of channels goes three. Work one filter or image at a time"
+        )
     if (count := _count(value, _depth(value))) > limits.CELLS:
         raise ValueError(f"it has {count:,} cells, past the limit of {limits.CELLS:,}")
     return value
@@ -103,6 +107,14 @@ class Image:
     @property
     def shape(self) -> tuple[int, int]:
         return self.cells.shape[1], self.cells.shape[2]
+
+    def turned(self) -> "Image":
+        """Through 180°."""
+        return Image(self.cells[:, ::-1, ::-1], self.depth)
+
+    @property
+    def symmetric(self) -> bool:
+        return bool((self.cells == self.turned().cells).all())
 
     @cached_property
     def floats(self) -> Array:

@@ -22,6 +22,13 @@ _THUMBNAIL = 32
 Place = tuple[int, int]
 
 
+def stretch(indices: range, word: str) -> str:
+    """As in "row 2", "rows 2 and 3", "rows 2 to 4"."""
+    if len(indices) == 1:
+        return f"{word} {indices.stop}"
+    return f"{word}s {indices.start + 1} {'and' if len(indices) == 2 else 'to'} {indices.stop}"
+
+
 def _part(length: int, wanted: range) -> range:
     if length <= _WHOLE:
         return range(length)
@@ -36,6 +43,8 @@ class Grid:
     title: str
     cells: Array
     heat: Array
+    shaded: bool
+    """Shades would hide a window that is marked on the grid."""
     _tables: dict[tuple[range, range], Table] = field(default_factory=dict)
 
     @property
@@ -48,14 +57,11 @@ class Grid:
         if part not in self._tables:
             box = np.s_[rows.start : rows.stop, columns.start : columns.stop]
             lines = [
-                table.row(str(i), *line)
-                for i, *line in zip(rows, self.cells[box].tolist(), self.heat[box].tolist(), strict=True)
+                table.row(str(i), line, heat if self.shaded else None)
+                for i, line, heat in zip(rows, self.cells[box].tolist(), self.heat[box].tolist(), strict=True)
             ]
-            note = (
-                f"Rows {rows.start + 1} to {rows.stop} and columns {columns.start + 1} to {columns.stop} of"
-                f" {by(self.cells.shape)}."
-            )
-            said = f"{self.title}: {by(self.cells.shape)} numbers, shaded by size."
+            note = f"Of {by(self.cells.shape)}, this is {stretch(rows, 'row')}, {stretch(columns, 'column')}."
+            said = f"{self.title}: {by(self.cells.shape)} numbers{', shaded by size' * self.shaded}."
             self._tables[part] = Table(self.name, self.title, said, (), lines, style="matrix", note=note * self.large)
         return self._tables[part], {(i, j): table.cell(str(i), j - columns.start) for i in rows for j in columns}
 
@@ -67,18 +73,18 @@ class Grid:
         """All of a large grid, by its shades alone."""
         step = ceil(max(self.cells.shape) / _THUMBNAIL)
         lines = [table.row(str(i), [""] * len(heat), heat) for i, heat in enumerate(self.heat[::step, ::step].tolist())]
-        said = f"All {by(self.cells.shape)} cells as shades, darker where they are larger."
+        said = f"The whole grid of {by(self.cells.shape)} as shades, darker where the numbers are larger."
         note = f"One row and one column in every {step}." if step > 1 else ""
         return Table(
             f"whole-{self.name}", f"{self.title}, as shades", said, (), lines, style="matrix", note=note
         ).frame(said)
 
 
-def grids(name: str, title: str, cells: Array, floats: Array) -> list[Grid]:
+def grids(name: str, title: str, cells: Array, floats: Array, shaded: bool = True) -> list[Grid]:
     heat = floats[:SHOWN_CHANNELS] / (np.abs(floats).max() or 1)
     if len(cells) == 1:
-        return [Grid(name, title, cells[0], heat[0])]
-    return [Grid(f"{name}-{n}", f"{title}, channel {n}", cells[n - 1], each) for n, each in enumerate(heat, 1)]
+        return [Grid(name, title, cells[0], heat[0], shaded)]
+    return [Grid(f"{name}-{n}", f"{title}, channel {n}", cells[n - 1], each, shaded) for n, each in enumerate(heat, 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +102,7 @@ class Scene:
     @cached_property
     def inputs(self) -> list[Grid]:
         title = "The padded image" if self.window.padded else "The image"
-        return grids("image", title, self.padded, padded(self.image.floats, self.window, 0))
+        return grids("image", title, self.padded, padded(self.image.floats, self.window, 0), shaded=False)
 
     @cached_property
     def outputs(self) -> list[Grid]:
@@ -106,6 +112,13 @@ class Scene:
         """The padded image's cells under the window, by channel, row and column."""
         rows, columns = self.window.down.covered(place[0]), self.window.across.covered(place[1])
         return self.padded[:, rows.start : rows.stop, columns.start : columns.stop]
+
+    def covered(self, place: Place) -> str:
+        """Where the window is, in words."""
+        rows, columns = (span.covered(at) for span, at in zip(self.window, place, strict=True))
+        if self.image.depth == 1:
+            return stretch(columns, "cell")
+        return f"{stretch(rows, 'row')}, {stretch(columns, 'column')}"
 
     def padding_under(self, place: Place) -> int:
         down, across = (sum(map(span.real, span.covered(at))) for span, at in zip(self.window, place, strict=True))
@@ -123,9 +136,7 @@ class Scene:
                 roles["chosen" if (i, j) in picked else "current"].append(id)
             elif not (down.real(i) and across.real(j)):
                 roles["muted"].append(id)
-        said = (
-            f"The window covers rows {rows.start + 1} to {rows.stop} and columns {columns.start + 1} to {columns.stop}."
-        )
+        said = f"The window covers {self.covered(place)}."
         return picture.frame(said, current=roles["current"], chosen=roles["chosen"], muted=roles["muted"])
 
     def output_frame(self, channel: int, place: Place, whole_row: bool = False) -> Frame:

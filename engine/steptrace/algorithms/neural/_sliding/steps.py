@@ -1,21 +1,28 @@
 """The steps that convolution and pooling share."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
-from steptrace.algorithms.neural._sliding.image import Cells
-from steptrace.algorithms.neural._sliding.scene import SHOWN_CHANNELS, Place, Scene
-from steptrace.algorithms.neural._window import by
-from steptrace.maths.calculation import text_of
+import numpy as np
+
+from steptrace.algorithms.neural._sliding.image import Cells, Image
+from steptrace.algorithms.neural._sliding.scene import SHOWN_CHANNELS, Place, Scene, stretch
+from steptrace.algorithms.neural._window import by, size_mistakes
+from steptrace.maths.calculation import apart, text_of
 from steptrace.maths.names import sub
 from steptrace.maths.terms import Key
 from steptrace.maths.words import listed, plural, sentences
-from steptrace.trace.exercise import Ask
+from steptrace.trace.exercise import Ask, Mistake
 from steptrace.trace.flow import Steps, section
 from steptrace.trace.step import Context, Frames, Record, Step, Working
 
 WRITTEN_CELLS = 25
 """A larger window's working is abridged."""
+_QUOTED_CELLS = 9
 _FLAT = 6
+_MOST_PLACES = 36
+_LONGEST_SIDE = 10
+"""An output within both of these is worked at every place."""
 _WORKED = 4
 
 
@@ -39,8 +46,7 @@ class Pad(Step):
         sides = {"above": down.before, "below": down.after, "on the left": across.before, "on the right": across.after}
         where = listed(f"{count} {side}" for side, count in sides.items() if count)
         return sentences(
-            "Cells at the edge fall under fewer windows than those in the middle.",
-            f"So add a border of {'zeros' if self.scene.zeros else 'empty cells'},",
+            f"To let the window reach over the edge, add a border of {'zeros' if self.scene.zeros else 'empty cells'},",
             f"{down.before} wide on every side." if len(set(sides.values())) == 1 else f"{where}.",
             f"The image grows from {by(self.scene.image.shape)} to {by((self.height, self.width))}.",
         )
@@ -64,10 +70,11 @@ class OutputSize(Step):
 
     def text(self) -> str:
         window = self.scene.window
-        return (
-            f"The {window.size} window moves {window.moves}, and each place where it fits gives one output. With n"
-            " cells, padding p and a window of f, there are n + 2p − f cells to move through: divide by the stride s,"
-            f" and add 1 for the starting place. {window.notice()} The output is {by((self.height, self.width))}."
+        return sentences(
+            f"The {window.size} window moves {window.moves}, and each place where it fits gives one output.",
+            window.rule,
+            window.notice(),
+            f"The output is {by((self.height, self.width))}.",
         )
 
     def working(self) -> Working:
@@ -100,18 +107,26 @@ class AtPlace(Step):
         return (name, self.row, self.column) if channel is None else (name, channel + 1, self.row, self.column)
 
     def called(self, letter: str, channel: int | None = None) -> str:
-        return f"{letter}{sub(self.row, self.column)}" + ("" if channel is None else f" (channel {channel + 1})")
+        return (
+            letter
+            + (sub(self.column) if self.scene.image.depth == 1 else sub(self.row, self.column))
+            + ("" if channel is None else f" (channel {channel + 1})")
+        )
 
     def title(self) -> str:
-        return f"Output ({self.row}, {self.column})"
+        return f"Find output {self.column if self.scene.image.depth == 1 else (self.row, self.column)}"
 
     def arrival(self) -> str:
         down, across = self.scene.window
+        onto = self.scene.covered(self.place) + " of the padded image" * self.scene.window.padded
         if self.column > 1:
-            return f"Slide the window {plural(across.stride, 'cell')} to the right."
+            return f"Slide the window {plural(across.stride, 'cell')} to the right, onto {onto}."
         if self.row > 1:
-            return f"Go back to the left edge, {plural(down.stride, 'cell')} further down."
-        return "Start in the top left corner." if self.scene.image.depth > 1 else "Start at the left end."
+            return (
+                f"Move {'back to the left edge and ' * (self.scene.output.shape[1] > 1)}{down.stride} down, onto"
+                f" {onto}."
+            )
+        return f"Start with the window on {onto}."
 
     def channels_left_out(self) -> str:
         count = self.scene.image.channels
@@ -128,8 +143,7 @@ class OutputRow(Step):
 
     def text(self) -> str:
         scene = self.scene
-        rows, values = scene.window.down.covered(self.row - 1), scene.output.cells[0, self.row - 1]
-        covered = f"row {rows.stop}" if len(rows) == 1 else f"rows {rows.start + 1} to {rows.stop}"
+        covered, values = stretch(scene.window.down.covered(self.row - 1), "row"), scene.output.cells[0, self.row - 1]
         channel = " in the first channel" * (scene.output.channels > 1)
         return (
             f"The window keeps to {covered} of the {'padded ' * scene.window.padded}image and stops at"
@@ -158,11 +172,11 @@ class MorePlaces(Step):
         )
 
 
-def _along(count: int, what: str, work: Callable[[int], Steps[None]]) -> Steps[None]:
+def _along(count: int, most: int, what: str, work: Callable[[int], Steps[None]]) -> Steps[None]:
     """The output is found all at once, so the places that a fold would drop are never made into steps."""
-    for index in range(1, count + 1) if count <= _WORKED else (1, 2):
+    for index in range(1, count + 1) if count <= most else (1, 2):
         yield from work(index)
-    if count > _WORKED:
+    if count > most:
         yield MorePlaces(what, 3, count - 1)
         yield from work(count)
 
@@ -174,15 +188,16 @@ def slide(scene: Scene, at: Callable[[int, int], AtPlace]) -> Steps[Result]:
     size = OutputSize(down.fits(), across.fits(), scene)
     yield size
     height, width = scene.output.shape
+    most = _LONGEST_SIDE if height * width <= _MOST_PLACES else _WORKED
 
     def row_of(row: int) -> Steps[None]:
         def place(column: int) -> Steps[None]:
             yield at(row, column)
 
-        columns = _along(width, "Columns", place)
+        columns = _along(width, most, "Columns", place)
         yield from columns if height == 1 or height * width <= _FLAT else section(columns, OutputRow(row, scene))
 
-    yield from _along(height, "Rows", row_of)
+    yield from _along(height, most, "Rows", row_of)
     return Result(scene.output.as_typed(), size.height, size.width)
 
 
@@ -190,9 +205,37 @@ def conclusion(problem: object, result: Result) -> str:
     first = result.output[0]
     if isinstance(first, tuple) and isinstance(first[0], tuple):
         return f"The output has {plural(len(result.output), 'channel')} of {by((result.height, result.width))}."
-    small = result.height * result.width <= WRITTEN_CELLS
-    return f"The output is {text_of(result.output) if small else by((result.height, result.width))}."
+    if result.height * result.width <= _MOST_PLACES:
+        return f"The output is {text_of(result.output)}."
+    return f"The output has {plural(result.height, 'row')} and {plural(result.width, 'column')}."
 
 
-def size_ask() -> Iterator[Ask]:
+def other_output(result: Result, other: Result) -> str:
+    """What another convention would do to the output, to end a sentence."""
+    if other.output == result.output:
+        return "the output would be the same"
+    ours, theirs = Image.of(result.output).cells, Image.of(other.output).cells
+    if len(theirs) == 1 and theirs.size <= _QUOTED_CELLS:
+        return f"the output would be {text_of(other.output)}"
+    channel, row, column = at = tuple(np.argwhere(ours != theirs)[0])
+    within = f" of channel {channel + 1}" * (len(theirs) > 1)
+    return "output ({}, {}){} would be {} and not {}".format(row + 1, column + 1, within, *apart(theirs[at], ours[at]))
+
+
+def asks(result: Result, channels: int, hint: str) -> Iterator[Ask]:
+    """`channels` are those of the output, and `hint` is for its first cell."""
     yield Ask("width", "How many columns has the output?", "Count the places where the window fits along one row.")
+    channel, of = ((1,), " of the first channel") if channels > 1 else ((), "")
+    yield Ask(("output", *channel, 1, 1), f"What is the top left output{of}?", hint)
+    if result.width > 1:
+        row = min(result.height, 2)
+        prompt = f"What is the output in row {row}, column 2{of}?"
+        yield Ask(("output", *channel, row, 2), prompt, "The stride says how far the window has moved.")
+
+
+def mistakes() -> list[Mistake[Any]]:
+    ignored = "The window was moved one cell at a time. It moves by the stride."
+    return [
+        *size_mistakes("output-size", lambda _: {"padding": 0}),
+        Mistake("stride-ignored", ignored, "output-size", {"stride": 1}),
+    ]

@@ -6,17 +6,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from steptrace.algorithms.common.activations import Activation, ActivationName
+from steptrace.algorithms.common.activations import SQUASHING, Activation, ActivationName
 from steptrace.algorithms.neural._layers import Values
-from steptrace.algorithms.neural.activation import shares, steps
+from steptrace.algorithms.neural.activation import depth, shares, steps
 from steptrace.algorithms.neural.activation.curve import (
-    SQUASHING,
     WORKED,
     Point,
     Scene,
-    far_slope,
     input_for,
-    is_far,
     slope_at,
     through_layers,
 )
@@ -85,7 +82,7 @@ class Result(Record):
 
 def _point(function: Activation, x: Number) -> Point:
     a = function.value(x)
-    return Point(x, a, far_slope(function, x) if is_far(function, x) else slope_at(function, x, a))
+    return Point(x, a, slope_at(function, x, a))
 
 
 def activation(problem: Inputs) -> Steps[Result]:
@@ -109,7 +106,7 @@ def activation(problem: Inputs) -> Steps[Result]:
     slopes, gradients = tuple([point.slope for point in points]), None
     if problem.depth:
         gradients = tuple([through_layers(slope, problem.depth) for slope in slopes])
-        yield steps.Depth(problem.depth, gradients, scene)
+        yield depth.Depth(problem.depth, gradients, scene)
     return Result(values, slopes, gradients)
 
 
@@ -144,13 +141,15 @@ def conventions(problem: Inputs, result: Result) -> Conventions:
 
 def asks(problem: Inputs, result: Result) -> Iterator[Ask]:
     given = f"the output is {problem.output[0]}" if problem.output else f"x = {problem.inputs()[0]}"
+    if problem.function == "softmax":
+        given = f"the first share is {problem.output[0]}" if problem.output else f"the score is {problem.inputs()[0]}"
     if not problem.output:
         hint = (
             "Compare its exponential with all of them together."
             if problem.function == "softmax"
             else "Put x into the function's formula, and mind its sign."
         )
-        yield Ask(("value", 1), f"What does {problem.function} give where {given}?", hint)
+        yield Ask(("value", 1), f"What does {Activation(problem.function).title} give where {given}?", hint)
     yield Ask(("slope", 1), f"What is the slope where {given}?", "The slope can be written in terms of the output.")
     if problem.depth:
         yield Ask(
@@ -161,23 +160,27 @@ def asks(problem: Inputs, result: Result) -> Iterator[Ask]:
 
 
 def draft(random: Random) -> Draft:
-    function, depth = random.choice(("sigmoid", "sigmoid", "tanh")), random.randint(2, 4)
+    function, layers = random.choice(("sigmoid", "sigmoid", "tanh")), random.randint(2, 4)
     chain = (
-        f"Then find what a gradient is multiplied by on its way back through {depth} such units in a chain, with"
+        f"Then find what a gradient is multiplied by on its way back through {layers} such units in a chain, with"
         " weights of 1."
     )
     if random.random() < 0.5:
         a = random.choice((0.2, 0.3, 0.4, 0.6, 0.7, 0.8))
         return Draft(
             f"A {function} unit gives the output {a}. Find its slope there. {chain}",
-            {"function": function, "output": [a], "depth": depth},
+            {"function": function, "output": [a], "depth": layers},
         )
     x = random.choice((-1.5, -1, -0.5, 0.5, 1, 1.5))
     said = text_of(ratio(int(2 * x), 2, decimal=True))
     return Draft(
         f"Find the value and the slope of a {function} unit at x = {said}. {chain}",
-        {"function": function, "x": [x], "depth": depth},
+        {"function": function, "x": [x], "depth": layers},
     )
+
+
+def _other_curve(function: Activation) -> Activation:
+    return Activation({"sigmoid": "tanh", "tanh": "sigmoid"}.get(function.name, function.name), function.leak)
 
 
 MISTAKES: list[Mistake[Inputs]] = [
@@ -203,19 +206,13 @@ MISTAKES: list[Mistake[Inputs]] = [
         "rule-of-the-other-curve",
         "That is the other curve's rule. The sigmoid has a(1 − a), and tanh has 1 − a².",
         "tangent",
-        swaps={
-            slope_at: (
-                lambda function, x, a: Activation(
-                    {"sigmoid": "tanh", "tanh": "sigmoid"}.get(function.name, function.name), function.leak
-                ).slope(x, a)
-            )
-        },
+        swaps={slope_at: lambda function, x, a: _other_curve(function).slope(x, a)},
     ),
     Mistake(
         "slopes-added",
         "The slopes were added over the layers. The chain rule multiplies them.",
         "depth",
-        swaps={through_layers: lambda slope, depth: slope * depth},
+        swaps={through_layers: lambda slope, layers: slope * layers},
     ),
 ]
 
@@ -240,7 +237,7 @@ ALGORITHM = Algorithm(
     problem=Inputs,
     result=Result,
     work=activation,
-    steps=[steps, shares],
+    steps=[steps, depth, shares],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steptrace.algorithms.common.activations import Activation
+from steptrace.algorithms.common.activations import SQUASHING, Activation
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, ln, sigmoid
+from steptrace.maths.functions import V, ln
 from steptrace.maths.number import ONE, Number, ratio
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
@@ -17,10 +17,11 @@ from steptrace.trace.views.picture import Json
 from steptrace.trace.views.plot import Plot
 
 WORKED = 8
-SQUASHING = ("sigmoid", "tanh")
-_FAR = 7
-"""Past this, a squashed value is too near its limit to subtract from it."""
 _WIDEST = 10
+
+
+def first_few(count: int) -> str:
+    return f"The first {WORKED} of the {count} are worked." * (count > WORKED)
 
 
 class Point(NamedTuple):
@@ -35,28 +36,15 @@ def slope_at(activation: Activation, x: V, a: V) -> V:
     return activation.slope(x, a)
 
 
-def is_far(activation: Activation, x: Number) -> bool:
-    return activation.name in SQUASHING and abs(x) > _FAR
-
-
-def far_slope(activation: Activation, x: V) -> V:
-    """The same slope with no subtraction, since 1 − σ(x) = σ(−x) and tanh x = 2σ(2x) − 1."""
-    return sigmoid(x) * sigmoid(-x) if activation.name == "sigmoid" else 4 * sigmoid(2 * x) * sigmoid(-(2 * x))
-
-
 @formula
 def through_layers(slope: V, depth: int) -> V:
     return slope**depth
 
 
 def steepest(activation: Activation) -> Number:
-    return (
-        ratio(1, 4)
-        if activation.name == "sigmoid"
-        else max(ONE, activation.leak)
-        if activation.name == "leaky-relu"
-        else ONE
-    )
+    if activation.name == "sigmoid":
+        return ratio(1, 4)
+    return max(ONE, activation.leak) if activation.name == "leaky-relu" else ONE
 
 
 def input_for(activation: Activation, a: Number) -> Number | None:
@@ -101,18 +89,18 @@ class Scene:
             x = reach * np.array([-1, -1e-9, 0, 1e-9, 1])
         a = activation.value(x)
         curves = [
-            marks.curve("curve", x.round(4), a.round(4), group=activation.name),
+            marks.curve("curve", x.round(4), a.round(4), group=activation.title),
             marks.curve("slopes", x.round(4), activation.slope(x, a).round(4), group="slope", dashed=True, since=1),
         ]
-        said = f"The curve of {activation.name}, and once it is found, its slope as a dashed line."
+        said = f"The {activation.title} curve, and once it is found, its slope as a dashed line."
         return Plot(
             "curve",
-            f"The {activation.name} function",
+            f"The {activation.title} function",
             said,
             Axis("x", -reach, reach),
             Axis("a"),
             curves,
-            [activation.name, "slope"],
+            [activation.title, "slope"],
         )
 
     def dots(self, which: Sequence[int]) -> list[Json]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.activations import exponentials, shift_of, sigmoid_slope, softmax
-from steptrace.algorithms.neural.activation.curve import WORKED
-from steptrace.algorithms.neural.activation.steps import first_few
+from steptrace.algorithms.neural.activation.curve import WORKED, first_few
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import abridged, total
 from steptrace.maths.linear import Vector
@@ -110,7 +109,9 @@ class ShareSlopes(Step):
             len(self.values) > 1
             and "The shares must still add up to 1, so every other share falls, at the rate of the two shares"
             " multiplied: those are the entries off the diagonal.",
-            max(self.values) > 0.99 and "One share is all but 1, so softmax is saturated and every slope is near 0.",
+            max(self.values) > 0.99
+            and len(self.values) > 1
+            and "One score takes over 99%, so softmax is saturated and every slope is near 0.",
             first_few(len(self.values)),
         )
 
@@ -119,7 +120,7 @@ class ShareSlopes(Step):
         for n, (a, value, slope) in enumerate(zip(shares, self.values, self.slopes, strict=False), 1):
             working = a * named("the other shares", slope / value) if _is_nearly_all(value) else sigmoid_slope(a)
             yield calc(("slope", n), f"∂a{sub(n)}/∂x{sub(n)}", working, slope, formula=True)
-        if len(shares) > 1:
+        if len(shares) > 1 and self.values[1]:
             yield calc("cross-slope", "∂a₂/∂x₁", -(shares[1] * shares[0]), formula=True)
 
     def frames(self) -> Frames:

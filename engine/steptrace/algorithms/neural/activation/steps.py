@@ -1,30 +1,17 @@
 """The steps for a function of one number."""
 
-import math
-
-from steptrace.algorithms.neural.activation.curve import (
-    SQUASHING,
-    WORKED,
-    Point,
-    Scene,
-    far_slope,
-    is_far,
-    slope_at,
-    steepest,
-    through_layers,
-)
+from steptrace.algorithms.common.activations import SQUASHING
+from steptrace.algorithms.neural.activation.curve import WORKED, Point, Scene, first_few, slope_at, steepest
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import exp
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import sub
 from steptrace.maths.number import Number
 from steptrace.maths.terms import named, term
-from steptrace.maths.words import listed, plural, sentences
+from steptrace.maths.words import listed, sentences
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
-from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.plot import Plot
 
 _CURVES = {
     "sigmoid": (
@@ -32,8 +19,8 @@ _CURVES = {
         " probability. It passes through 1/2 at x = 0."
     ),
     "tanh": (
-        "The function tanh squeezes any number between −1 and 1. It has the sigmoid's shape, but is centred on 0 and is"
-        " steeper."
+        "The function tanh(x) = (exp(x) − exp(−x))/(exp(x) + exp(−x)) squeezes any number between −1 and 1. It has the"
+        " sigmoid's shape, but is centred on 0 and is steeper."
     ),
     "relu": (
         "ReLU is max(0, x): it keeps a positive number and turns a negative one into 0. That one bend is enough to make"
@@ -47,18 +34,16 @@ _CURVES = {
     ),
 }
 _SLOPES = {
-    "sigmoid": "The sigmoid's slope is a(1 − a), where a is its output. It is largest, 1/4, at x = 0.",
+    "sigmoid": (
+        "Differentiating the sigmoid gives exp(−x)/(1 + exp(−x))², which is just a(1 − a), where a is its output. That"
+        " is largest, 1/4, at x = 0."
+    ),
     "tanh": "The slope of tanh is 1 − a², where a is its output. It is largest, 1, at x = 0.",
     "relu": "ReLU's slope is 1 to the right of 0, and 0 to the left.",
     "leaky-relu": "Leaky ReLU's slope is 1 to the right of 0, and {} to the left.",
     "step": "The step function is flat on both sides of its jump, so its slope is 0.",
     "linear": "A straight line has the same slope everywhere: 1.",
 }
-_VANISHED = 0.01
-
-
-def first_few(count: int) -> str:
-    return f"The first {WORKED} of the {count} are worked." * (count > WORKED)
 
 
 class Curve(Step):
@@ -78,7 +63,7 @@ class Curve(Step):
     def frames(self) -> Frames:
         scene = self.scene
         yield scene.plot.frame(
-            f"The curve of {scene.activation.name}.", add=scene.dots(range(WORKED)) if scene.from_output else ()
+            f"The {scene.activation.title} curve.", add=scene.dots(range(WORKED)) if scene.from_output else ()
         )
 
 
@@ -102,7 +87,8 @@ class Values(Step):
             f"Put {'x' if len(x) == 1 else 'each x'} through the function, which gives {listed(self.values, WORKED)}.",
             first_few(len(self.x)),
             mirrored is not None and f"The values at {mirrored} and {-mirrored} {symmetry}.",
-            bool(far) and f"At {listed(far)}, off the edge of the picture, the curve has all but reached its limit.",
+            bool(far)
+            and f"At x = {listed(far)}, off the edge of the picture, the curve has all but reached its limit.",
             name == "relu"
             and sum(each < 0 for each in x) > 1
             and "Every negative x gives the same 0, so how negative it was is lost.",
@@ -111,7 +97,7 @@ class Values(Step):
     def working(self) -> Working:
         activation = self.scene.activation
         for n, (x, value) in enumerate(zip(self.x[:WORKED], self.values, strict=False), 1):
-            spelt_out = activation.name == "sigmoid" and not is_far(activation, x)
+            spelt_out = activation.name == "sigmoid" and not activation.is_far(x)
             working = 1 / (1 + exp(term(-x))) if spelt_out else activation.value(term(x))
             yield calc(("value", n), f"a{sub(n)}", working, value)
 
@@ -155,7 +141,7 @@ class Tangent(Step):
     @property
     def _far(self) -> bool:
         x = self._point.x
-        return x is not None and not self.scene.from_output and is_far(self.scene.activation, x)
+        return x is not None and not self.scene.from_output and self.scene.activation.is_far(x)
 
     def title(self) -> str:
         return f"Find the slope at {self.scene.called(self._point)}"
@@ -166,12 +152,15 @@ class Tangent(Step):
             return self._squashed()
         if activation.name == "linear":
             return "The slope is 1 here as everywhere, so the gradient passes unchanged."
-        if x == 0:
+        if x == 0 and not (activation.name == "leaky-relu" and activation.leak == 1):
             shape = "jumps" if activation.name == "step" else "has a corner"
             return (
                 f"The curve {shape} here, so it has no true slope. By convention, take the one on its left:"
                 f" {self.slope}."
             )
+        earlier = self.scene.points[: self.index - 1]
+        if alike := [point for point in earlier if point.slope == self.slope and point.x != 0]:
+            return f"The slope is {self.slope} here too, as it was at {self.scene.called(alike[0])}."
         if activation.name == "step":
             return "A small change in x changes nothing, so gradient descent cannot train this unit."
         if self.value > 0:
@@ -200,16 +189,14 @@ class Tangent(Step):
                 else "The slope is above 0, but too small for a computer to hold."
             ),
             share < 0.1 and "The unit is saturated: the curve is nearly flat, so it learns very slowly.",
-            self._far and "So near the limit, subtracting a would lose the digits, so the same slope is worked from x.",
+            self._far
+            and "Far out, rounding a can lose every digit, so the same slope is worked from x with the sigmoid σ.",
         )
 
     def working(self) -> Working:
         activation, x = self.scene.activation, self._point.x
         a = named("a", self.value, ("value", self.index))
-        if x is not None and self._far:
-            working = far_slope(activation, named("x", x))
-        else:
-            working = slope_at(activation, a if x is None or self.scene.from_output else named("x", x), a)
+        working = slope_at(activation, a if x is None or self.scene.from_output else named("x", x), a)
         yield calc(("slope", self.index), f"slope{sub(self.index)}", working, self.slope, formula=True)
 
     def frames(self) -> Frames:
@@ -231,87 +218,3 @@ class MorePoints(Step):
 
     def text(self) -> str:
         return f"These {self.skipped.size} slopes follow from the same rule, and the result holds them all."
-
-
-class Depth(Step):
-    kind = "depth"
-    depth: int
-    gradients: Context[Vector]
-    scene: Context[Scene]
-
-    def title(self) -> str:
-        return f"Send a gradient back through {plural(self.depth, 'layer')}"
-
-    def text(self) -> str:
-        scene, best = self.scene, max(self.scene.points, key=lambda point: point.slope)
-        left, where = through_layers(best.slope, self.depth), scene.called(best)
-        if not best.slope:
-            found = "A slope of 0 stops it at the first layer: nothing before that learns."
-        elif best.slope == 1:
-            found = f"At {where} the slope is 1, so it comes through whole at any depth."
-            found += " That is why deep networks favour ReLU." * ("relu" in scene.activation.name)
-        elif best.slope > 1:
-            found = f"At {where} the slope is above 1, so it grows with every layer: it explodes."
-        else:
-            found = sentences(
-                f"{'Even at' if len(scene.points) > 1 else 'At'} {where}, each layer passes on only {best.slope:%}"
-                " of it.",
-                (
-                    "The gradient has all but vanished, and the first layers hardly learn."
-                    if left < _VANISHED
-                    else f"That leaves {left:%}, and every further layer shrinks it again."
-                ),
-            )
-        return sentences(
-            "Take a chain of units that all sit at the same point, joined by weights of 1. By the chain rule their"
-            " slopes multiply, so the gradient is scaled by the slope to the power of the depth.",
-            found,
-            best.slope >= 1
-            and min(self.gradients) < _VANISHED
-            and f"But at {scene.called(min(scene.points, key=lambda point: point.slope))} it dies away.",
-            scene.activation.name == "sigmoid"
-            and "No x does better than 1/4 a layer, while a ReLU that is on passes everything.",
-            first_few(len(scene.points)),
-        )
-
-    def working(self) -> Working:
-        for n, (point, gradient) in enumerate(zip(self.scene.points[:WORKED], self.gradients, strict=False), 1):
-            yield calc(
-                ("gradient", n),
-                f"gradient{sub(n)}",
-                through_layers(named("slope", point.slope, ("slope", n)), self.depth),
-                gradient,
-            )
-        if self.scene.activation.name == "sigmoid":
-            yield calc("best", "at best", through_layers(term(steepest(self.scene.activation)), self.depth))
-
-    def frames(self) -> Frames:
-        slopes = {self.scene.called(point): point.slope.f for point in self.scene.points[:4] if point.slope}
-        if not slopes:
-            return
-        layers = list(range(self.depth + 1)) if self.depth <= 20 else [0, self.depth]
-        lines = [
-            marks.line("whole", (0, 0), (self.depth, 0), dashed=True, role="muted"),
-            marks.label("whole:label", (self.depth / 2, 0), "nothing lost", "above"),
-        ]
-        for n, (name, slope) in enumerate(slopes.items()):
-            powers = [layer * math.log10(slope) for layer in layers]
-            lines.append(marks.curve(f"line:{n}", layers, powers, group=name))
-            lines.append(
-                marks.points(
-                    f"dots:{n}", [f"dot:{n}:{layer}" for layer in layers], layers, powers, [name] * len(layers)
-                )
-            )
-        said = (
-            "The gradient against the layers passed, in powers of ten. Each layer multiplies it alike, so the lines are"
-            " straight."
-        )
-        yield Plot(
-            "depth",
-            "The gradient, layer by layer",
-            said,
-            Axis("layers passed", whole=True),
-            Axis("log₁₀ of the gradient"),
-            lines,
-            list(slopes),
-        ).frame(said)

@@ -1,29 +1,57 @@
 """Backpropagation: the gradient of every weight, and the update."""
 
+from collections.abc import Sequence
+
 from steptrace.algorithms.common.descent import MoreUpdates
 from steptrace.algorithms.neural import _forward, forward_pass
-from steptrace.algorithms.neural.backpropagation import checks, steps, updates
+from steptrace.algorithms.neural.backpropagation import checks, gradients, headings, steps, updates
 from steptrace.algorithms.neural.backpropagation.practice import PRACTICE
-from steptrace.algorithms.neural.backpropagation.problem import Problem, Result
+from steptrace.algorithms.neural.backpropagation.problem import Parameters, Problem, Result
 from steptrace.algorithms.neural.backpropagation.work import backpropagation
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.calculation import apart
+from steptrace.maths.calculation import apart, text_of
+from steptrace.maths.words import agree, listed, sentences
 from steptrace.trace.algorithm import Algorithm
 
+_MOST_QUOTED = 12
 _LOSSES = {
-    "half-squared": "L = (1/2)Σ(a − y)². Without the half, every gradient would be twice as large.",
-    "squared": "L = Σ(a − y)². With a half in front, every gradient would be half as large.",
+    "half-squared": "L = (1/2)Σ(a − y)². Without the half, every δ would be twice as large.",
+    "squared": "L = Σ(a − y)². With a half in front, every δ would be half as large.",
     "mean-squared": "L = Σ(a − y)²/n, over the n outputs.",
     "cross-entropy": "Cross-entropy uses ln: −Σ y ln a, or for one output −(y ln a + (1 − y) ln(1 − a)).",
     "none": "There is no loss: the gradients are those of the output.",
 }
 
 
+def _quoted(what: str, layers: Sequence[Parameters], biases: bool) -> str:
+    """The numbers of a small network, layer by layer."""
+    if sum(len(layer.weights) * len(layer.weights[0]) for layer in layers) > _MOST_QUOTED:
+        return ""
+    parts = [
+        text_of(layer.weights)
+        + f" with {agree(len(layer.biases), 'bias', 'biases')} {listed(layer.biases, _MOST_QUOTED)}" * biases
+        for layer in layers
+    ]
+    return f"The {what} are {', then '.join(parts)}."
+
+
 def conclusion(problem: Problem, result: Result) -> str:
     if problem.learning_rate is None:
-        return f"L {result.loss:=}, and every gradient is found. Give a learning_rate to update the weights."
-    said = "The loss goes from {} to {}.".format(*apart(result.loss, result.loss_after))
-    return f"{said} Training has diverged." if result.outcome == "diverged" else said
+        found = _quoted("gradients of the weights", result.gradients, False)
+        return sentences(f"L {result.loss:=}.", found, "Give a learning_rate to update the weights.")
+    before, after = apart(result.loss, result.loss_after)
+    return sentences(
+        (
+            f"The loss stays at {after}."
+            if result.loss == result.loss_after
+            else f"The loss goes from {before} to {after}."
+        ),
+        (
+            "Training has diverged."
+            if result.outcome == "diverged"
+            else _quoted("new weights", result.layers, problem.update_biases)
+        ),
+    )
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
@@ -79,7 +107,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=backpropagation,
-    steps=[_forward, steps, checks, updates, MoreUpdates],
+    steps=[_forward, steps, gradients, headings, checks, updates, MoreUpdates],
     conclusion=conclusion,
     conventions=conventions,
     practice=PRACTICE,

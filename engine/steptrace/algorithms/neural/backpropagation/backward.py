@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from steptrace.algorithms.neural._layers import Flow, Layer
-from steptrace.algorithms.neural.backpropagation.loss import Loss, miss
+from steptrace.algorithms.neural.backpropagation.loss import Loss
 from steptrace.algorithms.neural.backpropagation.problem import Parameters
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, dot
@@ -55,7 +55,7 @@ def output_errors(loss: Loss, layer: Layer, flow: Flow) -> Vector | None:
 
 def deltas_of(errors: Sequence[Number] | None, loss: Loss, layer: Layer, flow: Flow) -> Vector:
     if errors is None:
-        return tuple(map(miss, flow.outputs, loss.y))
+        return tuple([loss.cancelled(a, unit) for unit, a in enumerate(flow.outputs)])
     if layer.activation.name == "softmax":
         mean = dot(errors, flow.outputs)
         return tuple([softmax_delta(error, a, mean) for error, a in zip(errors, flow.outputs, strict=True)])

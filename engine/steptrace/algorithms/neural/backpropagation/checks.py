@@ -20,6 +20,8 @@ from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
 _NUDGE = ratio(1, 10_000, decimal=True)
+_LOST = 1e-11
+"""A change in the loss of less than this share is mostly rounding."""
 
 
 class CheckGradient(Step):
@@ -53,6 +55,15 @@ class CheckGradient(Step):
         layers = [replace(first, weights=weights), *others]
         return self.state.loss.value(layers, forward(layers, self.state.flows[0].inputs)[-1])
 
+    @property
+    def derived(self) -> Number:
+        return self.blames[0].gradients.weights[self.place[0]][self.place[1]]
+
+    @property
+    def lost(self) -> bool:
+        """Whether the nudge changes the loss by too little to see."""
+        return 0 < abs(self.derived.f) * _NUDGE.f < _LOST * max(1, abs(self.state.value.f))
+
     def title(self) -> str:
         return "Check a gradient numerically"
 
@@ -61,19 +72,21 @@ class CheckGradient(Step):
             f"A gradient is a slope, so it can be measured: nudge {indexed('w', 1, *self.place)} by h = {_NUDGE} each"
             " way, and run the network again."
         )
+        derived = self.derived
         if self.nudged is None:
             return f"{said} Here a nudge takes the output out of the loss's range, so the check cannot be made."
-        derived = self.blames[0].gradients.weights[self.place[0]][self.place[1]]
+        if self.lost:
+            return f"{said} But the chain rule's {derived} moves the loss so little that rounding would hide it."
         measured = (self.nudged[0] - self.nudged[1]) / (2 * _NUDGE)
-        if abs(measured.f - derived.f) <= 1e-3 * abs(derived.f) + 1e-8:
+        if abs(measured.f - derived.f) <= (1e-3 * abs(derived.f) if derived else 1e-8):
             return f"{said} The measured slope agrees with the chain rule's {derived}."
         return (
-            f"{said} It differs from the chain rule's {derived}, because the loss has a corner or bends sharply within"
-            " h of here."
+            f"{said} It differs from the chain rule's {derived}, because the loss has a corner, a jump or a sharp bend"
+            " within h of here."
         )
 
     def working(self) -> Working:
-        if self.nudged is not None:
+        if self.nudged is not None and not self.lost:
             higher, lower = named("L(w + h)", self.nudged[0]), named("L(w − h)", self.nudged[1])
             yield calc("numerical-gradient", "slope", (higher - lower) / (2 * named("h", _NUDGE)), formula=True)
 
@@ -103,9 +116,10 @@ class GradientsVanish(Step):
             any(layer.activation.name == "sigmoid" for layer in self.state.layers[:-1]),
         )
         return (
-            f"Going back from the output, the largest δ goes {listed(reversed(sizes), 8)}. Every layer multiplies it by"
-            f" a weight and a slope{', and a sigmoid has a slope of at most 1/4' * sigmoid}. So the first layer learns"
-            f" about {inexact(sizes[-1].f / sizes[0].f).in_decimals(0).text} times more slowly than the last."
+            f"Going back from the output, the largest |δ| goes {listed(reversed(sizes), 8)}. Every layer multiplies it"
+            f" by a weight and a slope{', and a sigmoid has a slope of at most 1/4' * sigmoid}. So it reaches the first"
+            f" layer about {inexact(sizes[-1].f / sizes[0].f).in_decimals(0).text} times smaller, and the early layers"
+            " learn slowly."
         )
 
     def frames(self) -> Frames:

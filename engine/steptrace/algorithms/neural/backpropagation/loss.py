@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from steptrace.algorithms.common.activations import surprise
@@ -10,7 +11,8 @@ from steptrace.errors import InputError
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, ln, total
 from steptrace.maths.linear import Vector
-from steptrace.maths.number import HALF, ZERO, Number
+from steptrace.maths.number import HALF, ONE, ZERO, Number
+from steptrace.maths.words import listed
 
 _SATURATED = 1e-6
 
@@ -34,7 +36,16 @@ class Loss:
         """Whether the activation's slope cancels against the loss's, and leaves δ = a − y."""
         if self.binary:
             return last.activation.name == "sigmoid"
-        return self.name == "cross-entropy" and last.activation.name == "softmax" and total(self.y) == 1
+        return self.name == "cross-entropy" and last.activation.name == "softmax"
+
+    @cached_property
+    def mass(self) -> Number:
+        """What the targets of cross-entropy add up to, which is 1 if they are probabilities."""
+        return ONE if self.binary else total(self.y)
+
+    def cancelled(self, a: V, unit: int) -> V:
+        """δ, where the slopes cancel."""
+        return miss(a if self.mass == 1 else self.mass * a, self.y[unit])
 
     def _wanted(self, a: Sequence[V]) -> list[tuple[int, Number, V]]:
         """Cross-entropy's classes that have a share of the target: place, share and output."""
@@ -52,10 +63,10 @@ class Loss:
         small = [output for _, _, output in self._wanted(flow.outputs) if output.f < _SATURATED]
         if small and last.activation.name == ("sigmoid" if self.binary else "softmax"):
             return True
-        if any(output <= 0 for output in small) or any(output > 1 for output in flow.outputs):
+        if any(output <= 0 for output in small) or not all(0 <= output <= 1 for output in flow.outputs):
             raise InputError(
-                f"cross-entropy needs probabilities, but the output is {', '.join(map(str, flow.outputs[:6]))}. "
-                "End the network with sigmoid or softmax",
+                "cross-entropy needs probabilities, before and after each update, but the network gives"
+                f" {listed(flow.outputs)}. End it with sigmoid for one output, or softmax for several",
                 "loss",
             )
         return False
@@ -67,9 +78,9 @@ class Loss:
         if self.name == "cross-entropy":
             return -total([ln(output) if y == 1 else y * ln(output) for _, y, output in self._wanted(a)])
         squares = total([(output - y) ** 2 for output, y in zip(a, self.y, strict=True)])
-        return (
-            HALF * squares if self.name == "half-squared" else squares if self.name == "squared" else squares / len(a)
-        )
+        if self.name == "half-squared":
+            return HALF * squares
+        return squares if self.name == "squared" else squares / len(a)
 
     def fit_from_sums(self, flow: Flow, lift: Callable[[Number], V]) -> V:
         sums = (*flow.sums, ZERO) if self.binary else flow.sums
@@ -92,13 +103,9 @@ class Loss:
             return -(1 / a) if y == 1 else 1 / (1 - a) if not y else miss(a, y) / (a * (1 - a))
         if self.name == "cross-entropy":
             return -(y / a) if y else y
-        return (
-            miss(a, y)
-            if self.name == "half-squared"
-            else 2 * miss(a, y)
-            if self.name == "squared"
-            else 2 * miss(a, y) / len(self.y)
-        )
+        if self.name == "half-squared":
+            return miss(a, y)
+        return 2 * miss(a, y) if self.name == "squared" else 2 * miss(a, y) / len(self.y)
 
 
 def squared_weights(layers: Sequence[Layer]) -> Number:

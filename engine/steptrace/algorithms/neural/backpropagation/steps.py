@@ -4,17 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from steptrace.algorithms.neural._forward import WORKED_INPUTS, WORKED_UNITS, Scene, merged, output_of, sum_of
+from steptrace.algorithms.neural._forward import WORKED_UNITS, Scene, merged, output_of, sum_of
 from steptrace.algorithms.neural._layers import Flow, Layer, indexed
 from steptrace.algorithms.neural._network import link_ids, unit_ids
-from steptrace.algorithms.neural.backpropagation.backward import (
-    Blame,
-    delta,
-    softmax_delta,
-    weight_gradient,
-    with_penalty,
-)
-from steptrace.algorithms.neural.backpropagation.loss import Loss, miss, squared_weights
+from steptrace.algorithms.neural.backpropagation.backward import Blame, delta, softmax_delta
+from steptrace.algorithms.neural.backpropagation.loss import Loss, squared_weights
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import abridged, dot
 from steptrace.maths.linear import Vector
@@ -24,7 +18,6 @@ from steptrace.maths.words import agree, listed, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.picture import Json
 
-WORKED_WEIGHTS = 12
 _LOSSES = {
     "half-squared": "The loss is half the sum of the squared errors; the half will cancel when it is differentiated.",
     "squared": "The loss is the sum of the squared errors.",
@@ -51,6 +44,8 @@ class Pass:
     loss: Loss
     value: Number
     scene: Scene
+    again: bool = False
+    """Whether an earlier pass has explained its steps."""
 
     @cached_property
     def values(self) -> dict[str, Json]:
@@ -78,28 +73,23 @@ def gathered(layer: int, source: int, found: Blame) -> Term:
     return abridged(parts, found.passed[source], len(found.deltas) - len(parts))
 
 
-def worked_weights(layer: Layer) -> list[tuple[int, int]]:
-    width = min(len(layer.weights[0]), WORKED_INPUTS)
-    return [
-        (unit, source)
-        for unit in range(min(len(layer.weights), WORKED_WEIGHTS // width, WORKED_UNITS))
-        for source in range(width)
-    ]
-
-
 class FindLoss(Step):
     kind = "find-loss"
     loss: Number
     state: Context[Pass]
 
     def title(self) -> str:
-        return "Find the loss"
+        return "Take the output as L" if self.state.loss.name == "none" else "Find the loss"
 
     def text(self) -> str:
         loss, flow = self.state.loss, self.state.flows[-1]
         return sentences(
             loss.name != "none" and f"The network gave {listed(flow.outputs)}, against the target {listed(loss.y)}.",
-            _LOSSES[loss.name],
+            (not self.state.again or loss.name == "none") and _LOSSES[loss.name],
+            loss.name == "cross-entropy"
+            and not self.state.again
+            and not (loss.mass == 1 and all(y in (0, 1) for y in loss.y))
+            and "This target is not one class for certain, so each logarithm is weighted by its share of it.",
             loss.name == "none" and len(flow.outputs) > 1 and "With several outputs, it is their sum.",
             loss.saturated(self.state.layers[-1], flow)
             and "That probability is tiny, so its logarithm is found from the sums z.",
@@ -114,9 +104,7 @@ class FindLoss(Step):
     def frames(self) -> Frames:
         scene, last, y = self.state.scene, len(self.state.layers), self.state.loss.y
         changes = merged(self.state.values, scene.notes(last, "y", y) if y else {})
-        yield scene.diagram.frame(
-            f"The outputs give a loss of {self.loss}.", current=unit_ids(scene.sizes, last), set=changes
-        )
+        yield scene.diagram.frame(f"At the outputs, L {self.loss:=}.", current=unit_ids(scene.sizes, last), set=changes)
 
 
 class Deltas(Step):
@@ -131,43 +119,54 @@ class Deltas(Step):
         return f"Find δ for {self.state.scene.called(self.layer)}"
 
     def text(self) -> str:
-        name = self.state.layers[self.layer - 1].activation.name
-        if self.found.errors is None:
-            how = (
-                f"With {name} and cross-entropy, the two slopes in the chain cancel, and leave just output minus"
-                " target."
-            )
-        elif name == "softmax":
-            how = (
-                "In a softmax every sum moves every share, so δ is a times how far the unit's ∂L/∂a lies from their"
-                " mean."
-            )
+        state, activation = self.state, self.state.layers[self.layer - 1].activation
+        if not self.above:
+            why = not state.again and "A unit's δ = ∂L/∂z says how fast L grows with its sum z."
+        elif state.again or self.layer < len(state.layers) - 1:
+            why = f"Gather ∂L/∂a from the δs of {state.scene.called(self.layer + 1)}."
         else:
-            how = f"By the chain rule, δ is {'that' if self.above else '∂L/∂a'} times {_SLOPES[name]}."
-        return sentences(
-            (
+            why = (
                 "A hidden unit has no target, so it gathers ∂L/∂a from the δ of each unit that it feeds, through the"
                 " weights of the forward pass."
-                if self.above
-                else "A unit's δ = ∂L/∂z says how fast the loss grows with its sum z."
-            ),
-            how,
+            )
+        far = self.found.errors is not None and any(
+            map(activation.is_far, state.flows[self.layer - 1].sums[:WORKED_UNITS])
+        )
+        return sentences(
+            why,
+            self._how(activation.name),
+            far and "Where z is far from 0, rounding a can lose every digit, so the same slope is worked from z.",
             self._notice(),
+            len(self.deltas) > WORKED_UNITS and f"The first {WORKED_UNITS} of the {len(self.deltas)} units are worked.",
         )
 
+    def _how(self, name: str) -> str:
+        if self.found.errors is None:
+            mass = self.state.loss.mass
+            left = "just output minus target" if mass == 1 else f"output times the targets' sum, {mass}, minus target"
+            return f"With {name} and cross-entropy, the two slopes in the chain cancel, and leave {left}."
+        if name == "softmax":
+            return (
+                "In a softmax every sum moves every share, so δ is a times the unit's ∂L/∂a less their weighted mean."
+            )
+        return f"By the chain rule, δ is {'that' if self.above else '∂L/∂a'} times {_SLOPES[name]}."
+
     def _notice(self) -> str:
-        if idle := [unit for unit, value in enumerate(self.deltas, 1) if not value]:
+        deltas, state = self.deltas, self.state
+        if idle := [unit for unit, value in enumerate(deltas, 1) if not value]:
             return (
                 f"It is 0 for {agree(len(idle), 'unit', 'units')} {listed(idle)}, so the error teaches the weights into"
                 f" {agree(len(idle), 'it', 'them')} nothing."
             )
-        unit = max(range(len(self.deltas)), key=lambda unit: abs(self.deltas[unit].f))
-        which = f"The largest, for unit {unit + 1}, is" if len(self.deltas) > 1 else "Here it is"
-        return (
-            f"{which}"
-            f" {'positive' if self.deltas[unit] > 0 else 'negative'}, so that sum should"
-            f" {'come down' if self.deltas[unit] > 0 else 'go up'}."
-        )
+        given = state.layers[self.layer - 1]
+        if self.above and len(deltas) > 1 and len({*zip(given.weights, given.biases, deltas, strict=True)}) == 1:
+            return (
+                "These units have the same weights and the same δ, so an update leaves them copies of each other. That"
+                " is why weights start out random."
+            )
+        unit = max(range(len(deltas)), key=lambda unit: abs(deltas[unit].f))
+        sign, way = ("positive", "lowering") if deltas[unit] > 0 else ("negative", "raising")
+        return f"{f'For unit {unit + 1}' if len(deltas) > 1 else 'Here'} it is {sign}, so {way} that sum would lower L."
 
     def working(self) -> Working:
         layer, state, errors = self.layer, self.state, self.found.errors
@@ -175,7 +174,7 @@ class Deltas(Step):
         outputs = [output_of(layer, unit, state.flows) for unit in units]
         for unit, a in enumerate(outputs):
             if errors is None:
-                working = miss(a, state.loss.y[unit])
+                working = state.loss.cancelled(a, unit)
             else:
                 name, key = "∂L/∂" + indexed("a", layer, unit), ("error", layer, unit + 1)
                 source = gathered(layer + 1, unit, self.above) if self.above else state.loss.slope(a, unit)
@@ -199,94 +198,4 @@ class Deltas(Step):
             f"The deltas have come back to {scene.called(layer)}: {listed(self.deltas)}.",
             current=marked,
             set=merged(*changes),
-        )
-
-
-class Gradients(Step):
-    kind = "find-gradients"
-    layer: int
-    found: Context[Blame]
-    state: Context[Pass]
-
-    def title(self) -> str:
-        return f"Find the gradients of {self.state.scene.called(self.layer)}"
-
-    def text(self) -> str:
-        layer, inputs = self.state.layers[self.layer - 1], self.state.flows[self.layer - 1].inputs
-        silent = [indexed("a", self.layer - 1, source) for source, value in enumerate(inputs) if not value]
-        worked, count = len(worked_weights(layer)), len(layer.weights) * len(inputs)
-        return sentences(
-            "A weight acts on the loss only through its unit's sum: ∂L/∂w = ∂L/∂z × ∂z/∂w. The first factor is the"
-            " unit's δ,",
-            "and the second is the value that the weight multiplies. A bias multiplies 1, so its gradient is δ itself.",
-            bool(self.state.loss.l2) and "The penalty adds λw for each weight.",
-            bool(silent) and f"The weights from {listed(silent)} multiply 0, so the error gives them no gradient.",
-            worked < count and f"The first {worked} of the {count} weights are worked.",
-        )
-
-    def working(self) -> Working:
-        layer, given = self.layer, self.state.layers[self.layer - 1]
-        pairs = worked_weights(given)
-        for unit, source in pairs:
-            name = indexed("w", layer, unit, source)
-            chain = weight_gradient(delta_of(layer, unit, self.found), output_of(layer - 1, source, self.state.flows))
-            working = with_penalty(chain, self.state.loss.l2, named(name, given.weights[unit][source]))
-            yield calc(
-                ("gradient", layer, unit + 1, source + 1),
-                "∂L/∂" + name,
-                working,
-                self.found.gradients.weights[unit][source],
-                formula=True,
-            )
-        for unit in range(pairs[-1][0] + 1):
-            yield calc(
-                ("bias-gradient", layer, unit + 1),
-                "∂L/∂" + indexed("b", layer, unit),
-                delta_of(layer, unit, self.found),
-                formula=True,
-            )
-
-    def frames(self) -> Frames:
-        scene, layer = self.state.scene, self.layer
-        changes = merged(
-            self.state.values,
-            scene.notes(layer, "δ", self.found.deltas),
-            scene.links(layer, self.found.gradients.weights),
-        )
-        said = (
-            f"Each edge into {scene.called(layer)} carries its gradient: the δ at its right end times the value at its"
-            " left."
-        )
-        yield scene.diagram.frame(said, chosen=link_ids(scene.sizes, layer), set=changes)
-
-
-class InputGradients(Step):
-    kind = "find-input-gradients"
-    gradients: Vector
-    found: Context[Blame]
-    state: Context[Pass]
-
-    def title(self) -> str:
-        return "Carry on to the inputs"
-
-    def text(self) -> str:
-        top = max(range(len(self.gradients)), key=lambda source: abs(self.gradients[source].f))
-        return sentences(
-            "The same gathering gives ∂L/∂x. Inputs are not trained, but this shows which of them L is sensitive to.",
-            len(self.gradients) > 1 and any(self.gradients) and f"Here it is {indexed('a', 0, top)} most of all.",
-        )
-
-    def working(self) -> Working:
-        for source, value in enumerate(self.gradients[:WORKED_INPUTS]):
-            yield calc(
-                ("input-gradient", source + 1), "∂L/∂" + indexed("a", 0, source), gathered(1, source, self.found), value
-            )
-
-    def frames(self) -> Frames:
-        scene = self.state.scene
-        changes = merged(
-            self.state.values, scene.notes(0, "∂L/∂x", self.gradients), scene.links(1, self.found.carriers)
-        )
-        yield scene.diagram.frame(
-            f"The gradients at the inputs: {listed(self.gradients)}.", current=unit_ids(scene.sizes, 0), set=changes
         )

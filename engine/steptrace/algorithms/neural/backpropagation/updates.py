@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.descent import Descent, Move, Repeat
-from steptrace.algorithms.neural._forward import merged
 from steptrace.algorithms.neural._layers import Layer, indexed
-from steptrace.algorithms.neural._network import link_ids
-from steptrace.algorithms.neural.backpropagation.steps import Pass, worked_weights
+from steptrace.algorithms.neural.backpropagation.gradients import worked_weights
+from steptrace.algorithms.neural.backpropagation.steps import Pass
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, symbol
@@ -16,19 +15,9 @@ from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.picture import Frame
 from steptrace.trace.views.plot import Plot
 
-_WORKED_LAYERS = 3
-
-
-def _weights_frame(state: Pass, layers: Sequence[Layer], said: str) -> Frame:
-    scene, numbered = state.scene, list(enumerate(layers, 1))
-    changes = merged(
-        *[scene.links(n, layer.weights) for n, layer in numbered],
-        *[scene.notes(n, "b", layer.biases) for n, layer in numbered],
-    )
-    return scene.diagram.frame(said, set=changes, current=[id for n, _ in numbered for id in link_ids(scene.sizes, n)])
+_WORKED_LAYERS = 5
 
 
 class Update(Step):
@@ -42,12 +31,15 @@ class Update(Step):
         return "Update the weights"
 
     def text(self) -> str:
+        rate = f"{symbol('learning_rate', 'η')} = {self.move.optimiser.learning_rate}"
+        whole = all(len(worked_weights(each)) == len(each.weights) * len(each.weights[0]) for each in self.after)
         return sentences(
-            "Only now that every gradient is known does any weight change.",
-            f"A gradient points uphill, so each weight moves the other way, by {symbol('learning_rate', 'η')} ="
-            f" {self.move.optimiser.learning_rate} times its gradient.",
+            f"Again each weight moves against its gradient, with {rate}."
+            if self.state.again
+            else "Only now that every gradient is known does any weight change. A gradient points uphill, so each"
+            f" weight moves the other way, by {rate} times its gradient.",
             "So does each bias." if self.biases else "The biases are held fixed.",
-            len(self.after) > _WORKED_LAYERS and f"The first {_WORKED_LAYERS} layers are worked.",
+            (len(self.after) > _WORKED_LAYERS or not whole) and "The first are worked, and the others go the same way.",
         )
 
     def working(self) -> Working:
@@ -70,7 +62,8 @@ class Update(Step):
             start += units * (width + self.biases)
 
     def frames(self) -> Frames:
-        yield _weights_frame(self.state, self.after, "The network with its new weights and biases.")
+        scene = self.state.scene
+        yield scene.diagram.frame("The network with its new weights and biases.", set=scene.weighted(self.after))
 
 
 class AnotherPass(Repeat):
@@ -106,7 +99,12 @@ class LossAfter(Step):
         start = self.run.values[0]
         before, after = apart(start, self.loss)
         if self.run.outcome == "converged":
-            verdict = f"Every gradient is 0, so nothing moves any more, and the loss stays at {after}."
+            loss = self.state.loss
+            stuck = "squared" in loss.name and not loss.l2 and bool(self.loss)
+            verdict = sentences(
+                f"Every weight's gradient is 0, so nothing moves any more, and the loss stays at {after}.",
+                stuck and "The output is still wrong, but gradient descent cannot leave a flat spot.",
+            )
         elif self.run.outcome == "diverged":
             verdict = (
                 f"The loss has run away from {before} to {after}: each step overshoots by more than the last. Use a"
@@ -114,8 +112,8 @@ class LossAfter(Step):
             )
         elif self.loss > start:
             verdict = (
-                f"The loss has risen from {before} to {after}: the step was too long and overshot. A smaller learning"
-                " rate would lower it."
+                f"The loss has risen from {before} to {after}: a step was too long, and overshot. Try a smaller"
+                " learning rate."
             )
         else:
             verdict = (

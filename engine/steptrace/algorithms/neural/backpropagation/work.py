@@ -1,19 +1,27 @@
+"""Forward, back, update, and again."""
+
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
 from steptrace.algorithms.common.descent import Move, Outcome, Slope, descend
 from steptrace.algorithms.common.optimisers import Optimiser
-from steptrace.algorithms.neural._forward import MoreLayers, Scene, forward_steps
+from steptrace.algorithms.neural._forward import OVERFLOW, MoreLayers, Scene, forward_steps
 from steptrace.algorithms.neural._layers import Layer, forward
 from steptrace.algorithms.neural.backpropagation.backward import Blame, blame, output_errors
 from steptrace.algorithms.neural.backpropagation.checks import CheckGradient, GradientsVanish, vanishing
+from steptrace.algorithms.neural.backpropagation.gradients import Gradients, InputGradients
+from steptrace.algorithms.neural.backpropagation.headings import AllBack, AllForward
 from steptrace.algorithms.neural.backpropagation.loss import Loss
 from steptrace.algorithms.neural.backpropagation.problem import Parameters, Problem, Result
-from steptrace.algorithms.neural.backpropagation.steps import Deltas, FindLoss, Gradients, InputGradients, Pass
+from steptrace.algorithms.neural.backpropagation.steps import Deltas, FindLoss, Pass
 from steptrace.algorithms.neural.backpropagation.updates import AnotherPass, LossAfter, Update
+from steptrace.errors import InputError
 from steptrace.maths.linear import Vector
-from steptrace.trace.flow import Steps, fold
+from steptrace.trace.flow import Steps, answer, fold, section
+
+_FLAT_LAYERS = 2
+"""A deeper network's layers are substeps."""
 
 
 def backpropagation(problem: Problem) -> Steps[Result]:
@@ -22,15 +30,18 @@ def backpropagation(problem: Problem) -> Steps[Result]:
 
     def slope_at(point: Vector, number: int) -> Steps[Slope]:
         layers = _rebuilt(start, point, problem.update_biases)
-        flows = yield from forward_steps(layers, problem.x, scene)
-        state = Pass(layers, flows, loss, loss.value(layers, flows[-1]), scene)
+        nested = number == 1 and len(layers) > _FLAT_LAYERS
+        forwards = forward_steps(layers, problem.x, scene, number > 1)
+        flows = yield from section(forwards, lambda flows: AllForward(flows, scene)) if nested else forwards
+        state = Pass(layers, flows, loss, loss.value(layers, flows[-1]), scene, number > 1)
         yield FindLoss(state.value, state)
-        blames = yield from fold(backward(state, problem), MoreLayers, first=4, last=2)
+        backwards = fold(backward(state, problem), MoreLayers, first=8, last=2)
+        if nested:
+            backwards = section(backwards, lambda blames: AllBack(blames, state))
+        # Working with an overflowed loss in it would say nothing.
+        blames = (yield from backwards) if state.value.finite else answer(backwards)
         if number == 1:
-            yield InputGradients(blames[0].passed, blames[0], state)
-            if sizes := vanishing(blames):
-                yield GradientsVanish(sizes, state)
-            yield CheckGradient(blames, state)
+            yield from look_over(blames, state)
         return Slope(
             state.value, _flat([each.gradients for each in blames], problem.update_biases), True, (state, blames)
         )
@@ -76,6 +87,17 @@ def backward(state: Pass, problem: Problem) -> Steps[list[Blame]]:
         errors, above = found.passed, found
         blames.insert(0, found)
     return blames
+
+
+def look_over(blames: Sequence[Blame], state: Pass) -> Steps[None]:
+    """What only the first pass does."""
+    gradients = _flat([each.gradients for each in blames], True)
+    if not all(x.finite for x in (state.value, *blames[0].passed, *gradients)):
+        raise InputError(OVERFLOW, "layers")
+    yield InputGradients(blames[0].passed, blames[0], state)
+    if sizes := vanishing(blames):
+        yield GradientsVanish(sizes, state)
+    yield CheckGradient(blames, state)
 
 
 def _flat(layers: Sequence[Layer | Parameters], biases: bool) -> Vector:

@@ -6,13 +6,15 @@ from random import Random
 from typing import Any
 
 from steptrace.algorithms.neural._window import by, size_mistakes, window_on
-from steptrace.algorithms.neural.cnn_shapes import steps
+from steptrace.algorithms.neural.cnn_shapes import steps, totals
 from steptrace.algorithms.neural.cnn_shapes.layers import (
     Architecture,
     ConvLayer,
     DenseLayer,
     FlattenLayer,
     Layer,
+    NormLayer,
+    PlainLayer,
     PoolLayer,
 )
 from steptrace.algorithms.neural.cnn_shapes.steps import Scene, Shape, filter_weights, with_biases
@@ -42,12 +44,16 @@ def _parameters(weights: Number, units: int, bias: bool) -> int:
 def through(layer: Layer, n: int, given: Shape, scene: Scene) -> steps.Counted:
     if isinstance(layer, FlattenLayer):
         return steps.Flatten(n, (prod(given),), 0, given, scene)
+    if isinstance(layer, PlainLayer):
+        return steps.Plain(n, given, 0, given, scene, layer.type)
+    if isinstance(layer, NormLayer):
+        return steps.Norm(n, given, 2 * given[-1], given, scene)
     if isinstance(layer, DenseLayer):
         weights = weight_count(ratio(prod(given)), ratio(layer.units))
         return steps.Dense(n, (layer.units,), _parameters(weights, layer.units, layer.bias), given, scene, layer.bias)
     if len(given) == 1:
         raise InputError(
-            f"layer {n} is {layer.type}, which needs an image, but the layer before gives a flat list",
+            f"layer {n} is {layer.type}, which needs an image, but it is given a flat list",
             "layers",
             n - 1,
             "type",
@@ -70,7 +76,7 @@ def _layers(scene: Scene) -> Steps[None]:
 
 
 def cnn_shapes(problem: Architecture) -> Steps[Result]:
-    shape: Shape = (*problem.shape, 1)[:3]
+    shape: Shape = (*problem.shape, 1) if len(problem.shape) == 2 else tuple(problem.shape)
     scene = Scene(shape)
     for n, layer in enumerate(problem.layers, 1):
         scene.layers.append(through(layer, n, shape, scene))
@@ -80,9 +86,15 @@ def cnn_shapes(problem: Architecture) -> Steps[Result]:
         raise InputError(
             f"the network has {sum(per_layer):,} parameters, past the limit of {MOST_PARAMETERS:,}", "layers"
         )
-    yield from fold(_layers(scene), steps.MoreLayers, first=18, last=5)
-    yield steps.AddUp(sum(per_layer), scene)
+    yield from fold(_layers(scene), totals.MoreLayers, first=18, last=5)
+    yield totals.AddUp(sum(per_layer), scene)
     return Result([layer.shape for layer in scene.layers], per_layer, sum(per_layer))
+
+
+def conclusion(problem: Architecture, result: Result) -> str:
+    last = result.shapes[-1]
+    output = by(last) if len(last) > 1 else plural(last[0], "value")
+    return f"The output is {output}, and the network has {plural(result.total, 'parameter')}."
 
 
 def conventions(problem: Architecture, result: Result) -> Conventions:
@@ -95,9 +107,11 @@ def conventions(problem: Architecture, result: Result) -> Conventions:
             "bias",
             (
                 f"The total counts {plural(sum(biased), 'bias', 'biases')}. Without biases it would be"
-                f" {result.total - sum(biased):,}."
+                f" {result.total - sum(biased)}."
             ),
         )
+    if any(isinstance(layer, NormLayer) for layer in problem.layers):
+        yield "batch-norm", "Batch normalisation's running means and variances are not trained, and are not counted."
 
 
 def asks(problem: Architecture, result: Result) -> Iterator[Ask]:
@@ -136,7 +150,7 @@ def draft(random: Random) -> Draft:
     statement = (
         f"A {side} × {side} image with 3 channels goes through {filters} filters of {size} × {size} with stride"
         f" {stride} and padding {padding}, then 2 × 2 pooling with stride 2, then a dense layer of {units} units. Every"
-        " filter and unit has a bias. Find each layer's shape and parameters."
+        " filter and unit has a bias. Round sizes down, and find each layer's shape and parameters."
     )
     return Draft(
         statement,
@@ -147,8 +161,17 @@ def draft(random: Random) -> Draft:
     )
 
 
+def _unpadded(problem: Architecture) -> dict[str, Any]:
+    sliding = ConvLayer | PoolLayer
+    return {
+        "layers": [
+            each.model_copy(update={"padding": 0}) if isinstance(each, sliding) else each for each in problem.layers
+        ]
+    }
+
+
 MISTAKES: list[Mistake[Architecture]] = [
-    *size_mistakes("conv-layer"),
+    *size_mistakes("conv-layer", _unpadded),
     Mistake(
         "biases-not-counted",
         "That counts the weights alone. Each filter and each unit has a bias too.",
@@ -189,12 +212,8 @@ ALGORITHM = Algorithm(
     problem=Architecture,
     result=Result,
     work=cnn_shapes,
-    steps=[steps],
-    conclusion=lambda _, result: (
-        "The output is"
-        f" {by(result.shapes[-1]) if len(result.shapes[-1]) > 1 else plural(result.shapes[-1][0], 'value')}, and the"
-        f" network has {plural(result.total, 'parameter')}."
-    ),
+    steps=[steps, totals],
+    conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),
 )

@@ -1,12 +1,15 @@
 """The layers of a convolutional network, as they are typed."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Discriminator, Field
+from pydantic import BeforeValidator, Discriminator, Field
 
-from steptrace.algorithms.neural._window import PADDING, STRIDE, Length, Lengths, Padding
+from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding
 from steptrace.inputs.fields import Fields, Flag, between
 from steptrace.inputs.problem import Problem
+from steptrace.maths.words import listed
+
+_TYPES = ("conv", "pool", "dense", "flatten", "batch-norm", "relu", "dropout")
 
 
 class ConvLayer(Fields):
@@ -29,24 +32,37 @@ class FlattenLayer(Fields):
     type: Literal["flatten"]
 
 
+class PlainLayer(Fields):
+    type: Literal["relu", "dropout"]
+
+
+class NormLayer(Fields):
+    type: Literal["batch-norm"]
+
+
 class DenseLayer(Fields):
     type: Literal["dense"]
     units: Annotated[int, between(1, 1_000_000)] = Field(description="How many units.")
     bias: Flag = Field(True, description="Whether each unit has a bias.")
 
 
+def _typed(layer: Any) -> Any:
+    if not isinstance(layer, Fields) and not (isinstance(layer, dict) and layer.get("type") in _TYPES):
+        raise ValueError(f"a layer needs a type, which is {listed(_TYPES, len(_TYPES), 'or')}")
+    return layer
+
+
 Layer: TypeAlias = Annotated[
-    ConvLayer | PoolLayer | FlattenLayer | DenseLayer,
-    Discriminator(
-        "type",
-        custom_error_type="layer_kind",
-        custom_error_message="a layer needs a type, which is conv, pool, flatten or dense",
-    ),
+    ConvLayer | PoolLayer | DenseLayer | FlattenLayer | NormLayer | PlainLayer,
+    Discriminator("type"),
+    BeforeValidator(_typed),
 ]
 
 
 class Architecture(Problem):
-    shape: list[Length] = Field(
-        min_length=2, max_length=3, description="The input's [height, width, channels]. Without channels, it has one."
+    shape: list[Annotated[int, between(1, 1_000_000)]] = Field(
+        min_length=1,
+        max_length=3,
+        description="The input's [height, width, channels]. Without channels it has one, and [n] is a flat list.",
     )
     layers: list[Layer] = Field(min_length=1, max_length=200, description="From the first layer to the output.")

@@ -13,7 +13,7 @@ from steptrace.algorithms.neural._sliding import steps as sliding
 from steptrace.algorithms.neural._sliding.image import Image, Pixels, exact_arrays, mapped, patches
 from steptrace.algorithms.neural._sliding.scene import Scene
 from steptrace.algorithms.neural._sliding.steps import Result
-from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding, by, size_mistakes
+from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding, by
 from steptrace.algorithms.neural.convolution import steps
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Flag, NonNegative, Num, default
@@ -23,7 +23,7 @@ from steptrace.maths.number import ZERO
 from steptrace.maths.words import plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps
+from steptrace.trace.flow import Steps, answer
 
 MOST_WEIGHTS = 20_000
 
@@ -54,17 +54,15 @@ class Convolution(Problem):
             raise InputError(f"{cause}. Each is a list with one matrix for each channel", "filter")
         if image.depth == 1 and given.shape[0] > 1:
             raise InputError(f"filter is {by(given.shape)}, but image is a single row", "filter")
-        return Image(given.cells[:, ::-1, ::-1], given.depth) if self.flip else given
+        return given.turned() if self.flip else given
 
     def reading(self) -> Conventions:
         return self.pixels.reading()
 
 
 def convolution(problem: Convolution) -> Steps[Result]:
-    image, filter = (
-        problem.pixels,
-        steps.Filter(problem.weights, problem.bias, Activation(problem.activation, problem.slope)),
-    )
+    image = problem.pixels
+    filter = steps.Filter(problem.weights, problem.bias, Activation(problem.activation, problem.slope))
     window = image.window(filter.weights.shape, problem.stride, problem.padding, "filter")
     if problem.flip:
         yield steps.Flip(filter)
@@ -81,36 +79,21 @@ def convolution(problem: Convolution) -> Steps[Result]:
 
 
 def conventions(problem: Convolution, result: Result) -> Conventions:
-    weights = problem.weights.cells
-    used, other = (
-        "turned through 180° first, as in signal processing",
-        "laid on as it is, as in neural networks (cross-correlation)",
-    )
-    same = (weights == weights[:, ::-1, ::-1]).all()
-    effect = (
-        "It is symmetric, so a flip makes no difference."
-        if same
-        else f"With flip = {str(not problem.flip).lower()}, its weights would meet other cells."
-    )
-    yield "flip", f"The filter is {used if problem.flip else other}. {effect}"
+    if problem.weights.symmetric:
+        effect = "It is the same either way round, so a flip makes no difference."
+    else:
+        other = answer(convolution(problem.but(flip=not problem.flip)))
+        effect = f"With flip = {str(not problem.flip).lower()}, {sliding.other_output(result, other)}."
+    if problem.flip:
+        yield "flip", f"The filter is turned through 180° first, as in signal processing. {effect}"
+    else:
+        yield "flip", f"The filter is laid on as it is, as in neural networks (cross-correlation). {effect}"
     if problem.padding == "same":
         yield "padding", "“same” pads with zeros, and any odd cell goes below and on the right."
 
 
 def asks(problem: Convolution, result: Result) -> Iterator[Ask]:
-    yield from sliding.size_ask()
-    yield Ask(
-        ("output", 1, 1),
-        "What is the top left output?",
-        "Lay the filter on the corner, after any padding, and multiply cell by cell.",
-    )
-    if result.width > 1:
-        row = min(result.height, 2)
-        yield Ask(
-            ("output", row, 2),
-            f"What is the output in row {row}, column 2?",
-            "The stride says how far the window has moved.",
-        )
+    return sliding.asks(result, 1, "Lay the filter on the corner, after any padding, and multiply cell by cell.")
 
 
 def draft(random: Random) -> Draft:
@@ -133,7 +116,7 @@ def suits(problem: Convolution, result: Result) -> bool:
 
 
 MISTAKES: list[Mistake[Convolution]] = [
-    *size_mistakes("output-size"),
+    *sliding.mistakes(),
     Mistake(
         "flip-mixed-up",
         "The filter was the wrong way round. It is flipped only where the problem says so.",
@@ -141,12 +124,6 @@ MISTAKES: list[Mistake[Convolution]] = [
         lambda problem: {"flip": not problem.flip},
     ),
     Mistake("bias-left-out", "The bias was left out. Add it once to each sum.", "convolve", {"bias": ZERO}),
-    Mistake(
-        "stride-ignored",
-        "The window was moved one cell at a time. It moves by the stride.",
-        "output-size",
-        {"stride": 1},
-    ),
     Mistake(
         "activation-left-out",
         "That is the sum. It still has to go through the activation.",
@@ -183,6 +160,7 @@ ALGORITHM = Algorithm(
             "bias": 1,
             "activation": "relu",
         },
+        "signal": {"image": [1, 2, 3], "filter": [0, 1, 0.5], "padding": "full", "flip": True},
         "flipped": {**_SMALL, "flip": True},
         "two-channels": {
             "image": [_SMALL["image"], [[0, 1, 1], [2, 0, 3], [1, 1, 0]]],

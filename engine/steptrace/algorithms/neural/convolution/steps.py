@@ -13,7 +13,7 @@ from steptrace.maths.calculation import calc
 from steptrace.maths.functions import Array, abridged, dot, total
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, named, term
-from steptrace.maths.words import agree, plural, sentences
+from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 
 _FIRST_PRODUCTS = 8
@@ -39,14 +39,14 @@ class Flip(Step):
         return "Flip the filter"
 
     def text(self) -> str:
-        cells = self.filter.weights.cells
+        weights = self.filter.weights
         return sentences(
-            "Convolution, as mathematics defines it, first turns the filter through 180°: reverse its rows, and then"
-            " its columns.",
+            "Convolution, as mathematics defines it, first turns the filter through 180°, so that its last weight comes"
+            " first.",
             (
                 "This filter is the same either way round, so nothing changes."
-                if (cells == cells[:, ::-1, ::-1]).all()
-                else f"The weight {cells[0, 0, 0]} comes from the bottom right corner to the top left."
+                if weights.symmetric
+                else f"Its first row now reads {listed(weights.cells[0, 0], 8)}."
             ),
         )
 
@@ -67,7 +67,8 @@ class Convolve(AtPlace):
             "Multiply each cell under the window by the weight that lies on it, and add up the products.",
             scene.image.channels > 1 and "Each channel has its own weights, and their sums add up to one number.",
             bool(filter.bias) and "The bias is added once.",
-            filter.activation.name != "linear" and f"The sum goes through {filter.activation.meaning}.",
+            filter.activation.name != "linear" and f"The sum z goes through {filter.activation.meaning}.",
+            scene.window.cells > WRITTEN_CELLS and f"The first {_FIRST_PRODUCTS} products are written out.",
             self.channels_left_out(),
         )
         return sentences(
@@ -82,9 +83,11 @@ class Convolve(AtPlace):
         under, weights = self.scene.under(self.place), self.filter.weights.cells
         if self.filter.activation.name == "relu" and self.sum < 0:
             return f"The sum, {self.sum}, is negative, so ReLU gives 0."
-        if self.sum == self.filter.bias and under.flat[0] and weights.size > 1 and len(set(under.flat)) == 1:
+        if self.sum == self.filter.bias and under.flat[0] and any(weights.flat) and len(set(under.flat)) == 1:
             return f"The image is flat here, so the products cancel, and the output is {self.value}."
-        return f"That gives {self.value}."
+        if self.filter.activation.name != "linear":
+            return f"The sum is {self.sum}, which gives {self.value}."
+        return f"The products {'and the bias ' * bool(self.filter.bias)}add up to {self.value}."
 
     def _products(self, channel: int, under: Array, whole: Number) -> Term:
         cells, weights = under[channel].ravel(), self.filter.weights.cells[channel].ravel()
@@ -127,10 +130,13 @@ class FeatureMap(Step):
     def title(self) -> str:
         return "Read the feature map"
 
-    @property
+    @cached_property
     def _peaks(self) -> Array:
-        floats = self.scene.output.floats[0]
-        return np.argwhere(floats == floats.max())
+        floats, cells = self.scene.output.floats[0], self.scene.output.cells[0]
+        near = np.argwhere(np.isclose(floats, floats.max(), rtol=1e-11, atol=0))
+        values = cells[tuple(near.T)].tolist()
+        top = max(values)
+        return np.compress([value == top for value in values], near, axis=0)
 
     def text(self) -> str:
         output, weights, peaks = self.scene.output.cells[0], self.filter.weights.cells, self._peaks
@@ -140,14 +146,14 @@ class FeatureMap(Step):
         else:
             also = f" and at {plural(others, 'other place')}" * (others > 0)
             found = f"The largest is {output[row, column]}, at ({row + 1}, {column + 1}){also}."
-        mass, signs = total(weights.flat), np.sign(self.filter.weights.floats)
+        masses, signs = [total(channel.flat) for channel in weights], np.sign(self.filter.weights.floats)
         return sentences(
-            "Each output says how strongly the image answers to the filter's pattern at that place.",
+            "The outputs together are a feature map: each says how strongly the filter responds at its place.",
             found,
-            not mass
+            not any(masses)
             and bool(signs.any())
-            and "The weights add up to 0, so flat areas cancel and only changes show: this filter finds edges.",
-            mass == 1
+            and "The weights add up to 0, so flat areas cancel and only changes show, such as edges.",
+            masses == [1]
             and (signs > 0).sum() > 1
             and signs.min() >= 0
             and "No weight is negative and they add up to 1, so this filter averages: it blurs.",

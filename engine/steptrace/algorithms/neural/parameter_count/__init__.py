@@ -17,6 +17,7 @@ from steptrace.trace.flow import Steps
 from steptrace.trace.step import Record
 
 Units = Annotated[int, between(1, 1_000_000)]
+Kind = Units | Literal["gaussian"]
 
 
 class Shape(Problem):
@@ -29,11 +30,15 @@ class Shape(Problem):
     features: Annotated[int, between(1, 100_000)] | None = Field(
         None, description="For naive Bayes: how many features."
     )
-    values: Units | Annotated[list[Units], Field(min_length=1, max_length=200)] | None = Field(
-        None, description="For naive Bayes: how many values each feature takes, or a list of them. By default, 2."
+    values: Kind | Annotated[list[Kind], Field(min_length=1, max_length=200)] | None = Field(
+        None,
+        description=(
+            "For naive Bayes: how many values each feature takes, or “gaussian” for a numeric one; or a list of these."
+            " By default, 2."
+        ),
     )
 
-    def value_counts(self) -> list[int]:
+    def value_counts(self) -> list[bayes.Kind]:
         if not isinstance(self.values, list):
             if self.features is None:
                 raise InputError("features is missing: how many features has the model?", "features")
@@ -52,7 +57,8 @@ class Result(Record):
 def parameter_count(problem: Shape) -> Steps[Result]:
     for field in ("classes", "features", "values") if problem.model == "network" else ("layers",):
         if getattr(problem, field) is not None:
-            raise InputError(f"{field} has no meaning when model is {problem.model}", field)
+            other = "naive-bayes" if problem.model == "network" else "network"
+            raise InputError(f"{field} has no meaning when model is {problem.model}: set model to {other}", field)
     if problem.model == "naive-bayes":
         counted = yield from bayes.count_naive_bayes(problem.classes or 2, problem.value_counts())
         return Result(counted.total, [], counted.free)
@@ -74,6 +80,8 @@ def conventions(problem: Shape, result: Result) -> Conventions:
             "free",
             f"Probabilities that follow from the others are not counted. With them it would be {result.total}.",
         )
+        if "gaussian" in problem.value_counts():
+            yield "gaussian", "Each class has its own mean and its own variance for each Gaussian feature."
     elif problem.bias:
         yield (
             "bias",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.neural._network import link_ids, network, unit_ids
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
@@ -58,7 +59,7 @@ class CountLayer(Step):
             self.layer == 1 and "The inputs only carry values in, so they have no parameters of their own.",
             "The one unit here has" if units == 1 else f"Each of the {units} units here has",
             f"{plural(inputs, 'weight')}, one for each {'input' if self.layer == 1 else 'unit of the layer before'},",
-            "and one bias, which shifts where it switches on." if self.biases else "and no bias.",
+            "and one bias." if self.biases else "and no bias.",
         )
 
     def working(self) -> Working:
@@ -105,16 +106,14 @@ class AddLayers(Step):
         return "Add up the layers"
 
     def text(self) -> str:
-        most = max(self.layers, key=lambda each: each.weights + each.biases)
+        counts = {each.layer: each.weights + each.biases for each in self.layers}
+        top = leaders(counts)
         return sentences(
-            f"Training has to find {plural(self.weights, 'weight')} and {plural(self.biases, 'bias', 'biases')}.",
-            len(self.layers) > 1
-            and f"Layer {most.layer} holds {ratio(most.weights + most.biases, self.total):%} of them:",
-            (
-                "weights multiply the sizes of two layers, so wide neighbours cost most."
-                if len(self.layers) > 1
-                else "There is only the one layer."
-            ),
+            f"Training has to find {plural(self.weights, 'weight')} and",
+            f"{plural(self.biases, 'bias', 'biases')}." if self.biases else "no biases.",
+            len(top) == 1 < len(counts)
+            and f"Layer {top[0]} holds the most, {ratio(counts[top[0]], self.total):%}: the sizes of neighbouring"
+            " layers multiply, so wide neighbours cost most.",
         )
 
     def working(self) -> Working:

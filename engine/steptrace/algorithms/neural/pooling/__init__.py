@@ -11,15 +11,15 @@ from steptrace.algorithms.neural._sliding import steps as sliding
 from steptrace.algorithms.neural._sliding.image import Image, Pixels, exact_arrays, mapped, patches
 from steptrace.algorithms.neural._sliding.scene import Scene
 from steptrace.algorithms.neural._sliding.steps import Result
-from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding, Window, size_mistakes
+from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding, Window
 from steptrace.algorithms.neural.pooling import steps
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Flag
 from steptrace.inputs.problem import Conventions, Problem
-from steptrace.maths.number import ratio
+from steptrace.maths.number import Number, ratio
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps
+from steptrace.trace.flow import Steps, answer
 
 
 class Pooling(Problem):
@@ -54,6 +54,11 @@ class Pooling(Problem):
         return self.pixels.reading()
 
 
+def _plainly(mean: Number) -> Number:
+    """A person writes a mean as 3.25, but keeps 10/9."""
+    return mean.as_decimal() if mean.rational and 100 % mean.d == 0 else mean
+
+
 def pooling(problem: Pooling) -> Steps[Result]:
     image, window = problem.pixels, problem.window
     (cells,), as_number = exact_arrays([image], window, "size")
@@ -64,7 +69,7 @@ def pooling(problem: Pooling) -> Steps[Result]:
     else:
         sums = patches(cells, window, 0).sum(axis=(3, 4))
         counts = patches(np.ones((1, *image.shape), dtype=int), window, problem.zeros).sum(axis=(3, 4))
-        output = mapped(lambda whole, count: steps.average(as_number(whole), ratio(count)), sums, counts)
+        output = mapped(lambda whole, count: _plainly(steps.average(as_number(whole), ratio(count))), sums, counts)
     scene = Scene(image, window, Image(output, image.depth), problem.zeros)
     result = yield from sliding.slide(
         scene, lambda i, j: steps.Pool(i, j, scene, tuple(output[:, i - 1, j - 1]), problem.mode)
@@ -83,32 +88,15 @@ def conventions(problem: Pooling, result: Result) -> Conventions:
         )
     if problem.window.padded:
         used = "counts as zeros" if problem.zeros else "is left out of each window"
-        if problem.mode == "average":
-            effect = f"windows at the edge would be divided by {'fewer' if problem.zeros else 'more'} cells"
-        else:
-            effect = (
-                "a window of negative cells at the edge could change"
-                if problem.pixels.floats.min() < 0
-                else "no window that holds part of this image would change"
-            )
+        try:
+            effect = sliding.other_output(result, answer(pooling(problem.but(count_padding=not problem.zeros))))
+        except InputError:
+            effect = "some windows would be empty"
         yield "count_padding", f"Padding {used}. With count_padding = {str(not problem.zeros).lower()}, {effect}."
 
 
 def asks(problem: Pooling, result: Result) -> Iterator[Ask]:
-    yield from sliding.size_ask()
-    channel, of = ((1,), " of the first channel") if problem.pixels.channels > 1 else ((), "")
-    yield Ask(
-        ("output", *channel, 1, 1),
-        f"What is the top left output{of}?",
-        "Look only at the cells under the first window.",
-    )
-    if result.width > 1:
-        row = min(result.height, 2)
-        yield Ask(
-            ("output", *channel, row, 2),
-            f"What is the output in row {row}, column 2{of}?",
-            "The stride says how far the window has moved.",
-        )
+    return sliding.asks(result, problem.pixels.channels, "Look only at the cells under the first window.")
 
 
 def draft(random: Random) -> Draft:
@@ -123,7 +111,7 @@ def draft(random: Random) -> Draft:
 
 
 MISTAKES: list[Mistake[Pooling]] = [
-    *size_mistakes("output-size"),
+    *sliding.mistakes(),
     Mistake(
         "other-mode",
         "That is the other kind of pooling. Max keeps the largest cell, and average takes the mean.",
@@ -135,12 +123,6 @@ MISTAKES: list[Mistake[Pooling]] = [
         "That is the window's sum. Divide it by the number of cells.",
         "pool",
         swaps={steps.average: lambda whole, _: whole},
-    ),
-    Mistake(
-        "stride-ignored",
-        "The window was moved one cell at a time. It moves by the stride.",
-        "output-size",
-        {"stride": 1},
     ),
 ]
 

@@ -18,6 +18,10 @@ from steptrace.trace.step import Context, Frames, Step, Working
 
 Mode: TypeAlias = Literal["max", "average"]
 _FIRST_CELLS = 8
+_EFFECTS = {
+    "max": "A peak that moves within its window leaves that output as it is, so small shifts matter less.",
+    "average": "Averaging smooths: a lone peak is diluted by its neighbours, where max pooling would keep it.",
+}
 
 
 @formula
@@ -37,12 +41,15 @@ class Pool(AtPlace):
     def text(self) -> str:
         scene, padding = self.scene, self.scene.padding_under(self.place)
         how = sentences(
-            "Keep only the largest value under the window: it says that a feature is here, and forgets just where."
-            if self.mode == "max"
-            else "Take the mean of the cells under the window, so that each has an equal say.",
+            (
+                "Keep only the largest value under the window: it says that a feature is here, and forgets just where."
+                if self.mode == "max"
+                else "Take the mean of the cells under the window, so that each has an equal say."
+            ),
             len(self.values) > 1 and "Each channel is pooled by itself.",
             self.channels_left_out(),
-            self.mode == "max" and scene.window.cells > WRITTEN_CELLS and "Only the largest few cells are written.",
+            len(self._cells(0)) > WRITTEN_CELLS
+            and f"Only the {'largest' if self.mode == 'max' else 'first'} {_FIRST_CELLS} cells are written out.",
         )
         treated = "counted as 0" if scene.zeros else "left out"
         return sentences(
@@ -56,11 +63,17 @@ class Pool(AtPlace):
         if len(self.values) > 1:
             return f"The channels give {listed(self.values)}."
         value, cells = self.values[0], self._cells(0)
+        if len(cells) == 1:
+            return f"There is only one cell to go by, so the output is {value}."
         if self.mode == "average":
             return f"The mean of {plural(len(cells), 'cell')} is {value}."
         if (ties := cells.count(value)) > 1:
             return f"The largest, {value}, is there {ties} times, which makes no difference to the output."
-        return f"The largest is {value}{', since every cell is negative' * (value < 0)}."
+        return (
+            f"Every cell is negative, so the largest is the one nearest 0: {value}."
+            if value < 0
+            else f"The largest is {value}."
+        )
 
     def working(self) -> Working:
         for channel in range(len(self.scene.inputs)):
@@ -97,10 +110,8 @@ class Pooled(Step):
     def text(self) -> str:
         moving = [span for span, size in zip(self.scene.window, self.scene.output.shape, strict=True) if size > 1]
         return sentences(
-            f"From {plural(self.before, 'value')}, pooling has made {self.after}, and it has no weights to learn.",
-            "A peak that moves within its window leaves that output as it is, so small shifts matter less."
-            if self.mode == "max"
-            else "Averaging smooths: a lone peak is diluted by its neighbours, where max pooling would keep it.",
+            f"Pooling has turned {plural(self.before, 'value')} into {self.after}, with no weights to learn.",
+            self.scene.window.cells > 1 and _EFFECTS[self.mode],
             any(span.stride < span.size for span in moving)
             and "The stride is less than the window, so windows overlap and one cell can count in several outputs.",
             any(span.stride > span.size for span in moving)

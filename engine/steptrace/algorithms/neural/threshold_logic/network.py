@@ -204,9 +204,13 @@ class Check(Step):
                 if hidden
                 else "Run each row through the unit."
             ),
-            f"It fires where z ≥ 0, and that matches the table on {self.right} of the {self.rows} rows.",
-            self.rows > _WORKED_ROWS and self._written and f"The first {_WORKED_ROWS} sums are written out.",
+            f"It fires where z ≥ 0, and that matches the table on {self._score}.",
+            self.rows > _WORKED_ROWS and self._written and f"The first {_WORKED_ROWS} rows are written out.",
         )
+
+    @property
+    def _score(self) -> str:
+        return "every row" if self.right == self.rows else f"{self.right} of the {self.rows} rows"
 
     @property
     def _written(self) -> bool:
@@ -237,7 +241,7 @@ class Check(Step):
         picture = scene.table(
             "check", "What the network gives", [*(f"h{sub(unit + 1)}" for unit in range(units)), "z", "y"], cells
         )
-        yield picture.frame(f"The output y is the one that is wanted on {self.right} of the {self.rows} rows.")
+        yield picture.frame(f"The output y is the one that is wanted on {self._score}.")
 
 
 class Count(Step):

@@ -105,8 +105,9 @@ class Contradiction(Step):
         return (
             f"Add the inequalities of {ones}, which must fire. Then add those of {zeros}, which must not. Both pairs"
             " hold the same inputs between them, so both sums have the same left side, and it cannot be at least 0 and"
-            " below 0 at once. So no weights exist, however long training runs. In space, the line between the two 1s"
-            " crosses the line between the two 0s, and that crossing would have to lie on both sides of the boundary."
+            " below 0 at once. So no weights exist, however long training runs. Seen as points, the line between the"
+            " two 1s crosses the line between the two 0s, and that crossing would have to lie on both sides of the"
+            " boundary."
         )
 
     def working(self) -> Working:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from steptrace.algorithms.neural import _forward
 from steptrace.algorithms.neural._layers import Layer
-from steptrace.algorithms.neural._network import link_ids, network, unit_ids
+from steptrace.algorithms.neural._network import network, unit_ids
 from steptrace.algorithms.neural.threshold_logic.truth import Bits, Truth
 from steptrace.maths.names import sub
 from steptrace.maths.number import Number
@@ -15,7 +15,7 @@ from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.diagram import Diagram
 from steptrace.trace.views.marks import Mark
-from steptrace.trace.views.picture import Frame
+from steptrace.trace.views.picture import Frame, Json
 from steptrace.trace.views.plot import Plot
 
 SHOWN_ROWS = 16
@@ -86,11 +86,11 @@ class Scene:
             marks.points("corners", [f"row:{n}" for n in rows], x, y, [CLASSES[output] for output in truth.outputs])
         )
         drawn += [marks.label(f"label:{n}", self.at(n), self.row(n)) for n in rows]
-        top = 1.6 if truth.inputs < 3 else 1.75
-        axes = (
-            Axis("x₁", -0.6, top, whole=True),
-            Axis("x₂", -0.6, top, whole=True) if truth.inputs > 1 else Axis("", -0.6, 0.6, names=[]),
-        )
+        if truth.inputs == 3:
+            axes = Axis("x₁, with x₃ into the page", -0.4, 1.85, names=[]), Axis("x₂", -0.25, 1.55, names=[])
+        else:
+            upright = Axis("x₂", -0.6, 1.6, whole=True) if truth.inputs == 2 else Axis("", -0.6, 0.6, names=[])
+            axes = Axis("x₁", -0.6, 1.6, whole=True), upright
         shape = ("ends of a line", "corners of a square", "corners of a cube, with x₃ running into the page")[
             truth.inputs - 1
         ]
@@ -121,22 +121,23 @@ class Scene:
                 ],
             )
 
+    def _name(self, layer: int, unit: int) -> str:
+        return "y" if layer == len(self.layers) else f"{'h' if layer else 'x'}{sub(unit + 1)}"
+
     @cached_property
     def _network(self) -> tuple[_forward.Scene, Diagram]:
-        scene, last = _forward.Scene.of(self.layers), len(self.layers)
-        return scene, network(
-            scene.sizes, lambda layer, unit: "y" if layer == last else f"{'h' if layer else 'x'}{sub(unit + 1)}"
-        )
+        scene = _forward.Scene.of(self.layers)
+        return scene, network(scene.sizes, self._name)
 
     def network(self, depth: int) -> Frame:
         """With the weights of this many layers, and the last of them marked."""
         scene, diagram = self._network
-        changes = [
-            change
-            for n, layer in enumerate(self.layers[:depth], 1)
-            for change in (scene.links(n, layer.weights), scene.notes(n, "b", layer.biases))
-        ]
-        said = "The network, with weights on its edges and each bias under its unit."
-        return diagram.frame(
-            said, current=unit_ids(scene.sizes, depth) + link_ids(scene.sizes, depth), set=_forward.merged(*changes)
-        )
+        changes: dict[str, Json] = {}
+        for n, layer in enumerate(self.layers[:depth], 1):
+            changes |= {
+                id: {**link, "weight": 0.3 * link["weight"]} for id, link in scene.links(n, layer.weights).items()
+            }
+            for unit, id in enumerate(unit_ids(scene.sizes, n)):
+                changes[id] = {"label": f"{self._name(n, unit)}\nb = {layer.biases[unit]}"}
+        said = "The network, with weights on its edges and each bias in its unit."
+        return diagram.frame(said, current=unit_ids(scene.sizes, depth), set=changes)

@@ -6,6 +6,7 @@ from random import Random
 from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.neural import _forward
 from steptrace.algorithms.neural._layers import LayerInput, NetworkProblem, forward, indexed
+from steptrace.algorithms.neural.forward_pass import steps
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.functions import dot
@@ -23,8 +24,10 @@ class Result(Record):
 
 
 def forward_pass(problem: NetworkProblem) -> Steps[Result]:
-    layers = problem.network
-    flows = yield from _forward.forward_steps(layers, problem.x, _forward.Scene.of(layers))
+    layers, scene = problem.network, _forward.Scene.of(problem.network)
+    yield steps.LayOut(layers, scene)
+    flows = yield from _forward.forward_steps(layers, problem.x, scene)
+    yield steps.ReadOutput(flows[-1].outputs, layers, flows, scene)
     return Result(flows[-1].outputs, [flow.outputs for flow in flows])
 
 
@@ -122,12 +125,19 @@ ALGORITHM = Algorithm(
                 {"weights": [[5, 2, -1]], "biases": [1], "activation": "linear"},
             ],
         },
+        "all-linear": {
+            "x": [1, 2],
+            "layers": [
+                {"weights": [[1, -1], [2, 1]], "biases": [0, 1], "activation": "linear"},
+                {"weights": [[3, 2]], "activation": "linear"},
+            ],
+        },
         "softmax": {"x": [1, 2], "layers": [{"weights": [[1, 0.5], [0, 0.5], [-1, 0.5]], "activation": "softmax"}]},
     },
     problem=NetworkProblem,
     result=Result,
     work=forward_pass,
-    steps=[_forward],
+    steps=[steps, _forward],
     conclusion=lambda _, result: f"The output is {listed(result.output, 10)}.",
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

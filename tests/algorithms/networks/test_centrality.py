@@ -68,3 +68,9 @@ def test_refusals():
     assert_refused(
         "centrality", {"edges": [[n, n + 1] for n in range(1500)], "measure": "betweenness"}, "/edges", "limit"
     )
+
+
+@pytest.mark.parametrize(("edges", "first"), [("AB BC CA CD", [2, 2, 3, 1]), ("AB BC", [2, 3, 2])])
+def test_a_node_keeps_its_own_score_only_where_plain_iteration_would_not_settle(edges, first):
+    trace = assert_sound("centrality", {"edges": list(map(list, edges.split())), "measure": "eigenvector"})
+    assert [line["value"]["value"] for line in trace["steps"][1]["calculations"]] == first

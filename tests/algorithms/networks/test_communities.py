@@ -72,3 +72,16 @@ def test_refusals():
     assert_refused("communities", {"edges": [[1, 2], [3, 4]], "k": 1}, "/k", "2 pieces")
     assert_refused("communities", {"edges": [[1, 2, 0]]}, "/edges", "every weight is 0")
     assert_refused("communities", {"edges": [[n, n + 1] for n in range(400)]}, "/edges", "limit")
+
+
+def test_a_given_split_is_scored_as_networkx_does():
+    for seed, random, input in untidy(20):
+        nodes = random.sample(input["nodes"], len(input["nodes"]))
+        input["groups"] = [group for group in (nodes[::3], nodes[1::3], nodes[2::3]) if group]
+        expected = nx.community.modularity(multigraph(input), input["groups"]) if input["edges"] else None
+        result = result_of("communities", input)
+        assert result == {"communities": ordered(input["groups"]), "modularity": pytest.approx(expected)}
+        if seed % 6 == 0:
+            assert_sound("communities", input)
+    assert_refused("communities", {"edges": [[1, 2]], "groups": [[1]]}, "/groups", "in no group")
+    assert_refused("communities", {"edges": [[1, 2]], "groups": [[1, 2], [2]]}, "/groups/1/0", "two groups")

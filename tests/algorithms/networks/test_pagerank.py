@@ -38,3 +38,23 @@ def test_a_node_whose_links_weigh_nothing_is_a_dead_end():
 def test_refusals():
     assert_refused("pagerank", {"edges": [["A", "B", -1]]}, "/edges/0/2", "0 or more")
     assert_refused("pagerank", {"edges": [[n, n + 1] for n in range(99)], "iterations": 9999}, "/iterations", "limit")
+
+
+def test_any_start_agrees_with_the_google_matrix():
+    for seed, random, input in untidy(30):
+        damping, iterations, nodes = random.choice((0.5, 1)), random.choice((None, 2)), input["nodes"]
+        start = random.choice((1, {random.choice(nodes): 1}))
+        matrix = nx.google_matrix(multigraph(input), damping)
+        power = (matrix, iterations) if iterations else ((matrix + np.eye(len(matrix))) / 2, 2**16)
+        expected = [1 if start == 1 else start.get(node, 0) for node in nodes] @ np.linalg.matrix_power(*power)
+        input |= {"damping": damping, "iterations": iterations, "start": start}
+        assert list(result_of("pagerank", input)["scores"].values()) == pytest.approx(expected, abs=1e-9), input
+        if seed % 6 == 0:
+            assert_sound("pagerank", input)
+    assert_refused("pagerank", {"edges": [["A", "B"]], "start": {"A": 0.9}}, "/start", "add up to 0.9")
+
+
+def test_it_says_what_a_leaking_dead_end_would_give():
+    """With the leak, r(A) = 1/4 and r(B) = 1/4 + r(A)/2."""
+    conventions = assert_sound("pagerank", {"edges": [["A", "B"]], "damping": 0.5})["conventions"]
+    assert any("0.375 for B" in each["text"] for each in conventions)

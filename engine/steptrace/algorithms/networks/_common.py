@@ -81,11 +81,17 @@ def scores_said(scores: Mapping[str, object], names: Iterable[str] | None = None
     return listed([f"{name}: {scores[name]}" for name in list(names or scores)[:MOST_LINES]], MOST_LINES)
 
 
+def in_full(value: Number) -> str:
+    """As in "703/1769 ≈ 0.397", or "about 0.394"."""
+    said = f"{value:=}"
+    return said[2:] if said.startswith("=") else f"about {said[2:]}"
+
+
 def winners_said(scores: Scores, what: str) -> str:
     top = leaders(scores)
     if len(top) == len(scores) > 1:
-        return f"Every node has the same {what}, {scores[top[0]]}."
-    return f"{listed(top)} {agree(len(top), 'has', 'tie for')} the highest {what}, {scores[top[0]]}."
+        return f"Every node has the same {what}, {in_full(scores[top[0]])}."
+    return f"{listed(top)} {agree(len(top), 'has', 'tie for')} the highest {what}, {in_full(scores[top[0]])}."
 
 
 def braces(names: Sequence[str]) -> str:
@@ -128,8 +134,9 @@ class Rank(Step):
 
     def frames(self) -> Frames:
         names = ranked(self.scores)[:MOST_LINES]
-        said = f"The {self.measure} of the leading nodes. {scores_said(self.scores, names)}."
-        yield self.picture.frame(said, chosen=self.top, notes=notes(self.scores, self.picture))
+        decimals = {name: f"{self.scores[name]:~}" for name in (*names, *self.picture.shown)}
+        said = f"The {self.measure} of the leading nodes. {scores_said(decimals, names)}."
+        yield self.picture.frame(said, chosen=self.top, notes=notes(decimals, self.picture))
         bars = marks.bars("scores", [f"bar:{name}" for name in names], [self.scores[name] for name in names])
         plot = Plot("scores", "Scores", said, Axis("", names=names), Axis(self.measure, low=0), [bars], height=220)
         yield plot.frame(said, chosen=[f"bar:{name}" for name in names if name in self.top])

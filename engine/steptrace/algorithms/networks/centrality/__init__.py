@@ -11,6 +11,7 @@ from steptrace.algorithms.networks._common import (
     Scores,
     drafted_edges,
     edges_said,
+    in_full,
     pairs_of,
     ranked,
     repeats,
@@ -22,7 +23,7 @@ from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps
+from steptrace.trace.flow import Steps, answer
 from steptrace.trace.step import Record
 
 _MEASURES = {
@@ -31,6 +32,8 @@ _MEASURES = {
     "eigenvector": spectral.eigenvector,
     "katz": spectral.katz,
 }
+_CHEAP = 30
+"""Up to this many nodes, the other scaling is tried too."""
 
 
 class Result(Record):
@@ -92,7 +95,14 @@ def conventions(problem: Centrality, result: Result) -> Conventions:
         by = {"betweenness": "the number of pairs of other nodes", "katz": "their vector's length"}.get(
             measure, "n − 1"
         )
-        yield "normalise", f"The scores are {'not ' * (not scaled)}divided by {by}."
+        divided = scaled and len(graph.nodes) > {"betweenness": 2, "katz": 0}.get(measure, 1)
+        top, other = leaders(result.scores)[0], ""
+        if len(graph.nodes) <= _CHEAP:
+            score = answer(centrality(problem.but(normalise=not scaled))).scores[top]
+            other = f" {'Undivided' if scaled else 'Divided'}, {top} would score {in_full(score)}." * (
+                score != result.scores[top]
+            )
+        yield "normalise", f"The scores are {'not ' * (not divided)}divided by {by}.{other}"
     if graph.directed and measure in ("closeness", "eigenvector", "katz"):
         yield (
             "direction",

@@ -139,8 +139,8 @@ class AddShares(Step):
     def text(self) -> str:
         idle = [node for node, value in self.raw.items() if not value]
         return sentences(
-            "Each pair has one point to give. A node between them earns the share of their shortest paths that pass"
-            " through it, and the two ends earn nothing.",
+            "From each pair, a node between them earns up to one point: the share of their shortest paths that pass"
+            " through it. The two ends earn nothing.",
             (
                 "The two directions of a pair count separately."
                 if self.network.graph.directed
@@ -172,12 +172,13 @@ class Through(Step):
             return f"No shortest path between two other nodes passes through {self.node}."
         pair, crossings = self.routes.pair, self._crossings[:_MOST_PAIRS]
         whole = [pair(*each[:2]) for each in crossings if each.through == each.paths]
-        shared = [f"{c.through} of the {c.paths} for {pair(*c[:2])}" for c in crossings if c.through < c.paths]
+        shared = [f"{c.through} of the {c.paths} paths for {pair(*c[:2])}" for c in crossings if c.through < c.paths]
         return sentences(
             len(self._crossings) > _MOST_PAIRS
             and f"The first {_MOST_PAIRS} of its pairs are written out, and the rest are summed in the last term.",
             bool(whole)
-            and f"{self.node} is on every shortest path for {listed(whole, 8)}, and earns {plural(len(whole), 'whole point')}.",
+            and f"{self.node} is on every shortest path for {listed(whole, 8)}, and earns"
+            f" {plural(len(whole), 'whole point')}.",
             bool(shared) and f"{'It is also' if whole else self.node + ' is'} on {listed(shared)}.",
         )
 

@@ -124,8 +124,13 @@ def closeness(network: Network) -> Steps[Scores]:
         node: _closeness(network, far, ratio(sum(around[node])), sum(around[node])) if far else ZERO
         for node, far in farness.items()
     }
+    order = list(scores) if network.size <= MOST_LINES else ranked(scores)
+    first = next((node for node in order if around[node]), None)
+    cut_off = next((node for node in order if 0 < sum(around[node]) < network.size - 1), None)
     yield from node_by_node(
-        scores, ranked(scores), lambda node: Distances(node, farness[node], scores[node], around[node], network)
+        scores,
+        order,
+        lambda node: Distances(node, farness[node], scores[node], around[node], node in (first, cut_off), network),
     )
     return scores
 
@@ -136,6 +141,8 @@ class Distances(Step):
     farness: Number
     score: Number
     rings: Context[list[int]]
+    explains: Context[bool]
+    """Whether this is the first node that needs the rule explained."""
     network: Context[Network]
 
     def _distances(self) -> dict[str, int]:
@@ -155,22 +162,19 @@ class Distances(Step):
             for far in range(1, len(self.rings[:4]) + 1)
         ]
         missing = network.size - 1 - reached
+        why = (
+            ", so the score is scaled by the share that can: otherwise a small, cut-off group would look central"
+            if network.problem.normalise
+            else f", and {agree(missing, 'is', 'are')} left out, which flatters it"
+        )
         return sentences(
             f"{self.node} is"
             f" {'; '.join(levels)}{f'; and up to {len(self.rings)} from the rest' * (len(self.rings) > 4)}.",
-            (
-                f"The mean distance is {self.farness / reached}, and closeness turns that over, so that nearer is"
-                " higher."
-                if network.problem.normalise
-                else "Closeness is 1 over the total, so that nearer is higher."
-            ),
-            bool(missing)
-            and f"{plural(missing, 'node')} cannot reach it"
-            + (
-                ", so the score is scaled by the share that can: otherwise a small, cut-off group would look central."
-                if network.problem.normalise
-                else f", and {agree(missing, 'is', 'are')} left out, which flatters it."
-            ),
+            network.problem.normalise and f"The mean distance is {self.farness / reached}.",
+            self.explains
+            and f"Closeness is 1 over the {'mean' if network.problem.normalise else 'total'}, so that nearer is"
+            " higher.",
+            bool(missing) and f"{plural(missing, 'node')} cannot reach it{why * self.explains}.",
         )
 
     def working(self) -> Working:

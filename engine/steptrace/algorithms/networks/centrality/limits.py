@@ -18,14 +18,18 @@ class Spectrum:
         for node, sources in enumerate(network.back):
             self.matrix[node, sources] = 1
         values = np.linalg.eigvals if network.graph.directed else np.linalg.eigvalsh
-        self.growths = [float(values(self.matrix[np.ix_(g, g)]).real.max()) for g in self.groups]
+        spectra = [values(self.matrix[np.ix_(group, group)]) for group in self.groups]
+        self.growths = [float(each.real.max()) for each in spectra]
         self.largest = max(self.growths)
+        self.settles = all(np.sum(abs(each) >= self.largest * (1 - 1e-9)) < 2 for each in spectra) and self.largest > 0
+        """Whether plain multiplication has a limit. If not, it swings to and fro, or dies out."""
 
     @cached_property
     def _limit(self) -> Array:
         """The direction of (A + I)ᵏ times all ones, as k grows.
 
-        Each group that grows at the full rate multiplies what flows through it by k, so only the nodes at the end of the longest chains of such groups keep a share.
+        Each group that grows at the full rate multiplies what flows through it by k, so only the nodes at the end of
+        the longest chains of such groups keep a share.
         """
         x, depth = np.zeros(self.network.size), np.zeros(self.network.size, dtype=int)
         for group, growth in zip(self.groups, self.growths, strict=True):

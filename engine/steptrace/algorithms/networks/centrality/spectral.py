@@ -47,11 +47,13 @@ def _katz_line(network: Network, scores: Scores, node: str) -> Term:
 
 def eigenvector(network: Network) -> Steps[Scores]:
     within(network.size, MOST_NODES, "the number of nodes", advice=" for eigenvector centrality")
-    scores = dict.fromkeys(network.names, ONE)
+    spectrum, scores = Spectrum(network), dict.fromkeys(network.names, ONE)
     for count in range(1, _ROUNDS + 1):
-        old, scores = scores, {node: scores[node] + more for node, more in _received(network, scores).items()}
-        yield Round(count, old, scores, network)
-    value, vector = Spectrum(network).eigenpair()
+        old, scores = scores, _received(network, scores)
+        if not spectrum.settles:
+            scores = {node: old[node] + more for node, more in scores.items()}
+        yield Round(count, old, scores, network, not spectrum.settles)
+    value, vector = spectrum.eigenpair()
     scores = dict(zip(network.names, vector, strict=True))
     yield Eigenvector(value, scores, network)
     return scores
@@ -72,7 +74,7 @@ def katz(network: Network) -> Steps[Scores]:
     scores = dict.fromkeys(network.names, beta)
     for count in range(1, _ROUNDS):
         old, scores = scores, {node: katz_rule(alpha, beta, more) for node, more in _received(network, scores).items()}
-        yield Round(count, old, scores, network)
+        yield Round(count, old, scores, network, False)
     equations: list[Equation] = [
         (dict.fromkeys(sources, -alpha) | {node: ONE - (alpha if node in sources else ZERO)}, ONE)
         for node, sources in enumerate(network.back)
@@ -94,6 +96,7 @@ class Round(Step):
     old: Context[Scores]
     new: Context[Scores]
     network: Context[Network]
+    keeps_own: Context[bool]
 
     def title(self) -> str:
         return f"Iteration {self.iteration}: add up the neighbours' scores"
@@ -109,13 +112,15 @@ class Round(Step):
             how += f"The scores now count the walks of up to {plural(count, 'edge')}."
         elif count == 1:
             how = (
-                f"Start every node at 1, and add to it the scores of {who}. Keeping its own score does not change where"
-                " this leads, but stops the scores from swinging to and fro for ever. So far this only counts edges."
+                f"Start every node at 1, and add to it the scores of {who}. Without its own score, the numbers on this"
+                " graph could swing to and fro for ever, or die out. Keeping it changes no eigenvector."
+                if self.keeps_own
+                else f"Start every node at 1. Its new score is the sum over {who}, which so far only counts edges."
             )
         else:
             how = (
-                f"Add again, with the new scores, so that nodes {count} steps away have a say. Only the proportions"
-                " matter: the highest score's share of the total goes from"
+                f"Add again, with the new scores, so that walks of {count} edges have a say."
+                f"{' Only the proportions matter.' * (count == 2)} The highest score's share of the total goes from"
                 f" {max(self.old.values()) / total(self.old.values()):%} to"
                 f" {self.new[top[0]] / total(self.new.values()):%}."
             )
@@ -129,7 +134,7 @@ class Round(Step):
             if network.problem.measure == "katz":
                 line = _katz_line(network, old, node)
             else:
-                line = _sum_of([old[source] for source in (node, *_sources(network, node))])
+                line = _sum_of([old[source] for source in (*[node] * self.keeps_own, *_sources(network, node))])
             label = Name(f"x{sub(self.iteration)}({{}})", node)
             yield calc((f"iteration-{self.iteration}", node), label, line, self.new[node])
 
@@ -154,9 +159,11 @@ class Eigenvector(Step):
             " matrix, and λ its largest eigenvalue. They are scaled so that their squares add up to 1.",
             bool(self.eigenvalue) and "The working checks each score against its neighbours.",
             bool(self.eigenvalue and nothing)
-            and f"{listed(nothing)} {agree(len(nothing), 'fades', 'fade')} to 0, outgrown by a better linked part of the graph. Katz centrality avoids that.",
+            and f"{listed(nothing)} {agree(len(nothing), 'fades', 'fade')} to 0, outgrown by a better linked part of"
+            " the graph. Katz centrality avoids that.",
             not self.eigenvalue
-            and "With no cycle to feed it back, all the score drains to the ends of the longest paths, so this measure says little here. Use Katz centrality or PageRank.",
+            and "With no cycle to feed it back, all the score drains to the ends of the longest paths, so this measure"
+            " says little here. Use Katz centrality or PageRank.",
         )
 
     def working(self) -> Working:

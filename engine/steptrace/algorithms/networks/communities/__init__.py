@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from steptrace import limits
 from steptrace.algorithms.networks._common import (
     More,
     drafted_edges,
@@ -16,10 +17,10 @@ from steptrace.algorithms.networks._common import (
 )
 from steptrace.algorithms.networks._paths import pieces
 from steptrace.algorithms.networks.communities import cutting, joining, modularity
-from steptrace.algorithms.networks.communities.modularity import Choose, Plan, Society, excess, groups_said
-from steptrace.errors import InputError
-from steptrace.inputs.fields import Size
-from steptrace.inputs.graph import GraphProblem
+from steptrace.algorithms.networks.communities.modularity import Choose, Partition, Plan, Society, excess, groups_said
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.fields import Label, Size
+from steptrace.inputs.graph import Graph, GraphProblem
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.number import Number
 from steptrace.maths.words import plural
@@ -34,6 +35,9 @@ class Communities(GraphProblem):
         "girvan-newman", description="Whether to remove the busiest edges, or to join groups greedily by modularity."
     )
     k: Size | None = Field(None, description="How many communities. By default, the best modularity decides.")
+    groups: list[Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]] | None = Field(
+        None, min_length=1, max_length=limits.ROWS, description="A split to score, in place of finding one."
+    )
 
 
 class Result(Record):
@@ -41,21 +45,39 @@ class Result(Record):
     modularity: Number | None
 
 
+def _given(graph: Graph, groups: list[list[str]]) -> Partition:
+    home: dict[str, int] = {}
+    for place, group in enumerate(groups):
+        for index, name in enumerate(group):
+            if home.setdefault(graph.node(name, "groups", place, index), place) != place:
+                raise InputError(f"{quoted(name)} is in two groups", "groups", place, index)
+    members: dict[int, list[str]] = {}
+    for node in graph.nodes:
+        if node not in home:
+            raise InputError(f"{quoted(node)} is in no group", "groups")
+        members.setdefault(home[node], []).append(node)
+    return list(map(tuple, members.values()))
+
+
 def communities(problem: Communities) -> Steps[Result]:
     graph, k = problem.graph, problem.k
     no_negative_weights(graph, "it is the strength of a tie")
     society, apart = Society(graph), pieces(graph)
+    given = _given(graph, problem.groups) if problem.groups else None
+    if k and given and k != len(given):
+        raise InputError(f"k is {k}, but groups has length {len(given)}", "k")
     if k and k > len(graph.nodes):
         raise InputError(f"k is {k}, but the graph has only {plural(len(graph.nodes), 'node')}", "k")
-    if k and k < len(apart):
+    if k and not given and k < len(apart):
         raise InputError(f"k is {k}, but the graph is already in {len(apart)} pieces with no edge between them", "k")
     if graph.edges and not society.m:
         raise InputError("every weight is 0, so there are no ties to group the nodes by", "edges")
-    yield Plan(society.m, problem.method, society)
+    yield Plan(society.m, None if given else problem.method, society)
     if not graph.edges:
-        return Result(apart, None)
-    partition, reason = yield from (joining.greedy if problem.method == "modularity" else cutting.girvan_newman)(
-        society, k
+        return Result(list(given or apart), None)
+    find = joining.greedy if problem.method == "modularity" else cutting.girvan_newman
+    partition, reason = (
+        (given, "The split is given, so it only has to be scored.") if given else (yield from find(society, k))
     )
     value = society.modularity(partition)
     yield Choose(len(partition), value, partition, reason, society)
@@ -71,7 +93,7 @@ def conclusion(problem: Communities, result: Result) -> str:
 
 
 def conventions(problem: Communities, result: Result) -> Conventions:
-    graph, cuts = problem.graph, problem.method == "girvan-newman"
+    graph, cuts = problem.graph, problem.method == "girvan-newman" and not problem.groups
     if cuts:
         yield (
             "method",
@@ -80,7 +102,7 @@ def conventions(problem: Communities, result: Result) -> Conventions:
                 " input goes; some books remove all the tied edges at once."
             ),
         )
-    else:
+    elif not problem.groups:
         yield (
             "method",
             (
@@ -88,6 +110,7 @@ def conventions(problem: Communities, result: Result) -> Conventions:
                 " first pair in node order is joined."
             ),
         )
+    yield "modularity", "Modularity is Newman and Girvan's, on the whole of the original graph."
     if graph.weighted:
         yield "weights", "Modularity uses the weights." + " Betweenness does not: every edge is one step." * cuts
     if graph.directed:
@@ -99,13 +122,13 @@ def conventions(problem: Communities, result: Result) -> Conventions:
 def asks(problem: Communities, result: Result) -> Iterator[Ask]:
     if result.modularity is None:
         return
-    start, cuts = len(pieces(problem.graph)), problem.method == "girvan-newman"
-    if cuts and len(result.communities) > start:
+    start, method = len(pieces(problem.graph)), None if problem.groups else problem.method
+    if method == "girvan-newman" and len(result.communities) > start:
         hint = "Count the pairs whose shortest paths use each edge. A pair with several paths divides its unit."
         yield Ask(
             (f"split-{start + 1}", "betweenness", 1), "What is the highest betweenness of any edge at the start?", hint
         )
-    elif not cuts and len(result.communities) < len(problem.graph.nodes):
+    elif method == "modularity" and len(result.communities) < len(problem.graph.nodes):
         yield Ask(
             ("join-1", "gain", 1),
             "By how much does the first join change the modularity?",
@@ -174,6 +197,7 @@ ALGORITHM = Algorithm(
     examples={
         "one-bridge": {"edges": _FRIENDS},
         "two-bridges": {"edges": pairs_of("AB AC BC BD CE DE DF EF"), "k": 2},
+        "given-split": {"edges": _FRIENDS, "groups": [list("ABCD"), list("EFG")]},
         "joining": {"edges": _FRIENDS, "method": "modularity"},
         "weighted": {"edges": [["A", "B", 1], ["B", "C", 4], ["C", "D", 1], ["D", "A", 3]], "method": "modularity"},
     },

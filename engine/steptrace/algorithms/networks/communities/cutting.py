@@ -1,10 +1,12 @@
 """Girvan and Newman's method: remove the busiest edge until the graph falls apart."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations
 from typing import TypeAlias
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import More, braces, within
+from steptrace.algorithms.networks._common import MOST_LINES, More, braces, within
 from steptrace.algorithms.networks._paths import links_of, pieces, search, traffic
 from steptrace.algorithms.networks.communities.modularity import Partition, Score, Society, groups_said
 from steptrace.inputs.graph import Edge
@@ -12,7 +14,7 @@ from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import total
 from steptrace.maths.names import Name
-from steptrace.maths.number import Number, ratio
+from steptrace.maths.number import ONE, Number, ratio
 from steptrace.maths.terms import term
 from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.flow import Skipped, Steps, fold, section
@@ -91,7 +93,8 @@ def girvan_newman(society: Society, k: int | None) -> Steps[tuple[Partition, str
     tied = leaders(society.levels)
     return best, sentences(
         bool(remains.loads)
-        and "Q can never exceed the share of the edges that lie inside groups, and that has now fallen too low to beat the best so far, so cutting stops.",
+        and "Q can never exceed the share of the edges that lie inside groups, and that has now fallen too low to beat"
+        " the best so far, so cutting stops.",
         f"Q was highest with {plural(len(best), 'group')}.",
         len(tied) > 1 and f"It ties with {listed(tied[1:])} groups, and the earlier split is kept.",
     )
@@ -155,6 +158,23 @@ class Remove(Step):
     before: Context[Partition]
     remains: Context[Remains]
 
+    @cached_property
+    def _users(self) -> dict[str, Number]:
+        """On a small graph, each pair whose shortest paths use an edge that is no bridge, and the share that do."""
+        names, (a, b) = self.remains.names, self.top[0]
+        if self.sides or len(names) > MOST_LINES:
+            return {}
+        links = [[sum(pair) - node for pair in self.loads if node in pair] for node in range(len(names))]
+        found, shares = [search(links, node) for node in range(len(names))], {}
+        for source, target in combinations(sorted(found[a].order), 2):
+            one, other = found[source], found[target]
+            for near, far in ((a, b), (b, a)):
+                if one.distance[near] + 1 + other.distance[far] == one.distance[target]:
+                    shares[f"{names[source]}–{names[target]}"] = ratio(
+                        one.paths[near] * other.paths[far], one.paths[target]
+                    )
+        return shares
+
     def title(self) -> str:
         return f"Remove {'–'.join(self.edge)}"
 
@@ -163,12 +183,14 @@ class Remove(Step):
         rest = {pair: load for pair, load in self.loads.items() if pair not in top}
         second = leaders(rest)[0] if rest else None
         copies = remains.copies[top[0]]
+        whole = [pair for pair, share in self._users.items() if share == 1]
+        parts = [f"{share} of {pair}" for pair, share in self._users.items() if share < 1]
         return sentences(
             (
                 "Every pair of nodes sends one unit, divided equally among its shortest paths. An edge's betweenness is"
                 " what it carries."
                 if len(self.loads) == len(remains.bundles)
-                else "The last removal changed the shortest paths, so count them again."
+                else "Count again without the removed edges."
             ),
             (
                 f"{listed(map(remains.said, top))} tie at {self.betweenness}, and the first in the input goes."
@@ -176,6 +198,9 @@ class Remove(Step):
                 else f"{remains.said(top[0])} carries most, {self.betweenness}"
                 + (f", ahead of {remains.said(second)} with {rest[second]}." if second else ".")
             ),
+            bool(whole)
+            and f"{remains.said(top[0])} has the whole unit of"
+            f" {listed(whole, 8)}{f', and {listed(parts, 8)}' * bool(parts)}.",
             copies > 1 and f"Its {copies} copies share the load, and go together.",
             (
                 f"It was the last link between {braces(self.sides[0])} and {braces(self.sides[1])}, so every pair with"
@@ -189,7 +214,10 @@ class Remove(Step):
         line, copies = term(self.betweenness), self.remains.copies[self.top[0]]
         if self.sides:
             line = term(len(self.sides[0])) * len(self.sides[1])
-            line = line / copies if copies > 1 else line
+        elif shares := list(self._users.values()):
+            line = total([term(shares.count(ONE)), *(term(share) for share in shares if share < 1)])
+        if copies > 1 and (self.sides or self._users):
+            line = line / copies
         yield calc(("betweenness", self.turn), Name("B({})", "–".join(self.edge)), line, self.betweenness)
 
     def frames(self) -> Frames:

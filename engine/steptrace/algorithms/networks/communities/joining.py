@@ -161,7 +161,9 @@ class Join(Step):
         weighted = self.society.graph.weighted
         return sentences(
             self.count == len(self.society.graph.nodes) - 1
-            and "A join gains the share of the edges that run between the two groups, less the share that their degrees would give by chance. So only linked groups are tried, and those of low degree are favoured. The working shows the best few.",
+            and "A join gains the share of the edges that run between the two groups, less the share that their degrees"
+            " would give by chance. So only linked groups are tried, and those of low degree are favoured. The working"
+            " shows the best few.",
             f"These two are linked by {f'a weight of {best.between}' if weighted else plural(best.between, 'edge')},"
             f" where chance would give {best.between - self.gain * self.society.m:~}.",
             bool(tied)

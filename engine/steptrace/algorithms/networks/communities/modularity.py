@@ -109,7 +109,8 @@ def groups_said(partition: Partition) -> str:
 class Plan(Step):
     kind = "set-out"
     total: Number
-    method: Context[str]
+    method: Context[str | None]
+    """None where the groups are given."""
     society: Context[Society]
 
     def title(self) -> str:
@@ -119,7 +120,7 @@ class Plan(Step):
         society = self.society
         if not self.total:
             return (
-                "With no edges, every node is a community of its own. Modularity is a share of the edges, so it is 0/0,"
+                "With no edges, nothing ties one node to another. Modularity is a share of the edges, so it is 0/0,"
                 " which is undefined."
             )
         chance = (
@@ -132,12 +133,17 @@ class Plan(Step):
             f" {society.edges_word} inside it, L/m, less the share expected if the same degrees were wired at random,"
             f" {chance}. The sum is the modularity, Q.",
             (
-                "Girvan and Newman's method finds the groups by cutting: an edge between two communities carries all"
+                "Girvan and Newman's method finds the groups by cutting: the few edges between two communities carry"
+                " all"
                 " the shortest paths from one to the other, so the busiest edge goes first."
                 if self.method == "girvan-newman"
                 else (
-                    "There are too many splits to try, so start with every node alone, and keep joining the two groups"
-                    " that raise Q most."
+                    ""
+                    if self.method is None
+                    else (
+                        "There are too many splits to try, so start with every node alone, and keep joining the two"
+                        " groups that raise Q most."
+                    )
                 )
             ),
         )
@@ -195,15 +201,10 @@ class Choose(Step):
             self.reason,
             f"That leaves {groups_said(self.partition)}, with {inside:%} of the {society.edges_word} inside, against"
             f" {inside - value:%} by chance.",
-            (
-                "So the grouping is no better than chance."
-                if value <= 0
-                else (
-                    f"A modularity of {value:~} is"
-                    f" {'weak: clear communities usually give' if value.f < 0.3 else 'a sign of real communities, which usually give'}"
-                    " 0.3 or more."
-                )
-            ),
+            value <= 0 and "So the grouping is no better than chance.",
+            0 < value.f < 0.3 and f"A modularity of {value:~} is weak: clear communities usually give 0.3 or more.",
+            value.f >= 0.3
+            and f"A modularity of {value:~} is a sign of real communities, which usually give 0.3 or more.",
         )
 
     def working(self) -> Working:
@@ -211,8 +212,8 @@ class Choose(Step):
 
     def frames(self) -> Frames:
         yield self.society.frame(f"The communities: {groups_said(self.partition)}.", self.partition)
-        counts, values = zip(*sorted(self.society.levels.items()), strict=True)
-        if len(counts) > 1:
+        if len(self.society.levels) > 1:
+            counts, values = zip(*sorted(self.society.levels.items()), strict=True)
             said = f"Modularity against the number of communities. At {self.count} it is {self.modularity}."
             drawn = [
                 marks.curve("levels", counts, [round(value.f, 4) for value in values]),

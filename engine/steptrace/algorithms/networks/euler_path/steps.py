@@ -83,14 +83,15 @@ class Connected(Step):
         return sentences(
             "A walk cannot jump, so all the edges must lie in one piece, whatever the degrees.",
             (
-                f"They lie in {self.count}: {listed(map(braces, self.pieces), 4)}."
+                f"They lie in {self.count} pieces: {listed(map(braces, self.pieces), 4)}."
                 if self.count > 1
                 else "They do."
                 if self.count
                 else "There are no edges at all."
             ),
             bool(alone)
-            and f"{listed(alone)} {agree(len(alone), 'has', 'have')} no edge to walk, and so {agree(len(alone), 'does', 'do')} not matter.",
+            and f"{listed(alone)} {agree(len(alone), 'has', 'have')} no edge to walk, and so"
+            f" {agree(len(alone), 'does', 'do')} not matter.",
         )
 
     def frames(self) -> Frames:

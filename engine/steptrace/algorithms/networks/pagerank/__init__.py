@@ -15,7 +15,7 @@ from steptrace.algorithms.networks._common import (
     winners_said,
     within,
 )
-from steptrace.algorithms.networks.pagerank import steps
+from steptrace.algorithms.networks.pagerank import settling, steps
 from steptrace.algorithms.networks.pagerank.web import Links, Web, passed, spread, updated
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.number import ONE, ratio
@@ -41,22 +41,25 @@ def pagerank(problem: Links) -> Steps[Result]:
     else:
         within(web.size, MOST_NODES, "the number of nodes", advice=" for the fixed point. Give a number of iterations")
     yield steps.ReadLinks(web.dead_ends, web)
-    yield steps.Start(ratio(1, web.size), web)
-    scores = yield from fold(_iterations(web, problem.iterations or 2), _skipped)
+    yield steps.Start(ratio(web.whole, web.size), web)
+    scores = yield from fold(_iterations(web, problem.iterations), _skipped)
     if not problem.iterations:
         scores = web.fixed_point()
-        yield steps.Solve(scores, web)
-        yield steps.Check(scores, web)
+        yield settling.Solve(scores, web)
+        yield settling.Check(scores, web)
     web.focus += ranked(scores)[:8]
-    yield Rank(leaders(scores), scores, "rank", steps.remark(web, scores), web.picture)
+    yield Rank(leaders(scores), scores, "rank", settling.remark(web, scores), web.picture)
     return Result(scores)
 
 
-def _iterations(web: Web, count: int) -> Steps[Scores]:
-    ranks = web.start()
-    for iteration in range(1, count + 1):
+def _iterations(web: Web, count: int | None) -> Steps[Scores]:
+    """On the way to the fixed point, two are enough to show the rule."""
+    ranks = web.start
+    for iteration in range(1, (count or 2) + 1):
         old, ranks = ranks, web.update(ranks)
         yield steps.Iterate(iteration, old, ranks, web)
+        if not count and ranks == old:
+            break
     return ranks
 
 
@@ -77,20 +80,30 @@ def conventions(problem: Links, result: Result) -> Conventions:
             f" {1 - problem.damping}, instead."
         ),
     )
+    web, best = Web(problem), result.scores[top]
     yield (
         "total",
         (
-            "The ranks start at 1/n and add up to 1. The form (1 − d) + d × Σ, started at 1, gives n times as much:"
-            f" {result.scores[top] * len(graph.nodes):~} for {top}."
+            f"The ranks add up to 1. The form (1 − d) + d × Σ, with n times the start, gives {best * web.size:~} for"
+            f" {top}."
+            if web.whole == 1
+            else f"The ranks add up to n = {web.size}. As shares of 1, they give {best / web.size:~} for {top}."
         ),
     )
-    if not all(any(edge.weight for edge in edges) for edges in graph.leaving.values()):
+    if web.dead_ends:
+        leaked, jump = "", 1 - web.damping
+        if jump and not problem.iterations:
+            kept = jump / (jump + web.damping * web.stranded(result.scores) / web.whole)
+            leaked = f", and {best * kept:~} for {top}"
         yield (
             "dead ends",
             (
-                "A dead end shares its rank among all the nodes, itself included. Books that let it leak away get ranks"
-                " that add up to less than 1."
-            ),
+                "A dead end shares its rank among all the nodes, itself included. Books that let it leak away get a"
+                " lower"
+                f" total{leaked}."
+            )
+            if web.damping
+            else "With no link followed, dead ends make no difference.",
         )
     if not graph.directed:
         yield "directed", "Each edge is a link in both directions."
@@ -103,7 +116,7 @@ def asks(problem: Links, result: Result) -> Iterator[Ask]:
     hint = "Divide each rank among the links that leave its node, add up what arrives, then apply the damping."
     if count != 1:
         first = Web(problem)
-        node = leaders(first.update(first.start()))[0]
+        node = leaders(first.update(first.start))[0]
         yield Ask(("iteration-1", node), f"What is the rank of {node} after one iteration?", hint)
     when = f"after {plural(count, 'iteration')}" if count else "at the fixed point"
     for node in sorted(nodes[:2], key=problem.graph.nodes.index):
@@ -190,6 +203,7 @@ ALGORITHM = Algorithm(
         "dead-end": {"edges": pairs_of("AB AC BC BD CA"), "damping": 0.8, "iterations": 2},
         "spider-trap": {"edges": pairs_of("AB BA BC CD DC"), "damping": 0.9},
         "no-damping": {"edges": pairs_of("AB BA AC CA"), "damping": 1},
+        "from-one-each": {"edges": pairs_of("AB AC BC CA"), "damping": 0.5, "start": 1, "iterations": 2},
         "weighted": {
             "edges": [["home", "shop", 3], ["home", "help", 1], ["shop", "home", 1], ["help", "shop", 1]],
             "damping": 0.5,
@@ -198,7 +212,7 @@ ALGORITHM = Algorithm(
     problem=Links,
     result=Result,
     work=pagerank,
-    steps=[steps, More, Rank],
+    steps=[steps, settling, More, Rank],
     conclusion=lambda problem, result: winners_said(
         result.scores, "rank" + (f" after {plural(problem.iterations, 'iteration')}" if problem.iterations else "")
     ),

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from steptrace import limits
 from steptrace.algorithms.common.graphs import GraphPicture
 from steptrace.algorithms.networks._common import Equation, Scores, no_negative_weights, solved
 from steptrace.algorithms.networks._paths import components, links_of
 from steptrace.errors import InputError
-from steptrace.inputs.fields import Flag, Iterations, Probability, default
+from steptrace.inputs.fields import Flag, Iterations, NonNegative, Probability, Text, default
 from steptrace.inputs.graph import Edge, GraphProblem
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, total
@@ -23,6 +24,13 @@ class Links(GraphProblem):
     directed: Flag = Field(True, description="Whether a link runs one way only.")
     damping: Probability = default(0.85, "The chance of following a link, and not jumping to a random node.")
     iterations: Iterations | None = Field(None, description="How many updates to make. By default, the fixed point.")
+    start: Annotated[dict[Text, NonNegative], Field(max_length=limits.ROWS)] | NonNegative | None = Field(
+        None,
+        description=(
+            "The first ranks, by node or one for all: 1/n by default. They add up to 1, or to n for the form"
+            " (1 − d) + d × Σ."
+        ),
+    )
 
 
 class Link(NamedTuple):
@@ -42,9 +50,25 @@ def spread(stranded: V, size: int) -> V:
     return stranded / size
 
 
+def floor(damping: V, size: int) -> V:
+    """`size` is n, or 1 where the ranks add up to n."""
+    return 1 - damping if size == 1 else (1 - damping) / size
+
+
 @formula
 def updated(damping: V, size: int, arriving: V) -> V:
-    return (1 - damping) / size + damping * arriving
+    return floor(damping, size) + damping * arriving
+
+
+def _first_ranks(problem: Links) -> Scores:
+    graph, given = problem.graph, problem.start
+    if isinstance(given, dict):
+        ranks = dict.fromkeys(graph.nodes, ZERO) | {graph.node(name, "start", name): x for name, x in given.items()}
+    else:
+        ranks = dict.fromkeys(graph.nodes, ratio(1, len(graph.nodes)) if given is None else given)
+    if (whole := total(ranks.values())) != 1 and whole != len(ranks):
+        raise InputError(f"the first ranks add up to {whole}, but must add up to 1, or to n = {len(ranks)}", "start")
+    return ranks
 
 
 class Web:
@@ -52,6 +76,9 @@ class Web:
         graph = self.graph = problem.graph
         no_negative_weights(graph, "it sets the chance of following the link")
         self.damping, self.size = problem.damping, len(graph.nodes)
+        self.start = _first_ranks(problem)
+        self.whole = 1 if total(self.start.values()) == 1 else self.size
+        """What the ranks add up to."""
         self.out = {node: total(edge.weight for edge in edges) for node, edges in graph.leaving.items()}
         self.dead_ends = tuple(node for node, out in self.out.items() if not out)
         self.into: dict[str, list[Link]] = {node: [] for node in graph.nodes}
@@ -73,9 +100,6 @@ class Web:
     def traps(self) -> list[list[str]]:
         return [[self.graph.nodes[i] for i in group] for group in self.closed if len(group) < self.size]
 
-    def start(self) -> Scores:
-        return dict.fromkeys(self.graph.nodes, ratio(1, self.size))
-
     def stranded(self, ranks: Scores) -> Number:
         return total(ranks[node] for node in self.dead_ends)
 
@@ -84,11 +108,11 @@ class Web:
         new = {}
         for node, links in self.into.items():
             arriving = total([passed(ranks[edge.source], edge.weight, out) for edge, out in links] + shared)
-            rank = updated(self.damping, self.size, arriving)
+            rank = updated(self.damping, self.size // self.whole, arriving)
             new[node] = rank.as_decimal(not rank.exact)
         return new
 
-    def _balance(self, nodes: Sequence[int], right: Number) -> list[Equation]:
+    def _balance(self, nodes: Sequence[int], right: Scores) -> list[Equation]:
         """r − d × (what arrives from these nodes) = right, for each of them."""
         place = {self.graph.nodes[node]: column for column, node in enumerate(nodes)}
         shared = -self.damping * spread(ONE, self.size)
@@ -99,29 +123,29 @@ class Web:
             for edge, out in self.into[node]:
                 if (source := place.get(edge.source)) is not None:
                     row[source] = row.get(source, ZERO) - self.damping * passed(ONE, edge.weight, out)
-            equations.append((row, right))
+            equations.append((row, right[node]))
         return equations
 
     def _caught(self) -> list[Number]:
-        """With no jumps, how much of the even start ends in each trap."""
+        """With no jumps, how much of the start ends in each trap."""
         names, trapped = self.graph.nodes, {node for group in self.closed for node in group}
         free = [node for node in range(self.size) if node not in trapped]
         visits = dict.fromkeys(names, ZERO)
         if free:
-            visits |= zip([names[i] for i in free], solved(self._balance(free, ratio(1, self.size))), strict=True)
+            visits |= zip([names[i] for i in free], solved(self._balance(free, self.start)), strict=True)
         entering = self.update(visits)
-        return [total(entering[names[node]] + ratio(1, self.size) for node in group) for group in self.closed]
+        return [total(entering[names[node]] + self.start[names[node]] for node in group) for group in self.closed]
 
     def fixed_point(self) -> Scores:
         everyone = range(self.size)
-        equations = self._balance(everyone, (1 - self.damping) / self.size)
+        equations = self._balance(everyone, dict.fromkeys(self.start, floor(self.damping, self.size // self.whole)))
         try:
             # The equations of a closed group repeat themselves, so one gives way to the group's total.
             if self.damping == 1 and len(self.closed) > 1:
                 for group, caught in zip(self.closed, self._caught(), strict=True):
                     equations[group[0]] = (dict.fromkeys(group, ONE), caught)
             else:
-                equations[self.closed[0][0]] = (dict.fromkeys(everyone, ONE), ONE)
+                equations[self.closed[0][0]] = (dict.fromkeys(everyone, ONE), ratio(self.whole))
             return dict(zip(self.graph.nodes, solved(equations), strict=True))
         except (SingularError, np.linalg.LinAlgError):
             message = "it is so near 1 that rounding hides the fixed point of these links: use a lower one"

@@ -191,7 +191,7 @@ class Degrees(Step):
         if len(top) == growth.size:
             return f"Every node has degree {self.highest}, so there are no hubs."
         return sentences(
-            f"The degrees run from {min(degrees)} to {self.highest}, at {_nodes(top)}, with a mean of {mean:~}.",
+            f"The degrees run from {min(degrees)} to {self.highest} (at {_nodes(top)}), with a mean of {mean:~}.",
             (
                 "Rewiring favours no node, so it does not tend to make hubs."
                 if growth.ring
@@ -272,7 +272,9 @@ class PathLength(Step):
             f" {listed(counts[:5])}{f', and so on up to {len(counts)}' * (len(counts) > 5)}."
         )
         if self.ring is None:
-            return said + " Hubs keep paths short, as most nodes are a step or two from one." * (not self.growth.ring)
+            return said + " Hubs tend to keep paths short, as each joins many pairs in two steps." * (
+                not self.growth.ring
+            )
         if length < self.ring:
             return (
                 f"{said} The shortcuts have cut the mean from {self.ring:~} to {length:~}. Short paths with high"

@@ -60,6 +60,10 @@ class _Rescaled(Column):
     def floats(self) -> Array:
         return rescaled(self.source.floats, self.centre, self.spread)
 
+    def scatter(self, other: Column) -> Number:
+        """From the unscaled cells, whose sums are quick."""
+        return other.scatter(self.source) / self.spread
+
 
 @dataclass(frozen=True)
 class Scaler:

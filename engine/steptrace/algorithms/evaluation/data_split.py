@@ -11,7 +11,16 @@ from pydantic import Field
 from steptrace.algorithms.common.validation import split_steps
 from steptrace.algorithms.common.validation.examples import SORTED_FRUIT
 from steptrace.algorithms.common.validation.split_steps import Layout, laid_out, some_rows, tally
-from steptrace.algorithms.common.validation.splits import Folding, Method, Plan, fold_sizes, held_out, plan_of
+from steptrace.algorithms.common.validation.splits import (
+    HOW,
+    Method,
+    Plan,
+    Splitting,
+    fold_sizes,
+    held_out,
+    is_measured,
+    plan_of,
+)
 from steptrace.errors import InputError
 from steptrace.inputs.fields import between
 from steptrace.inputs.problem import Conventions
@@ -29,12 +38,13 @@ MOST_ROWS = 100_000
 MOST_RESAMPLED = 500_000
 
 
-class Problem(Folding, TableProblem):
+class Problem(Splitting, TableProblem):
     rows: Annotated[int, between(2, MOST_ROWS)] | None = Field(None, description="How many rows, in place of a table.")
-    method: Method = Field("holdout", description="How the rows are split.")
+    method: Method = Field("holdout", description=HOW)
 
     def needs(self) -> Needs:
-        return Needs(features="lenient", keep_missing=True)
+        classes_alone = self.data is not None and len(self.data.columns) == 1 + (self.id is not None)
+        return Needs("lenient", None if classes_alone else "lenient", keep_missing=not classes_alone)
 
     @cached_property
     def plan(self) -> Plan:
@@ -43,8 +53,9 @@ class Problem(Folding, TableProblem):
         if self.rows is not None:
             return plan_of(self.method, self, [str(row + 1) for row in range(self.rows)], None)
         data = self.dataset
-        measured = data.target.numeric and 2 * len(data.classes) > len(data) and len(data.classes) > 3
-        plan = plan_of(self.method, self, data.names, None if measured else data.labels)
+        target = data.features[0] if data.outcome is None else data.outcome
+        has_classes = not is_measured(target) or (self.needs_classes and len(target.levels) < len(target))
+        plan = plan_of(self.method, self, data.names, target.labels if has_classes else None)
         if self.resample != "none" and (size := len(plan.tests) * plan.most_rows) > MOST_RESAMPLED:
             raise InputError(f"splits × resampled rows is {size:,}, past the limit of {MOST_RESAMPLED:,}", "resample")
         return plan
@@ -72,7 +83,7 @@ class OneSplit(Step):
         test = plan.tests[self.split - 1]
         return sentences(
             f"Train on {some_rows(plan, sorted(plan.train(self.split - 1)))}, and test on {some_rows(plan, test)}.",
-            len(plan.classes) > 1 and f"The test holds {tally(plan.counts(test))}.",
+            1 < len(plan.classes) < len(plan.names) and f"The test holds {tally(plan.counts(test))}.",
         )
 
     def frames(self) -> Frames:
@@ -88,7 +99,7 @@ class MoreSplits(Step):
         return f"Do the same for folds {self.first} to {self.last}"
 
     def text(self) -> str:
-        return f"Each is the test in its turn, while the fold before it goes back among the training {rows_word()}."
+        return f"Each is the test in its turn, and the one before goes back among the training {rows_word()}."
 
 
 def data_split(problem: Problem) -> Steps[Result]:

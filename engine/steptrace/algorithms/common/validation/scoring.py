@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from steptrace.algorithms.common import rates
-from steptrace.algorithms.common.residuals import mean_square, r_squared
+from steptrace.algorithms.common.residuals import cancels, mean_square, r_squared
 from steptrace.inputs.column import Column
+from steptrace.maths.calculation import Calculation, calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, mean, total
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, named, term
+from steptrace.maths.terms import named, term
 from steptrace.maths.words import rows_word, spoken
 
 NAMES = {
@@ -23,7 +24,14 @@ NAMES = {
     "mse": "MSE",
     "r2": "R²",
 }
+ERRORS = ("mse", "r2")
+"""The metrics of numeric predictions."""
 _RATES = {"precision": rates.precision, "recall": rates.recall, "f1": rates.f1}
+
+
+def alike(values: Sequence[Number]) -> list[Number]:
+    """For one line of working: all as decimals, unless every one is a short fraction."""
+    return list(values) if all(0 < x.d <= 100 for x in values) else [x.as_decimal() for x in values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +51,7 @@ class Marked:
     def _parts(self) -> tuple[Callable[..., Any], dict[str, Any]]:
         """The formula, and its arguments by name."""
         actual, size = self.actual, len(self.actual)
-        if self.metric in ("mse", "r2"):
+        if self.metric in ERRORS:
             sse = total([(y - guess) ** 2 for y, guess in zip(actual.numbers, self.said, strict=True)])
             return (
                 (mean_square, {"SSE": sse, "n": size})
@@ -63,12 +71,14 @@ class Marked:
     def score(self) -> Number | None:
         return rates.defined(self._parts[0], *self._parts[1].values())
 
-    def working(self) -> Term:
-        if self.metric == "mse" and len(self.actual) <= 4:
-            squares = total([(term(y) - guess) ** 2 for y, guess in zip(self.actual.numbers, self.said, strict=True)])
-            return mean_square(squares, term(len(self.actual))) if len(self.actual) > 1 else squares
-        found: Term = self._parts[0](*[named(*pair) for pair in self._parts[1].items()])
-        return found
+    def working(self, score: Number) -> Calculation:
+        size = len(self.actual)
+        if self.metric == "mse" and size <= 4 and not cancels(score, *self.actual.numbers):
+            pairs = zip(self.actual.numbers, alike(self.said), strict=True)
+            squares = total([(term(y) - guess) ** 2 for y, guess in pairs])
+            return calc("score", "MSE", mean_square(squares, term(size)) if size > 1 else squares, score)
+        rule, parts = self._parts
+        return calc("score", NAMES[self.metric], rule(*(named(*pair) for pair in parts.items())), score, formula=True)
 
     def why_undefined(self) -> str:
         row, label = rows_word(1), spoken(self.positive)

@@ -10,7 +10,7 @@ from steptrace.maths.calculation import calc
 from steptrace.maths.functions import ceil
 from steptrace.maths.names import Name
 from steptrace.maths.number import ratio
-from steptrace.maths.terms import named, term
+from steptrace.maths.terms import named
 from steptrace.maths.words import listed, plural, rows, rows_word, sentences, spoken
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
@@ -70,8 +70,12 @@ class Layout:
 
 
 def some_rows(plan: Plan, chosen: Sequence[int]) -> str:
-    """As in "rows 1, 2 and 3", or "40 rows"."""
-    return f"{rows_word(len(chosen))} {listed(plan.named(chosen), 8)}" if len(chosen) <= 8 else rows(len(chosen))
+    """As in "rows 1, 2 and 5", "rows 1 to 4 and 9 to 12", or "40 rows"."""
+    parts: list[str] = []
+    for _, pairs in groupby(enumerate(chosen), lambda pair: pair[1] - pair[0]):
+        run = plan.named([row for _, row in pairs])
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
+    return f"{rows_word(len(chosen))} {listed(parts, 8)}" if len(parts) <= 8 else rows(len(chosen))
 
 
 def tally(counts: Counter[str]) -> str:
@@ -110,13 +114,13 @@ class SplitRows(Step):
             sizes = Counter(map(len, plan.tests))
             cut = listed(f"{plural(count, 'fold')} of {each}" for each, count in sizes.items())
             return (
-                f"The {size} {many} make {cut}. Each fold is the test once, while all the others train, so every"
+                f"The {size} {many} make {cut}. Each fold takes a turn as the test while the rest train, so every"
                 f" {rows_word(1)} is tested exactly once."
             )
         if self.method == "leave-one-out":
             return (
-                f"Each of the {size} {many} is the whole test in turn, and the other {size - 1} train. That wastes the"
-                f" least data, but takes {size} fits."
+                f"Each of the {size} {many} is the whole test in turn, which leaves {size - 1} to train on. That wastes"
+                f" the least data, but takes {size} fits."
             )
         if self.method == "given":
             untested = size - sum(map(len, plan.tests))
@@ -142,15 +146,7 @@ class SplitRows(Step):
             )
         elif self.method == "k-fold":
             yield calc(
-                "test-size",
-                "size of the first fold",
-                (
-                    ceil(size / named("k", self.splits))
-                    if not len(plan.names) % self.splits or tested * self.splits > len(plan.names)
-                    else term(tested)
-                ),
-                tested,
-                formula=True,
+                "test-size", "size of the first fold", ceil(size / named("k", self.splits)), tested, formula=True
             )
         label = "training size" + " for the first fold" * (self.splits > 1)
         yield calc("train-size", label, size - named("test size", tested, "test-size"), formula=True)
@@ -191,13 +187,13 @@ class ClassShares(Step):
                 f" {ratio(plan.classes[label], size):%} overall."
             )
         return sentences(
-            "A test is fair only if it looks like the whole table.",
+            "A test can mislead if its mix of classes is unlike that of the whole table.",
             found,
             unseen is not None
-            and f"Worse, one test takes every {rows_word(1)} of {spoken(unseen)}, so that model never meets"
-            " the class and cannot predict it.",
+            and f"Worse, one test takes every {rows_word(1)} of {spoken(unseen)}, so that model never meets the class"
+            f" and cannot predict it.",
             bool(gap) and plan.stratified and f"Whole {rows_word()} cannot be shared out exactly.",
-            gap * 5 > 1
+            (gap * 5 > 1 or unseen is not None)
             and not plan.stratified
             and plan.method in ("holdout", "k-fold")
             and 'Setting "stratify" to true would even the shares out as far as they can be.',
@@ -254,7 +250,7 @@ class Resample(Step):
 def laid_out(plan: Plan) -> Steps[Layout]:
     layout = Layout(plan)
     yield SplitRows(plan.method, len(plan.tests), layout)
-    if 1 < len(plan.classes) <= _CLASSES and len(plan.tests[0]) > 1:
+    if 1 < len(plan.classes) <= _CLASSES and max(map(len, plan.tests)) > 1:
         yield ClassShares(plan)
     if plan.settings.resample != "none":
         yield Resample(plan.settings.resample, plan)

@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from math import ceil
 from random import Random
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from steptrace import limits
 from steptrace.errors import InputError, quoted
+from steptrace.inputs.column import Column
 from steptrace.inputs.fields import Fields, Flag, Label, Probability, Seed, between, default
 from steptrace.inputs.labels import require
 from steptrace.inputs.problem import Conventions
@@ -22,6 +23,7 @@ from steptrace.maths.number import number
 from steptrace.maths.words import agree, plural, rows_word
 
 Method: TypeAlias = Literal["holdout", "k-fold", "leave-one-out"]
+HOW = "How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout."
 _Names: TypeAlias = Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]
 
 
@@ -36,6 +38,28 @@ class Folding(Fields):
         "none", description="Balances the training rows, by repeating rare classes or by thinning common ones."
     )
     seed: Seed = Field(0, description="For shuffling and resampling.")
+
+    @property
+    def needs_classes(self) -> bool:
+        return self.stratify or self.resample != "none"
+
+
+class Splitting(Folding):
+    method: Method = Field("k-fold", description=HOW)
+
+    @model_validator(mode="after")
+    def _imply_method(self) -> Self:
+        said = self.model_fields_set & {"method", "folds", "test_share"}
+        if said == {"folds"} or said == {"test_share"}:
+            return self.model_copy(update={"method": "k-fold" if "folds" in said else "holdout"})
+        return self
+
+
+def is_measured(target: Column) -> bool:
+    """Whether a target reads as amounts, and not as classes that happen to be numbered."""
+    if not target.numeric or len(target.levels) <= 3:
+        return False
+    return 2 * len(target.levels) > len(target) or bool((target.floats % 1).any())
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,27 +122,15 @@ class Plan:
                 "split",
                 f"The test part is the last {many}{' of each class' * self.stratified}, and its size is rounded up.",
             )
+        elif self.stratified:
+            yield "split", "Each class is shared out over the folds in order, as scikit-learn's StratifiedKFold does."
         elif self.method == "k-fold":
-            yield (
-                "split",
-                (
-                    "Each class is shared out over the folds in order, as scikit-learn's StratifiedKFold does."
-                    if self.stratified
-                    else (
-                        f"Folds are consecutive blocks of {many}, and the earlier ones take any remainder. They are not"
-                        " stratified."
-                    )
-                ),
-            )
-        if self.method in ("holdout", "k-fold"):
-            yield (
-                "shuffle",
-                (
-                    f"The {many} are shuffled with seed {self.settings.seed}. A library's shuffle will differ."
-                    if self.settings.shuffle
-                    else f"The {many} are not shuffled."
-                ),
-            )
+            plain = " They are not stratified, though scikit-learn's are by default for classes." * bool(self.labels)
+            yield "split", f"Folds are consecutive blocks of {many}, and the earlier ones take any remainder.{plain}"
+        if self.settings.shuffle:
+            yield "shuffle", f"The {many} are shuffled with seed {self.settings.seed}. A library's shuffle will differ."
+        elif self.method in ("holdout", "k-fold"):
+            yield "shuffle", f"The {many} are not shuffled."
         if self.settings.resample != "none":
             yield "resample", f"Only training {many} are resampled, at random with seed {self.settings.seed}."
 
@@ -188,19 +200,30 @@ def _given(folds: list[list[str]], names: Sequence[str]) -> list[list[int]]:
     return tests
 
 
-def check_classes(settings: Folding, labels: Sequence[str] | None) -> None:
+def _check_classes(settings: Folding, labels: Sequence[str] | None) -> None:
     for field, wanted in (("stratify", settings.stratify), ("resample", settings.resample != "none")):
         if wanted and labels is None:
             raise InputError(f"{field} needs a table whose target is a class", field)
 
 
-def plan_of(method: str, settings: Folding, names: Sequence[str], labels: Sequence[str] | None) -> Plan:
-    size, order = len(names), list(range(len(names)))
-    check_classes(settings, labels)
-    if size < 2:
-        raise InputError("there is only 1 row, but one is needed to train on and another to test on", "data")
+def _order(settings: Folding, size: int) -> list[int]:
+    order = list(range(size))
     if settings.shuffle:
         Random(settings.seed).shuffle(order)
+    return order
+
+
+def plan_with_test(settings: Folding, names: Sequence[str], labels: Sequence[str] | None, size: int) -> Plan:
+    """The first `size` rows train, and the others came from a separate table."""
+    _check_classes(settings, labels)
+    return Plan("test", settings, names, labels, _order(settings, size), [range(size, len(names))])
+
+
+def plan_of(method: str, settings: Folding, names: Sequence[str], labels: Sequence[str] | None) -> Plan:
+    size, order = len(names), _order(settings, len(names))
+    _check_classes(settings, labels)
+    if size < 2:
+        raise InputError("there is only 1 row, but one is needed to train on and another to test on", "data")
     groups = _groups(order, labels) if settings.stratify and labels else [order]
     if isinstance(settings.folds, list):
         method, tests = "given", _given(settings.folds, names)

@@ -3,21 +3,26 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.residuals import WORKED
+from steptrace.algorithms.common.scaling import scale_convention
 from steptrace.algorithms.common.validation.problem import Judging
-from steptrace.algorithms.common.validation.scoring import NAMES, average, direction, known, shown
+from steptrace.algorithms.common.validation.retelling import retold
+from steptrace.algorithms.common.validation.scoring import ERRORS, NAMES, alike, average, direction, known, shown
 from steptrace.algorithms.common.validation.split_steps import Layout, laid_out, some_rows
-from steptrace.algorithms.common.validation.splits import Plan
+from steptrace.algorithms.common.validation.splits import Plan, is_measured
 from steptrace.algorithms.common.validation.trials import Run, Trial
+from steptrace.inputs.column import Column
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import Calculation, calc
+from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Key, named, terms
+from steptrace.maths.terms import Key, Term, named, term, terms
 from steptrace.maths.words import listed, plural, rows, rows_word, sentences, spoken
-from steptrace.trace.flow import Close, Event, OpenFold, Skipped, Steps, fold, section
+from steptrace.trace.flow import Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
+from steptrace.trace.views.picture import Frame
 
 
 def mean_line(key: Key, label: Name | str, scores: Sequence[Number | None]) -> list[Calculation]:
@@ -25,52 +30,9 @@ def mean_line(key: Key, label: Name | str, scores: Sequence[Number | None]) -> l
     if not (found := known(scores)):
         return []
     if len(found) > WORKED:
-        return [
-            calc(
-                key,
-                label,
-                named("sum of the scores", total(found)) / named("k", len(found)),
-                average(found),
-                formula=True,
-            )
-        ]
-    return [calc(key, label, average(terms(found)) if len(found) > 1 else found[0], average(found))]
-
-
-class ModelStep(Step):
-    """A step of the model's own algorithm, whose kind is `step`."""
-
-    kind = "model-step"
-    step: str
-    inner: Context[Step]
-
-    def title(self) -> str:
-        return self.inner.title()
-
-    def text(self) -> str:
-        return self.inner.text()
-
-    def working(self) -> Working:
-        return self.inner.working()
-
-    def frames(self) -> Frames:
-        return self.inner.frames()
-
-    def notable(self) -> bool:
-        return self.inner.notable()
-
-
-def _wrapped(step: Step) -> ModelStep:
-    return ModelStep(step.kind, step)
-
-
-def _retold(event: Event) -> Event:
-    if isinstance(event, OpenFold):
-        summary = event.summary
-        return event._replace(summary=lambda run: _wrapped(summary(Skipped(run.size, run.first.inner, run.last.inner))))
-    if isinstance(event, Close):
-        return Close(event.heading and _wrapped(event.heading))
-    return _wrapped(event) if isinstance(event, Step) else event
+        working = named("sum of the scores", total(found)) / named("k", len(found))
+        return [calc(key, label, working, average(found), formula=True)]
+    return [calc(key, label, average(terms(alike(found))) if len(found) > 1 else found[0], average(found))]
 
 
 class NoPeeking(Step):
@@ -82,33 +44,38 @@ class NoPeeking(Step):
     def title(self) -> str:
         return f"Fit {listed(self.fitted)} on the training {rows_word()} alone"
 
+    def _statistic(self, column: Column) -> Term:
+        if self.problem.scale == "min-max":
+            return term(column.extremes[1]) - column.extremes[0]
+        return term(column.total) / len(column)
+
+    def _leak(self) -> tuple[int, Column, Column] | None:
+        """An early split and a feature whose training rows tell another story than the whole table."""
+        for split in range(min(len(self.plan.tests), WORKED)):
+            for whole in [column for column in self.problem.rows.features if column.numeric][:WORKED]:
+                part = whole.take(self.plan.train(split))
+                if evaluate(self._statistic(part)) != evaluate(self._statistic(whole)):
+                    return split, part, whole
+        return None
+
+    @property
+    def _name(self) -> str:
+        return "range" if self.problem.scale == "min-max" else "mean"
+
     def text(self) -> str:
+        unit, leak = self.plan.unit, self._leak()
         return sentences(
             f"The numbers behind {listed(self.fitted)} are learnt from data, just as the model is.",
-            f"Found from the whole table, they would let the test {rows_word()} shape their own test, a leak that tends"
-            " to flatter the score.",
-            f"So each {self.plan.unit} finds them afresh from its training {rows_word()}, and applies them unchanged to"
-            f" its test {rows_word()}.",
-            any(column.numeric for column in self.problem.rows.features)
-            and f"Compare what the first {self.plan.unit} may know with what the whole table would have told it.",
+            f"Found from the whole table, they would let the test {rows_word()} shape their own test, a leak that can"
+            " flatter the score.",
+            f"So each {unit} finds them from its training {rows_word()}, and applies them unchanged to its test.",
+            leak and f"In {unit} {leak[0] + 1}, for one, the test would have changed the {self._name} of {leak[2]}.",
         )
 
     def working(self) -> Working:
-        for whole in [column for column in self.problem.rows.features if column.numeric][:1]:
-            for key, label, column in (
-                ("fair", "training", whole.take(self.plan.train(0))),
-                ("leaky", "whole-table", whole),
-            ):
-                if self.problem.scale == "min-max":
-                    low, high = terms(column.extremes)
-                    yield calc(key, Name(label + " range({})", str(whole)), high - low)
-                else:
-                    yield calc(
-                        key,
-                        Name(label + " mean({})", str(whole)),
-                        named("Σx", column.total) / named("n", len(column)),
-                        formula=True,
-                    )
+        if leak := self._leak():
+            for key, label, column in (("fair", "training", leak[1]), ("leaky", "whole-table", leak[2])):
+                yield calc(key, Name(f"{label} {self._name}({{}})", str(column)), self._statistic(column))
 
 
 def set_out(problem: Judging, plan: Plan) -> Steps[Layout]:
@@ -116,6 +83,7 @@ def set_out(problem: Judging, plan: Plan) -> Steps[Layout]:
     scales = problem.scale != "none" or any(
         getattr(each.settings, "scale", "none") != "none" for each in problem.candidates
     )
+    scales = scales and any(column.numeric for column in problem.rows.features)
     if fitted := ("the scaling",) * scales + ("PCA",) * any(each.reduction for each in problem.candidates):
         yield NoPeeking(fitted, problem, plan)
     return layout
@@ -128,7 +96,6 @@ class ScoreFold(Step):
     trial: Context[Trial]
     run: Context[Run]
     layout: Context[Layout]
-    brief: Context[bool]
 
     def title(self) -> str:
         return f"Train and test fold {self.fold}" if len(self.run.trials) > 1 else "Train, then test"
@@ -141,7 +108,7 @@ class ScoreFold(Step):
                 f"Train {self.run.candidate} on {rows(trial.trained_on)}, then let it predict {tested}, which it has"
                 " not seen."
                 if self.fold == 1
-                else f"Train a new model from nothing, this time without {tested}."
+                else f"Train a new model, and test it on {tested}."
             ),
             self._misses(),
             (
@@ -154,11 +121,11 @@ class ScoreFold(Step):
     def _misses(self) -> str:
         test, names = self.trial.test, self.layout.plan.named(self.trial.tested)
         if test.metric == "auc":
-            return (
-                f"Rank the test {rows_word()} by its score for {spoken(test.positive)}, and count the pairs that are in"
-                " the right order."
+            return (self.fold == 1) * (
+                f"Rank the test {rows_word()} by its score for {spoken(test.positive)}, and count the pairs of a"
+                " positive and a negative that have the positive ahead."
             )
-        if test.metric in ("mse", "r2"):
+        if test.metric in ERRORS:
             worst = max(range(len(names)), key=lambda row: abs((test.actual.number(row) - test.said[row]).f))
             if test.said[worst] == test.actual.number(worst):
                 return "It predicts exactly."
@@ -169,7 +136,7 @@ class ScoreFold(Step):
         if len(test.wrong) == 1:
             row = test.wrong[0]
             return (
-                f"It takes {rows_word(1)} {names[row]} for {spoken(test.said[row])}, but that is"
+                f"It says {spoken(test.said[row])} for {rows_word(1)} {names[row]}, whose class is really"
                 f" {spoken(test.actual.labels[row])}."
             )
         return (
@@ -180,34 +147,21 @@ class ScoreFold(Step):
 
     def working(self) -> Working:
         if self.score is not None:
-            yield calc("score", NAMES[self.trial.test.metric], self.trial.test.working(), self.score, formula=True)
+            yield self.trial.test.working(self.score)
 
     def frames(self) -> Frames:
         yield from self.layout.at(self.trial.split)
         test, names = self.trial.test, self.layout.plan.named(self.trial.tested[:WORKED])
-        if len(names) > 1 and not self.brief:
-            lines = [
-                table.row(
-                    f"row:{name}",
-                    [name, test.actual.text(row), shown(said) if isinstance(said := test.said[row], Number) else said],
-                )
-                for row, name in enumerate(names)
-            ]
-            wrong = (
-                []
-                if test.metric in ("auc", "mse", "r2")
-                else [lines[row]["id"] for row in test.wrong if row < len(lines)]
-            )
-            said_ = f"The truth and the model's answer for each test {rows_word(1)}."
-            note = f"The first {len(names)} of {len(test.said)}." * (len(test.said) > len(names))
-            yield table.Table(
-                f"test-{self.fold}",
-                f"Test {self.fold}",
-                said_,
-                [rows_word(1), "actual", "score" if test.metric == "auc" else "predicted"],
-                lines,
-                note=note,
-            ).frame(said_, rejected=wrong)
+        if len(names) == 1:
+            return
+        answers = [shown(said) if isinstance(said, Number) else said for said in test.said[:WORKED]]
+        lines = [table.row(f"row:{name}", [name, test.actual.text(i), answers[i]]) for i, name in enumerate(names)]
+        wrong = [] if test.metric in ("auc", *ERRORS) else [f"row:{names[i]}" for i in test.wrong if i < len(names)]
+        said = f"The truth and the model's answer for each test {rows_word(1)}."
+        note = f"The first {len(names)} of {len(test.said)}." * (len(test.said) > len(names))
+        headings = [rows_word(1), "actual", "score" if test.metric == "auc" else "predicted"]
+        picture = table.Table(f"test-{self.fold}", f"Test {self.fold}", said, headings, lines, note=note)
+        yield picture.frame(said + " Mistakes are marked." * bool(wrong), current=wrong)
 
 
 class MoreFolds(Step):
@@ -226,7 +180,7 @@ class MoreFolds(Step):
             "Each is tested by a new model that has not seen it.",
             bool(found)
             and (
-                f"The score is {found[0]:~} each time."
+                f"The score is {found[0]:~} {'each time' if len(found) == len(scores) else 'where it is defined'}."
                 if min(found) == max(found)
                 else f"Their scores run from {min(found):~} to {max(found):~}, and add up to {total(found):~}."
             ),
@@ -234,34 +188,53 @@ class MoreFolds(Step):
         )
 
 
-def told(run: Run, layout: Layout, *, brief: bool = False) -> Steps[None]:
-    """A step for each fold. Unless `brief`, the first holds the model's own working, where that is short."""
+def told(run: Run, layout: Layout) -> Steps[None]:
+    """A step for each fold. The first holds the model's own working, where that is short."""
 
     def folds() -> Steps[None]:
         for trial in run.trials:
-            inner = (_retold(event) for event in (() if brief else trial.events))
-            heading = ScoreFold(trial.split + 1, trial.test.score, trial, run, layout, brief)
-            yield from section(inner, heading, f"fold-{trial.split + 1}")
+            heading = ScoreFold(trial.split + 1, trial.test.score, trial, run, layout)
+            yield from section((retold(event) for event in trial.events), heading, f"fold-{trial.split + 1}")
 
-    yield from fold(
-        folds(), lambda skipped: MoreFolds(skipped.first.fold, skipped.last.fold, run), first=2 if brief else 4
-    )
+    yield from fold(folds(), lambda skipped: MoreFolds(skipped.first.fold, skipped.last.fold, run), first=4)
+
+
+def tabled(name: str, run: Run, plan: Plan) -> Frame:
+    """The folds of a run at a glance, in place of a step for each."""
+    trials, metric = run.trials[:WORKED], run.trials[0].test.metric
+    columns = {plan.unit: [str(trial.split + 1) for trial in trials]}
+    columns["tested"] = [some_rows(plan, trial.tested) for trial in trials]
+    if metric not in ("auc", *ERRORS):
+        wrong = [[trial.tested[row] for row in trial.test.wrong] for trial in trials]
+        columns["wrong"] = [some_rows(plan, chosen) if chosen else "none" for chosen in wrong]
+    if run.training is not None:
+        columns["training"] = [shown(trial.training) for trial in trials]
+    columns["validation"] = [shown(trial.test.score) for trial in trials]
+    lines = [table.row(f"fold:{cells[0]}", cells) for cells in zip(*columns.values(), strict=True)]
+    said = f"The {NAMES[metric]} of each {plan.unit}."
+    note = f"The first {len(trials)} of {len(run.trials)} folds." * (len(trials) < len(run.trials))
+    return table.Table(name, said.rstrip("."), said, list(columns), lines, note=note).frame(said)
 
 
 def judging_conventions(problem: Judging, plan: Plan) -> Conventions:
     metric = problem.measure
-    about = f" of class {problem.sought} against the rest" * (metric in ("precision", "recall", "f1", "auc"))
-    yield (
-        "metric",
-        f"The score is the {NAMES[metric]}{about}, and {direction(metric)}."
-        + " scikit-learn reports it with a minus sign." * (metric == "mse"),
-    )
+    about = f" of the class {spoken(problem.sought)} against the rest" * (metric not in ("accuracy", *ERRORS))
+    sign = " scikit-learn reports it with a minus sign." * (metric == "mse")
+    yield "metric", f"The score is the {NAMES[metric]}{about}, and {direction(metric)}.{sign}"
     yield from plan.conventions()
+    if problem.scale != "none":
+        yield from scale_convention(problem.scale)
     if metric not in ("accuracy", "mse"):
-        yield (
-            "undefined",
-            "A fold whose score is 0/0 is left out of the mean."
-            + " scikit-learn would count it as 0." * (metric in ("precision", "recall", "f1")),
-        )
+        library = " scikit-learn would count it as 0." * (metric in ("precision", "recall", "f1"))
+        yield "undefined", f"A fold whose score is 0/0 is left out of the mean.{library}"
     if not problem.regresses:
-        yield "ties", f"Where a model's vote is tied, the class that comes first in its training {rows_word()} wins."
+        if is_measured(problem.rows.target):
+            yield "task", "Each distinct number in the target is taken as a class of its own."
+        yield (
+            "ties",
+            (
+                f"Where a model's vote is tied, the class that comes first in its training {rows_word()} wins."
+                f" scikit-learn"
+                " takes the first in alphabetical order."
+            ),
+        )

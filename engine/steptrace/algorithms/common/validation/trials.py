@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from steptrace.algorithms.common.components import Projection, principal_components
+from steptrace.algorithms.common.components.work import kept
 from steptrace.algorithms.common.scaling import Scaler, scaled
-from steptrace.algorithms.common.validation.problem import Candidate, Judging
-from steptrace.algorithms.common.validation.scoring import Marked, mean_of
+from steptrace.algorithms.common.validation.candidates import Candidate
+from steptrace.algorithms.common.validation.problem import Judging
+from steptrace.algorithms.common.validation.retelling import Reduce
+from steptrace.algorithms.common.validation.scoring import ERRORS, Marked, mean_of
 from steptrace.algorithms.common.validation.splits import Plan
 from steptrace.errors import InputError
+from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.maths.formula import formula
 from steptrace.maths.number import Number
 from steptrace.maths.words import plural
 from steptrace.trace.algorithm import Model
-from steptrace.trace.flow import Event, Steps
+from steptrace.trace.flow import Event, Steps, section
 
 MOST_FITS = 2_500
 MOST_ROWS = 400_000
@@ -23,8 +28,8 @@ MOST_ROWS = 400_000
 MOST_PREDICTIONS = 60_000
 MOST_STEPS = 150_000
 """The steps of all the fits, which is what sets a slow model apart from a quick one."""
-_SHORT = 30
-"""A fit of at most this many events is kept, so that it can be shown."""
+_SHOWN_EVENTS = 2_000
+"""Events times training rows: a fit that is no longer than this is kept, so that it can be shown."""
 _LESS = "Use fewer folds, rows, settings or features"
 
 
@@ -63,13 +68,23 @@ class Run:
     def scores(self) -> list[Number | None]:
         return [trial.test.score for trial in self.trials]
 
-    @property
+    @cached_property
     def mean(self) -> Number | None:
         return mean_of(self.scores)
 
-    @property
+    @cached_property
     def training(self) -> Number | None:
         return mean_of([trial.training for trial in self.trials])
+
+    @property
+    def pooled(self) -> Number | None:
+        """One score of all the folds' predictions together."""
+        tests = [trial.test for trial in self.trials]
+        numeric = tests[0].metric in ERRORS
+        actual = Column(
+            "", [cell for test in tests for cell in (test.actual.cells if numeric else test.actual.labels)], numeric
+        )
+        return replace(tests[0], actual=actual, said=[each for test in tests for each in test.said]).score
 
 
 @formula
@@ -77,10 +92,21 @@ def judged_on(train: Sequence[int], test: Sequence[int]) -> Sequence[int]:
     return test
 
 
+def _prepare(train: Dataset, scale: str, count: int | None) -> Steps[tuple[Scaler, Projection | None, Dataset]]:
+    scaler = yield from scaled(train, scale)
+    data = scaler.dataset(train)
+    if not count:
+        return scaler, None, data
+    projection = yield from principal_components(data, count)
+    return scaler, projection, projection.dataset(data)
+
+
 class Bench:
     """Runs trials for one problem, within the limits on work."""
 
-    def __init__(self, problem: Judging, plan: Plan, runs: int, at: str, predictions: int = 0) -> None:
+    def __init__(
+        self, problem: Judging, plan: Plan, runs: int, at: str, predictions: int = 0, advice: str = ""
+    ) -> None:
         self.problem, self.plan, self.at, self.metric = problem, plan, at, problem.measure
         self.fits, self._done, self._steps = runs * len(plan.tests), 0, 0
         self._rows = [problem.rows.row(row) for row in range(len(problem.rows))]
@@ -91,30 +117,33 @@ class Bench:
             (predictions, MOST_PREDICTIONS, "predictions"),
         ):
             if size > most:
-                raise InputError(f"this comes to {size:,} {what}, past the limit of {most:,}. {_LESS}", at)
+                raise InputError(f"this comes to {size:,} {what}, past the limit of {most:,}. {_LESS}{advice}", at)
 
     def _pipeline(self, candidate: Candidate, train: Dataset) -> Steps[Pipeline]:
         settings, scale, count = candidate.settings, self.problem.scale, candidate.reduction
         if scale != "none" and not count and getattr(settings, "scale", None) == "none":
             settings, scale = settings.model_copy(update={"scale": scale}), "none"
-        scaler = yield from scaled(train, scale)
-        data, projection = scaler.dataset(train), None
-        if count:
-            projection = yield from principal_components(data, count)
-            data = projection.dataset(data)
+        two_sided = len(self.plan.classes) == 2 and self.problem.sought in train.classes
+        if two_sided and getattr(settings, "positive", "") is None:  # Or it could change from fold to fold.
+            settings = settings.model_copy(update={"positive": self.problem.sought})
+        preparing = _prepare(
+            train, scale, count and min(kept(count, len(self.problem.rows.features)), len(train.features))
+        )
+        scaler, projection, data = yield from section(preparing, Reduce(), "pca") if count else preparing
         return Pipeline(train, scaler, projection, (yield from candidate.learner.fit(settings, data)))
 
     def _fitted(self, candidate: Candidate, train: Dataset) -> tuple[Pipeline, list[Event]]:
         steps, events, before = self._pipeline(candidate, train), [], self._steps
+        most = max(30, _SHOWN_EVENTS // len(train))
         try:
             while True:
                 event = next(steps)
                 self._steps += 1
-                if self._steps - before <= _SHORT:
+                if self._steps - before <= most:
                     events.append(event)
         except StopIteration as end:
             self._done += 1
-            return end.value, events if self._steps - before <= _SHORT else []
+            return end.value, events if self._steps - before <= most else []
 
     def _mark(self, pipeline: Pipeline, rows: Sequence[int], features: Sequence[int] | None) -> Marked:
         model, positive, asked = pipeline.model, self.problem.sought, [self._rows[row] for row in rows]
@@ -132,12 +161,8 @@ class Bench:
         rows, data = self.plan.train(split, size), self.problem.rows
         train = (data if features is None else data.having([data.features[place] for place in features])).take(rows)
         if (distinct := len(set(rows))) < len(rows):
-            train = replace(
-                train,
-                names=[
-                    name if i < distinct else f"{name} (copy {i - distinct + 1})" for i, name in enumerate(train.names)
-                ],
-            )
+            copies = [f"{name} (copy {count})" for count, name in enumerate(train.names[distinct:], 1)]
+            train = replace(train, names=[*train.names[:distinct], *copies], named=True)
         tested = judged_on(rows, self.plan.tests[split])
         try:
             pipeline, events = self._fitted(candidate, train)
@@ -153,6 +178,15 @@ class Bench:
                 f"{candidate.id}, trained on the {plural(len(rows), 'row')} of {self.plan.unit} {split + 1}: ",
                 advice,
             ) from None
+
+    def can_fit(self, candidate: Candidate, size: int) -> bool:
+        """Whether the first `size` training rows of every split are enough for the model."""
+        try:
+            for split in range(len(self.plan.tests)):
+                self._trial(candidate, split, size, None, 0)
+        except InputError:
+            return False
+        return True
 
     def run(
         self, candidate: Candidate, size: int | None = None, features: Sequence[int] | None = None, stride: int = 0

@@ -1,10 +1,11 @@
 """The confusion matrix, and the measures that are read from it."""
 
 from collections.abc import Iterator
+from operator import truediv
 from random import Random
 
 from steptrace.algorithms.common import rates
-from steptrace.algorithms.evaluation.confusion_matrix import steps
+from steptrace.algorithms.evaluation.confusion_matrix import classes, steps
 from steptrace.algorithms.evaluation.confusion_matrix.problem import (
     RATES,
     Problem,
@@ -14,11 +15,12 @@ from steptrace.algorithms.evaluation.confusion_matrix.problem import (
     specificity,
 )
 from steptrace.algorithms.evaluation.confusion_matrix.problem import averaged as averaged
+from steptrace.algorithms.evaluation.confusion_matrix.scene import Scene
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original
 from steptrace.maths.functions import mean
-from steptrace.maths.number import ZERO, ratio
-from steptrace.maths.words import listed, spoken
+from steptrace.maths.number import ZERO, Number, ratio
+from steptrace.maths.words import listed, ordinal, spoken
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
@@ -26,26 +28,34 @@ from steptrace.trace.flow import Steps
 
 def confusion_matrix(problem: Problem) -> Steps[Result]:
     found = problem.confusion
-    scene, own, complete = steps.Scene(found), rates_of(found.own), found.complete
+    scene, own, complete = Scene(found), rates_of(found.own), found.complete
     yield steps.CountOutcomes(*found.own, found.tn if complete else None, scene)
     accuracy = ratio(found.pooled.tp, found.size) if complete and found.size else None
     yield steps.Accuracy(accuracy, scene)
     yield steps.Precision(own.precision, scene)
     yield steps.Recall(own.recall, scene)
-    cleared = rates.defined(specificity, found.tn, found.own.fp) if complete else None
+    cleared = npv = None
     if complete:
-        yield steps.Specificity(cleared, scene)
+        cleared, npv = (
+            rates.defined(specificity, found.tn, found.own.fp),
+            rates.defined(truediv, found.tn, found.tn + found.own.fn),
+        )
+        yield steps.Specificity(cleared, scene, npv)
     weighed = rates.defined(f_beta, *found.own, problem.beta)
     yield steps.FScore(own.f1, scene, weighed, problem.beta, own)
-    measures = accuracy, own.precision, own.recall, cleared, own.f1, weighed
+    measures = accuracy, own.precision, own.recall, cleared, own.f1, weighed, _rest(accuracy), _rest(cleared), npv
     if not complete:
         return Result(*measures, {found.positive: own}, None, None, None, found.labels, None)
     per_class = {label: rates_of(counts) for label, counts in found.counts.items()}
     averages = found.average(weighted=False), rates_of(found.pooled), found.average(weighted=True)
     if found.size and len(found.labels) > 1:
-        yield steps.PerClass(per_class, scene)
-        yield steps.Averages(*averages, scene)
+        yield classes.PerClass(per_class, scene)
+        yield classes.Averages(*averages, scene)
     return Result(*measures, per_class, *averages, found.labels, found.cells)
+
+
+def _rest(share: Number | None) -> Number | None:
+    return None if share is None else 1 - share
 
 
 def conclusion(problem: Problem, result: Result) -> str:
@@ -55,12 +65,18 @@ def conclusion(problem: Problem, result: Result) -> str:
     ]
     return (
         "" if result.accuracy is None else f"Accuracy is {result.accuracy:~}. "
-    ) + f"For the class {spoken(problem.confusion.positive)}, {listed(parts)}."
+    ) + f"For the class “{problem.confusion.positive}”, {listed(parts)}."
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
     found = problem.confusion
-    yield "positive", f"The positive class is {spoken(found.positive)}."
+    said = f"The positive class is {spoken(found.positive)}."
+    if problem.matrix is not None and problem.labels is None and found.labels == ["positive", "negative"]:
+        said = (
+            f"The positive class is the {ordinal(found.labels.index(found.positive) + 1)}. scikit-learn prints the"
+            " negative one first, so give labels if the matrix came from there."
+        )
+    yield "positive", said
     turned = " The matrix was given the other way round, and has been turned." * (
         problem.matrix is not None and problem.rows == "predicted"
     )
@@ -168,7 +184,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=confusion_matrix,
-    steps=[steps],
+    steps=[steps, classes],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),

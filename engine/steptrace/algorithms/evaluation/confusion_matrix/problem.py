@@ -1,3 +1,5 @@
+"""The three ways to give a confusion matrix, and the measures of one."""
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
@@ -186,6 +188,10 @@ class Result(Record):
     specificity: Number | None
     f1: Number | None
     f_beta: Number | None
+    error_rate: Number | None
+    false_positive_rate: Number | None
+    npv: Number | None
+    """The negative predictive value."""
     per_class: dict[str, Rates]
     macro: Rates | None
     micro: Rates | None

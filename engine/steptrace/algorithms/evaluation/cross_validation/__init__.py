@@ -1,12 +1,14 @@
 """Cross-validation: a model's score on rows that it has not seen, and how much that score varies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from pydantic import Field
 
+from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.residuals import WORKED as WORKED
-from steptrace.algorithms.common.validation import split_steps, steps
+from steptrace.algorithms.common.validation import retelling, split_steps, steps
+from steptrace.algorithms.common.validation.candidates import Candidate
 from steptrace.algorithms.common.validation.examples import (
     RENTS,
     SORTED_FRUIT,
@@ -18,10 +20,10 @@ from steptrace.algorithms.common.validation.problem import Validating
 from steptrace.algorithms.common.validation.scoring import (
     NAMES,
     best_of,
+    known,
     shown,
 )
 from steptrace.algorithms.common.validation.scoring import direction as direction
-from steptrace.algorithms.common.validation.scoring import known as known
 from steptrace.algorithms.common.validation.scoring import mean_of as mean_of
 from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
 from steptrace.algorithms.common.validation.steps import mean_line as mean_line
@@ -47,7 +49,8 @@ from steptrace.maths.number import Number as Number
 from steptrace.maths.number import number as number
 from steptrace.maths.terms import named as named
 from steptrace.maths.terms import term as term
-from steptrace.maths.words import listed, plural, rows_word
+from steptrace.maths.words import listed, plural
+from steptrace.maths.words import rows_word as rows_word
 from steptrace.maths.words import sentences as sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
@@ -66,6 +69,10 @@ class Problem(Validating):
     scores: Numbers | None = Field(None, description="The score of each fold, in place of a table and a model.")
     variance: Variance = Field("population", description="Whether the spread of k scores divides by k or by k − 1.")
 
+    @property
+    def score_name(self) -> str:
+        return NAMES[self.measure] if self.scores is None else NAMES.get(self.metric or "", "score")
+
     def reading(self) -> Conventions:
         return super().reading() if self.scores is None else iter(())
 
@@ -75,63 +82,61 @@ class Result(Summary):
 
     models: list[Summary]
 
+    @classmethod
+    def of(cls, best: Summary, models: Sequence[Summary] = ()) -> "Result":
+        return cls(best.model, best.scores, best.mean, best.std, best.pooled, list(models))
+
 
 def cross_validation(problem: Problem) -> Steps[Result]:
     if problem.scores is not None:
         if problem.data is not None:
             raise InputError("give either scores, or a table and a model", "scores")
-        best = yield from summarise(None, NAMES.get(problem.metric or "", "score"), problem.scores, problem.variance)
-        return Result(None, best.scores, best.mean, best.std, [])
+        return Result.of((yield from summarise(None, problem.score_name, problem.scores, problem.variance)))
     if problem.data is None:
         raise InputError("data is missing: give a table and a model, or else the scores of the folds", "data")
-    metric, several = problem.measure, len(problem.candidates) > 1
-    bench = Bench(
-        problem, problem.plan, len(problem.candidates), "method" if problem.method == "leave-one-out" else "folds"
-    )
+    metric, candidates = problem.measure, problem.candidates
+    bench = Bench(problem, problem.plan, len(candidates), "method" if problem.method == "leave-one-out" else "folds")
     layout = yield from set_out(problem, problem.plan)
 
-    def validate(place: int) -> Steps[Summary]:
-        run = bench.run(problem.candidates[place])
-        yield from told(run, layout, brief=several)
-        return (yield from summarise(str(run.candidate), NAMES[metric], run.scores, problem.variance))
+    def validate(candidate: Candidate) -> Steps[Summary]:
+        run = bench.run(candidate)
+        yield from told(run, layout)
+        return (yield from summarise(str(candidate), NAMES[metric], run.scores, problem.variance, run.pooled))
 
-    summaries = []
-    for place in range(len(problem.candidates)):
-        one = validate(place)
-        summaries.append(
-            (
-                yield from (
-                    section(
-                        one, lambda found: ValidateModel(str(found.model), found.mean, metric), f"model-{place + 1}"
-                    )
-                    if several
-                    else one
-                )
-            )
+    if len(candidates) == 1:
+        return Result.of((yield from validate(candidates[0])))
+    summaries: list[Summary] = []
+    for place, candidate in enumerate(candidates, 1):
+        found = yield from section(
+            validate(candidate),
+            lambda found: ValidateModel(str(found.model), found.mean, metric, not summaries),
+            f"model-{place}",
         )
+        summaries.append(found)
     top = best_of([each.mean for each in summaries], metric)
-    if several:
-        yield CompareModels([str(summaries[place].model) for place in top], summaries, metric)
-    best = summaries[top[0] if top else 0]
-    return Result(best.model, best.scores, best.mean, best.std, summaries if several else [])
+    yield CompareModels([str(summaries[place].model) for place in top], summaries, metric)
+    return Result.of(summaries[top[0] if top else 0], summaries)
 
 
 def conclusion(problem: Problem, result: Result) -> str:
-    name = NAMES.get(problem.metric or "", "score") if problem.scores else NAMES[problem.measure]
+    name = problem.score_name
     if result.mean is None:
-        return f"The {name} is undefined in every fold."
-    spread = (
-        f", with a standard deviation of {result.std:~}" if result.std is not None and len(result.scores) > 1 else ""
-    )
-    lead = f"The best model is {result.model}. " * bool(result.models)
-    return f"{lead}Over {plural(len(result.scores), 'test')} the mean {name} is {result.mean:~}{spread}."
+        return f"The {name} is undefined in every test."
+    tied = len(best_of([each.mean for each in result.models], problem.measure)) > 1 if result.models else False
+    lead = f"The {'first of the best models' if tied else 'best model'} is {result.model}. " * bool(result.models)
+    if len(result.scores) == 1:
+        return f"{lead}On the one test, the {name} is {result.mean:~}."
+    spread = "" if result.std is None else f", with a standard deviation of {result.std:~}"
+    return f"{lead}Over {plural(len(known(result.scores)), 'fold')} the mean {name} is {result.mean:~}{spread}."
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.scores is None:
         yield from judging_conventions(problem, problem.plan)
-        if len(set(map(len, problem.plan.tests))) > 1:
-            yield "mean", f"Every fold counts alike in the mean, though some hold more {rows_word()}."
+    if result.pooled is not None and result.pooled != result.mean:
+        yield "mean", f"The folds' scores are averaged. Scoring all their predictions together gives {result.pooled:~}."
+    if len(result.scores) == 1:
+        return
     ours, theirs, other = ("k", "k − 1", "sample") if problem.variance == "population" else ("k − 1", "k", "population")
     second = spread_of(result.scores, other)
     differs = second is not None and second != result.std
@@ -209,12 +214,17 @@ ALGORITHM = Algorithm(
         "given-scores": {"scores": [0.8, 0.9, 0.75, 0.85, 0.7]},
         "sorted-by-class": {"data": SORTED_FRUIT, "model": _NEAREST, "folds": 3},
         "scaling-inside": {"data": SORTED_FRUIT, "model": _NEAREST, "folds": 3, "stratify": True, "scale": "min-max"},
+        "leave-one-out": {
+            "data": table_of("x, y; 1, 2; 2, 3; 4, 7"),
+            "model": {"algorithm": "linear-regression"},
+            "method": "leave-one-out",
+        },
         "two-models": {"data": STUDENTS, "models": [_NEAREST, {"algorithm": "knn", "k": 3}], "folds": 3},
     },
     problem=Problem,
     result=Result,
     work=cross_validation,
-    steps=[split_steps, steps, summary],
+    steps=[split_steps, steps, retelling.ModelStep, summary],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: bool(result.std)),

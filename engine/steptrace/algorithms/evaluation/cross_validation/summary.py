@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from steptrace.algorithms.common.residuals import WORKED
-from steptrace.algorithms.common.validation.scoring import NAMES, best_of, direction, known, mean_of, shown
+from steptrace.algorithms.common.validation.scoring import NAMES, alike, best_of, direction, known, mean_of, shown
 from steptrace.algorithms.common.validation.steps import mean_line
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
@@ -24,6 +24,8 @@ class Summary(Record):
     scores: list[Number | None]
     mean: Number | None
     std: Number | None
+    pooled: Number | None
+    """One score of all the folds' predictions together."""
 
 
 @formula
@@ -71,24 +73,29 @@ class AverageScores(Step):
     mean: Number | None
     scores: Context[Sequence[Number | None]]
     plot: Context[ScorePlot]
+    pooled: Context[Number | None]
 
     def title(self) -> str:
-        return "Average the scores"
+        return "Average the scores" if len(self.scores) > 1 else "Report the score"
 
     def text(self) -> str:
         found, name = known(self.scores), self.plot.name
         if self.mean is None:
-            return (
-                f"No fold has a defined {name}, so there is nothing to average. Use larger or stratified folds, or"
-                " another metric."
+            return sentences(
+                f"No test has a defined {name}, so there is nothing to average.",
+                (
+                    "Use larger or stratified folds, or another metric."
+                    if self.pooled is None
+                    else f"Scoring all the folds' predictions together avoids that, and gives {self.pooled:~}."
+                ),
             )
         if len(self.scores) == 1:
             return (
-                f"With a single test, its {name} of {self.mean:~} is the whole estimate. Several folds would show how"
-                " much of it is luck."
+                f"With a single test, its {name} of {self.mean:~} is the whole estimate, and it has no spread to"
+                " measure. Several folds would show how much of it is luck."
             )
         return sentences(
-            f"One fold's {name} depends on which {rows_word()} fell into it. Their mean, {self.mean:~}, is a steadier"
+            f"One fold's {name} depends on which {rows_word()} fell into it, so take the mean, {self.mean:~}, as the"
             " estimate of how the model will do on new data.",
             len(found) < len(self.scores)
             and f"It leaves out {plural(len(self.scores) - len(found), 'fold')} with no score.",
@@ -100,7 +107,7 @@ class AverageScores(Step):
         return mean_line("mean", "mean", self.scores)
 
     def frames(self) -> Frames:
-        if self.mean is not None:
+        if self.mean is not None and len(self.scores) > 1:
             yield self.plot.plot.frame(f"The scores lie round their mean of {self.mean:~}.")
 
 
@@ -124,7 +131,7 @@ class Spread(Step):
             f"The standard deviation says how far a fold's score typically lies from the mean, so report {self.mean:~}"
             f" ± {self.std:~}.",
             (
-                "Each score here is all or nothing, so the spread says little about the model."
+                "Each score here is 0 or 1, so the spread says little about the model."
                 if all(score in (0, 1) for score in found)
                 else "A model that beats this one by much less than that may only have been lucky."
             ),
@@ -134,7 +141,9 @@ class Spread(Step):
         found = known(self.plot.scores)
         squares, centre = _squares(found, self.mean), named("mean", self.mean, "mean")
         if len(found) <= WORKED:
-            yield calc("squares", "Σ(s − mean)²", total([(term(score) - centre) ** 2 for score in found]), squares)
+            yield calc(
+                "squares", "Σ(s − mean)²", total([(term(score) - centre) ** 2 for score in alike(found)]), squares
+            )
         count = named("k", len(found))
         working = deviation(
             named("Σ(s − mean)²", squares, "squares"), count - 1 if self.variance == "sample" else count
@@ -152,14 +161,15 @@ class ValidateModel(Step):
     model: str
     mean: Number | None
     metric: Context[str]
+    first: Context[bool]
 
     def title(self) -> str:
         return f"Validate {self.model}"
 
     def text(self) -> str:
-        return (
-            f"Every model meets the same splits, so that none gets an easier test. This one's mean {NAMES[self.metric]}"
-            f" is {shown(self.mean)}."
+        return sentences(
+            self.first and "Every model meets the same splits, so that none gets an easier test.",
+            f"This one's mean {NAMES[self.metric]} is {shown(self.mean)}.",
         )
 
 
@@ -189,7 +199,7 @@ class CompareModels(Step):
         verdict = (
             "so other folds could well reverse the order"
             if min(gaps) < first.std
-            else "so it is unlikely to be luck alone"
+            else "so the lead is a clear one on these folds"
         )
         return f"{said} Its lead is {min(gaps):~} and its own scores vary by {first.std:~}, {verdict}."
 
@@ -215,9 +225,11 @@ class CompareModels(Step):
         )
 
 
-def summarise(model: str | None, name: str, scores: Sequence[Number | None], variance: str) -> Steps[Summary]:
+def summarise(
+    model: str | None, name: str, scores: Sequence[Number | None], variance: str, pooled: Number | None = None
+) -> Steps[Summary]:
     plot, centre, std = ScorePlot(name, scores), mean_of(scores), spread_of(scores, variance)
-    yield AverageScores(centre, scores, plot)
+    yield AverageScores(centre, scores, plot, pooled)
     if centre is not None and std is not None and len(known(scores)) > 1:
         yield Spread(std, centre, variance, plot)
-    return Summary(model, list(scores), centre, std)
+    return Summary(model, list(scores), centre, std, pooled)

@@ -9,6 +9,7 @@ from pydantic import Field
 from steptrace.algorithms.common.rates import area, auc, place_of, sweep
 from steptrace.algorithms.evaluation._labels import Labels, spelt_alike
 from steptrace.algorithms.evaluation.roc import steps
+from steptrace.algorithms.evaluation.roc.scene import Scene
 from steptrace.inputs import problem as base
 from steptrace.inputs.fields import Label, Numbers, same_length
 from steptrace.inputs.labels import find, positive_class
@@ -49,7 +50,7 @@ class Result(Record):
 def roc(problem: Problem) -> Steps[Result]:
     same_length("actual", problem.actual, "scores", problem.scores)
     cuts = sweep([label == problem.sought for label in problem.labels], problem.scores)
-    scene, last = steps.Scene(cuts, problem.sought), cuts[-1]
+    scene, last = Scene(cuts, problem.sought), cuts[-1]
     yield steps.SortScores(last.tp, last.fp, scene)
     if (found := auc(cuts)) is None:
         return Result(None, [], [])

@@ -1,78 +1,18 @@
+"""Explains the sweep of the threshold, and the area that it leaves."""
+
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby, pairwise
 
-from steptrace.algorithms.common.rates import Cut, area, pairs, place_of
+from steptrace.algorithms.common.rates import area, pairs, place_of
 from steptrace.algorithms.common.residuals import WORKED
+from steptrace.algorithms.evaluation.roc.scene import Scene
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import total
 from steptrace.maths.number import HALF, Number, ratio
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import plural, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
-from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.picture import Json
-from steptrace.trace.views.plot import Plot
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    cuts: Sequence[Cut]
-    positive: str
-
-    @property
-    def last(self) -> Cut:
-        return self.cuts[-1]
-
-    def path(self, end: int) -> tuple[list[float], list[float]]:
-        """The corners of the curve, up to one cut."""
-        cuts = self.cuts[: end + 1]
-        bends = [
-            b
-            for a, b, c in zip(cuts, cuts[1:], cuts[2:], strict=False)
-            if (b.tp - a.tp) * (c.fp - b.fp) != (c.tp - b.tp) * (b.fp - a.fp)
-        ]
-        corners = [cuts[0], *bends, cuts[-1]]
-        return [round(cut.fp / self.last.fp, 5) for cut in corners], [
-            round(cut.tp / self.last.tp, 5) for cut in corners
-        ]
-
-    def so_far(self, end: int) -> list[Json]:
-        x, y = self.path(end)
-        return [marks.curve("curve", x, y), marks.points("head", ["now"], x[-1:], y[-1:])]
-
-    @cached_property
-    def plot(self) -> Plot:
-        said = "The true positive rate against the false positive rate. The dashed diagonal is guessing."
-        chance = marks.line("chance", (0, 0), (1, 1), dashed=True, role="muted")
-        return Plot(
-            "roc",
-            "ROC curve",
-            said,
-            Axis("false positive rate", -0.04, 1.04),
-            Axis("true positive rate", -0.04, 1.04),
-            [chance],
-            height=360,
-        )
-
-    @cached_property
-    def table(self) -> table.Table:
-        shown = list(pairwise(self.cuts[: table.MOST_ROWS + 1]))
-        lines = [
-            table.row(f"cut:{i}", [b.threshold, b.tp - a.tp, b.fp - a.fp, b.tp, b.fp])
-            for i, (a, b) in enumerate(shown, 1)
-        ]
-        note = f"The highest {len(lines)} of {len(self.cuts) - 1} scores." * (len(lines) < len(self.cuts) - 1)
-        return table.Table(
-            "scores",
-            "Highest score first",
-            "Each distinct score, what has it, and the running counts.",
-            ["score", "positives", "negatives", "TP so far", "FP so far"],
-            lines,
-            note=note,
-        )
+from steptrace.trace.views import marks
 
 
 class SortScores(Step):
@@ -127,14 +67,18 @@ class Threshold(Step):
                 f"This score is shared by {plural(up, 'positive')} and {plural(right, 'negative')}. No threshold can"
                 " part them, so the curve moves diagonally"
             )
+        elif up:
+            move = f"That finds {plural(up, 'positive')} and raises no new false alarm, so the curve goes up"
         else:
-            move = (
-                f"That finds {plural(up, 'more positive')} at no cost, so the curve goes up"
-                if up
-                else f"That only adds {plural(right, 'false alarm')}, so the curve goes right"
-            )
+            move = f"That finds nothing new, and adds {plural(right, 'false alarm')}, so the curve goes right"
+        passed = self.scene.last.tp - self.scene.cuts[self.place].tp
         return sentences(
             f"{move}, to ({self.fpr}, {self.tpr}).",
+            self.place == 1
+            and "Its height is the true positive rate (TPR), the share of the P positives found. Its distance across"
+            " is the false positive rate (FPR), the share of the N negatives wrongly flagged.",
+            bool(right and passed) and f"That leaves {plural(passed, 'positive')} ranked below a negative.",
+            self.place == len(self.scene.cuts) - 1 and "Everything is now called positive, which ends every ROC curve.",
             bool(up)
             and self.tpr == 1
             and self.fpr < 1
@@ -187,25 +131,22 @@ class Area(Step):
         (ahead, level), last = pairs(self.scene.cuts), self.scene.last
         return sentences(
             "Each move to the right sweeps out a strip, as high as the share of positives found by then.",
-            f"So the area is also the chance that a random positive outscores a random negative. That holds for {ahead}"
-            f" of the {plural(last.tp * last.fp, 'pair')}"
-            + (f", and a further {level} tied, counting half." if level else "."),
-            (
-                "An area of 1 is perfect: some threshold parts the classes completely."
-                if self.auc == 1
-                else (
-                    f"At {self.auc:~}, the ranking is better than guessing, which gives 0.5."
-                    if self.auc > HALF
-                    else (
-                        "An area of 0.5 is just what guessing gives."
-                        if self.auc == HALF
-                        else (
-                            f"At {self.auc:~}, the ranking is worse than guessing. Reversed, it would give"
-                            f" {1 - self.auc:~}, so check which class is positive."
-                        )
-                    )
-                )
-            ),
+            "So the area is also the chance that a random positive outscores a random negative. The positive is ahead"
+            f" in {ahead} of the {plural(last.tp * last.fp, 'pair')}"
+            + (f", and tied in {level}. A tie counts half." if level else "."),
+            self._verdict(),
+        )
+
+    def _verdict(self) -> str:
+        if self.auc == 1:
+            return "An area of 1 is perfect: some threshold parts the classes completely."
+        if self.auc == HALF:
+            return "An area of 0.5 is just what guessing gives."
+        if self.auc > HALF:
+            return f"At {self.auc:~}, the ranking is better than guessing, which gives 0.5."
+        return (
+            f"At {self.auc:~}, the ranking is worse than guessing. Reversed, it would give {1 - self.auc:~}, so check"
+            " which class is positive."
         )
 
     def working(self) -> Working:
@@ -231,7 +172,11 @@ class Area(Step):
         x, y = self.scene.path(len(self.scene.cuts) - 1)
         yield self.scene.plot.frame(
             f"The area under the whole curve is {self.auc:~}.",
-            add=[marks.polygon("area", [*x, 1], [*y, 0]), marks.curve("curve", x, y)],
+            add=[
+                marks.polygon("area", [*x, 1], [*y, 0]),
+                marks.curve("curve", x, y),
+                *self.scene.stops(len(self.scene.cuts) - 1),
+            ],
         )
 
 
@@ -248,8 +193,8 @@ class BestThreshold(Step):
         cut, last = self.scene.cuts[self.places[0]], self.scene.last
         return sentences(
             "The area judges the ranking, but using the model takes one threshold. If both rates matter equally, take"
-            " the point furthest above the diagonal.",
-            f"That is at {self.threshold}, which flags {rows(cut.tp + cut.fp)}: {cut.tp} of the"
+            " the point furthest above the diagonal. That height is called Youden's J.",
+            f"It is greatest at {self.threshold}, which flags {rows(cut.tp + cut.fp)}: {cut.tp} of the"
             f" {plural(last.tp, 'positive')}, with {plural(cut.fp, 'false alarm')}.",
             len(self.places) > 1 and f"It ties with {plural(len(self.places) - 1, 'lower threshold')}.",
             cut.tp < last.tp and "If a miss costs more than a false alarm, go lower.",

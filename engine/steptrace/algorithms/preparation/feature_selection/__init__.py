@@ -2,73 +2,53 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Annotated, Literal
 
-from pydantic import Field
-
-from steptrace import limits
+from steptrace import limits as limits
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.validation import split_steps
+from steptrace.algorithms.common.validation import retelling, split_steps
 from steptrace.algorithms.common.validation import steps as trial_steps
 from steptrace.algorithms.common.validation.examples import wrong_direction
-from steptrace.algorithms.common.validation.problem import Judging
-from steptrace.algorithms.common.validation.scoring import NAMES, best_of, merit, shown
-from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
-from steptrace.algorithms.common.validation.trials import Bench
+from steptrace.algorithms.common.validation.problem import Judging as Judging
+from steptrace.algorithms.common.validation.scoring import NAMES, shown
+from steptrace.algorithms.common.validation.scoring import best_of as best_of
+from steptrace.algorithms.common.validation.scoring import merit as merit
+from steptrace.algorithms.common.validation.splits import Method as Method
+from steptrace.algorithms.common.validation.splits import Plan as Plan
+from steptrace.algorithms.common.validation.steps import judging_conventions
+from steptrace.algorithms.common.validation.steps import set_out as set_out
+from steptrace.algorithms.common.validation.steps import told as told
+from steptrace.algorithms.common.validation.trials import Bench as Bench
 from steptrace.algorithms.preparation.feature_selection import steps
+from steptrace.algorithms.preparation.feature_selection.problem import Problem, Result
+from steptrace.algorithms.preparation.feature_selection.search import Search
 from steptrace.algorithms.preparation.feature_selection.steps import (
     Filter,
-    MoreTries,
-    Round,
-    Selected,
-    TryFeatures,
     Variances,
     names,
     variance_of,
 )
+from steptrace.algorithms.preparation.feature_selection.steps import MoreTries as MoreTries
+from steptrace.algorithms.preparation.feature_selection.steps import Round as Round
+from steptrace.algorithms.preparation.feature_selection.steps import Selected as Selected
+from steptrace.algorithms.preparation.feature_selection.steps import TryFeatures as TryFeatures
 from steptrace.errors import InputError
-from steptrace.inputs.fields import NonNegative, Variance, between
+from steptrace.inputs.fields import NonNegative as NonNegative
+from steptrace.inputs.fields import Variance as Variance
+from steptrace.inputs.fields import between as between
 from steptrace.inputs.problem import Conventions
-from steptrace.inputs.reading import Needs
-from steptrace.inputs.table import Table
+from steptrace.inputs.reading import Needs as Needs
+from steptrace.inputs.table import Table as Table
 from steptrace.maths.functions import sqrt
-from steptrace.maths.number import ZERO, Number, number
+from steptrace.maths.number import ZERO, number
+from steptrace.maths.number import Number as Number
 from steptrace.maths.words import plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps, answer, each, fold, section
-from steptrace.trace.step import Record
-
-
-class Problem(Judging):
-    data: Table
-    method: Literal["variance", "forward", "backward"] | None = Field(
-        None, description="By default, forward if there is a model, and else variance."
-    )
-    threshold: NonNegative | None = Field(
-        None,
-        description=(
-            "The variance that a feature must exceed. In a search with no keep, the gain that an addition must exceed,"
-            " or the loss that a removal may cost."
-        ),
-    )
-    keep: Annotated[int, between(1, limits.COLUMNS)] | None = Field(None, description="How many features to keep.")
-    variance: Variance = Field("population", description="Whether a variance divides by n or by n − 1.")
-
-    @property
-    def way(self) -> str:
-        return self.method or ("variance" if self.model is None else "forward")
-
-    def needs(self) -> Needs:
-        return Needs(features="numbers") if self.way == "variance" else super().needs()
-
-
-class Result(Record):
-    selected: list[str]
-    order: list[str]
-    """The features that a search added or removed, in turn."""
-    score: Number | None
-    variances: dict[str, Number] | None
+from steptrace.trace.flow import Steps, answer
+from steptrace.trace.flow import each as each
+from steptrace.trace.flow import fold as fold
+from steptrace.trace.flow import section as section
+from steptrace.trace.step import Record as Record
 
 
 def by_variance(problem: Problem) -> Steps[Result]:
@@ -84,84 +64,6 @@ def by_variance(problem: Problem) -> Steps[Result]:
     selected = [name for name in variances if name in top and (threshold is None or variances[name] > threshold)]
     yield Filter(selected, threshold, variances, problem.keep)
     return Result(selected, [], None, variances)
-
-
-class Search:
-    """Greedy, in either direction: each round toggles the one feature that gives the best score."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.forward, self.metric = problem, problem.way == "forward", problem.measure
-        self.names = [column.name for column in problem.rows.features]
-        size = len(self.names)
-        self.goal = problem.keep or (size if self.forward else 1)
-        rounds = self.goal if self.forward else size - self.goal
-        self.bench = Bench(
-            problem, problem.planned("k-fold"), sum(range(size - rounds + 1, size + 1)) + (not self.forward), "keep"
-        )
-        self.held = set() if self.forward else set(range(size))
-        self.score: Number | None = None
-        self.order: list[str] = []
-        self.tried = 0
-
-    def named(self, features: set[int]) -> list[str]:
-        return [self.names[place] for place in sorted(features)]
-
-    def _try(self, features: set[int], key: str | tuple[str, str]) -> Steps[Number | None]:
-        run = self.bench.run(self.problem.candidates[0], features=sorted(features))
-        self.tried += 1
-        heading = TryFeatures(self.named(features), run.mean, run, key == "all")
-        yield from section(told(run, self.layout) if self.tried == 1 else each(), heading, key)
-        return heading.score
-
-    def _tries(self, options: list[int]) -> Steps[list[Number | None]]:
-        scores = []
-        for place in options:
-            scores.append((yield from self._try(self.held ^ {place}, ("try", self.names[place]))))
-        return scores
-
-    def _round(self) -> Steps[Round]:
-        options = [place for place in range(len(self.names)) if (place in self.held) != self.forward]
-        scores = yield from fold(self._tries(options), lambda run: MoreTries(run.size, "subsets"), first=5)
-        top = best_of(scores, self.metric)
-        if not top or (score := scores[top[0]]) is None:
-            raise InputError(
-                f"no feature can be chosen, as {NAMES[self.metric]} is undefined in every fold. Use fewer or stratified"
-                " folds, or another metric",
-                "metric",
-            )
-        gain = None if self.score is None else merit(score, self.metric) - merit(self.score, self.metric)
-        margin = self.problem.threshold or ZERO
-        taken = self.problem.keep is not None or gain is None or (gain > margin if self.forward else gain >= -margin)
-        tried = [self.names[place] for place in options]
-        worse = self.problem.keep is not None and gain is not None and gain < 0
-        found = Round(
-            len(self.order) + 1,
-            dict(zip(tried, scores, strict=True)),
-            [tried[i] for i in top],
-            taken,
-            self.score,
-            self.named(self.held),
-            self.forward,
-            self.metric,
-            worse,
-        )
-        if taken:
-            self.held, self.score = self.held ^ {options[top[0]]}, score
-            self.order.append(found.best[0])
-        return found
-
-    def _rounds(self) -> Steps[None]:
-        while len(self.held) != self.goal:
-            if not (yield from section(self._round(), lambda found: found, f"round-{len(self.order) + 1}")).taken:
-                return
-
-    def run(self) -> Steps[Result]:
-        self.layout = yield from set_out(self.problem, self.bench.plan)
-        if not self.forward:
-            self.score = yield from self._try(self.held, "all")
-        yield from fold(self._rounds(), lambda run: MoreTries(run.size, "rounds"), first=5)
-        yield Selected(self.named(self.held), self.tried, len(self.names))
-        return Result(self.named(self.held), self.order, self.score, None)
 
 
 def feature_selection(problem: Problem) -> Steps[Result]:
@@ -184,21 +86,11 @@ def _other_variance(problem: Problem) -> dict[str, str]:
 
 def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.way != "variance":
-        yield from judging_conventions(problem, problem.planned("k-fold"))
-        rule = (
-            "when no addition improves the score"
-            if problem.way == "forward"
-            else "when every removal makes the score worse"
-        )
-        yield (
-            "stop",
-            f"The search is {problem.way}, and stops "
-            + (
-                f"at {plural(problem.keep, 'feature')}."
-                if problem.keep
-                else rule + f" by more than {problem.threshold}" * bool(problem.threshold) + "."
-            ),
-        )
+        yield from judging_conventions(problem, problem.plan)
+        change = "no addition improves" if problem.way == "forward" else "every removal worsens"
+        rule = f"when {change} the score" + f" by more than {problem.threshold}" * bool(problem.threshold)
+        end = f"at {plural(problem.keep, 'feature')}" if problem.keep else rule
+        yield "stop", f"The search is {problem.way}, and stops {end}. It never ends with no features."
         return
     ours, theirs = ("n", "n − 1") if problem.variance == "population" else ("n − 1", "n")
     other = (
@@ -274,9 +166,9 @@ MISTAKES: list[Mistake[Problem]] = [
     wrong_direction("round"),
 ]
 _FLATS = table_of("""
-    area, rooms, floor, rent
-    4, 2, 3, 11; 9, 4, 1, 19; 6, 3, 5, 17; 3, 1, 2, 8
-    8, 4, 4, 20; 5, 2, 1, 11; 7, 3, 2, 16; 2, 1, 4, 8
+    area, door, floor, rent
+    4, 7, 3, 11; 9, 2, 1, 19; 6, 9, 5, 18; 3, 4, 2, 8
+    8, 5, 4, 20; 5, 8, 1, 11; 7, 1, 2, 15; 2, 3, 4, 7
 """)
 _SEARCH = {"data": _FLATS, "model": {"algorithm": "linear-regression"}, "folds": 4}
 
@@ -302,7 +194,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=feature_selection,
-    steps=[split_steps, trial_steps, steps],
+    steps=[split_steps, trial_steps, retelling.ModelStep, steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits, unordered=("selected",)),

@@ -1,16 +1,16 @@
 from collections.abc import Sequence
 
-from steptrace.algorithms.common.residuals import WORKED
-from steptrace.algorithms.common.validation.scoring import NAMES, direction, shown
+from steptrace.algorithms.common.residuals import WORKED, cancels, summed
+from steptrace.algorithms.common.validation.scoring import NAMES, best_of, direction, shown
 from steptrace.algorithms.common.validation.steps import mean_line
 from steptrace.algorithms.common.validation.trials import Run
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V
+from steptrace.maths.functions import V, mean, total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import named
+from steptrace.maths.terms import named, term, terms
 from steptrace.maths.words import column_name, listed, plural, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
@@ -50,20 +50,21 @@ class Variances(Step):
         return sentences(
             f"A feature that hardly changes cannot tell one {rows_word(1)} from another. Variance measures that change:"
             " the mean squared distance from the feature's own mean.",
+            self.sample and "As this is a sample variance, divide by n − 1 in place of n.",
             bool(flat) and f"Nothing varies at all in {names(flat)}.",
         )
 
     def working(self) -> Working:
         size = named("n", len(self.data))
         for column in self.data.features[:WORKED]:
-            working = variance_of(named("Σ(x − μ)²", column.scatter(column)), size - 1 if self.sample else size)
-            yield calc(
-                ("variance", column.name),
-                Name("Var({})", str(column)),
-                working,
-                self.variances[column.name],
-                formula=True,
-            )
+            few = len(column) <= WORKED and not cancels(column.scatter(column), *column.extremes)
+            squares = named("Σ(x − μ)²", column.scatter(column))
+            if few:
+                key = ("mean", column.name)
+                yield summed(key, Name("μ({})", str(column)), mean(terms(column.numbers)), column.mean, *column.numbers)
+                squares = total([(term(x) - named("μ", column.mean, key)) ** 2 for x in column.numbers])
+            working, value = variance_of(squares, size - 1 if self.sample else size), self.variances[column.name]
+            yield calc(("variance", column.name), Name("Var({})", str(column)), working, value, formula=not few)
 
 
 class Filter(Step):
@@ -86,7 +87,7 @@ class Filter(Step):
         )
         return sentences(
             f"A feature stays if its variance is {listed(rule)}.",
-            f"That keeps {names(self.selected)} and drops {names(dropped)}.",
+            f"That keeps {names(self.selected)}, and drops {names(dropped)}.",
             bool(level) and f"Being exactly at the threshold is not enough for {names(level)}.",
             bool(tied) and f"There is a tie for the last place, which {names(tied)} lost by coming later.",
             "This test never looks at the target, and it depends on units: the same lengths in millimetres would have a"
@@ -118,10 +119,8 @@ class TryFeatures(Step):
         return "Score all the features together" if self.baseline else f"Try {names(self.features)}"
 
     def text(self) -> str:
-        said = (
-            f"Validating {self.run.candidate} on {names(self.features)} gives a mean"
-            f" {NAMES[self.run.trials[0].test.metric]} of {shown(self.score)}."
-        )
+        name = NAMES[self.run.trials[0].test.metric]
+        said = f"With {names(self.features)}, the mean {name} of {self.run.candidate} is {shown(self.score)}."
         return said + " Each removal is measured against this." * self.baseline
 
     def working(self) -> Working:
@@ -145,6 +144,12 @@ class Round(Step):
             f"{'add' if self.forward else 'remove'} {column_name(self.best[0])}" if self.taken else "stop"
         )
 
+    def _shortfall(self) -> str:
+        if not self.forward:
+            return "Even that loses too much"
+        gained = best_of([self.before, self.scores[self.best[0]]], self.metric) == [1]
+        return "That gain does not pass the threshold" if gained else "That is no improvement"
+
     def text(self) -> str:
         best, score = column_name(self.best[0]), self.scores[self.best[0]]
         if self.forward:
@@ -162,13 +167,10 @@ class Round(Step):
             tried,
             f"The best {NAMES[self.metric]} is {shown(score)}, {'with' if self.forward else 'without'} {best}"
             + ("." if self.before is None else f", against {self.before:~} before."),
-            len(self.best) > 1 and f"It ties with {names(self.best[1:])}, and the first in column order is taken.",
-            not self.taken
-            and (
-                "That is not enough of a gain, so the search ends."
-                if self.forward
-                else "Even that loses too much, so the search ends."
-            ),
+            len(self.best) > 1
+            and f"It ties with {names(self.best[1:])}" + ", and the first in column order is taken" * self.taken + ".",
+            not self.taken and f"{self._shortfall()}, so the search ends.",
+            self.taken and not self.forward and score == self.before and "Nothing is lost, so the simpler model wins.",
             self.taken and self.worse and "The score gets worse, but keep asks for this step.",
         )
 
@@ -200,16 +202,18 @@ class Selected(Step):
     selected: list[str]
     tried: int
     features: Context[int]
+    perfect: Context[bool]
 
     def title(self) -> str:
         return "Give the selection"
 
     def text(self) -> str:
+        subsets = f"{2**self.features - 1:,}" if self.features < 40 else "a vast number"
         return sentences(
             f"The search ends with {names(self.selected)}.",
             self.tried < 2**self.features - 1
-            and f"It scored {plural(self.tried, 'subset')} out of"
-            f" {f'{2**self.features - 1:,}' if self.features < 40 else 'a vast number'}"
-            " and never undid a choice, so a better one may exist.",
+            and not self.perfect
+            and f"It scored {plural(self.tried, 'subset')} out of {subsets} and never undid a choice, so a better one"
+            f" may exist.",
             f"These same tests chose the features, so judge the final model on fresh {rows_word()}.",
         )

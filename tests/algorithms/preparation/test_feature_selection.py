@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.model_selection import KFold
+
+import steptrace
+from tests.conformance.checks import assert_sound, result_of
+from tests.samples._models import CLASSIFIERS, REGRESSORS, measured
+
+ID = "feature-selection"
+
+
+@pytest.mark.parametrize(("seed", "twins"), list(enumerate(CLASSIFIERS + REGRESSORS[:4])))
+def test_a_search_agrees_with_scikit_learn(seed, twins):
+    (model, twin), classes, method = twins, seed < len(CLASSIFIERS), ("forward", "backward")[seed % 2]
+    data, x, y = measured(seed, classes, size=16)
+    scoring = "accuracy" if classes else "neg_mean_squared_error"
+    search = SequentialFeatureSelector(twin, n_features_to_select=2, direction=method, cv=KFold(2), scoring=scoring)
+    result = result_of(ID, {"data": data, "model": model, "method": method, "keep": 2, "folds": 2})
+    assert result["selected"] == np.array(data["columns"][:-1])[search.fit(x, y).get_support()].tolist()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_variance_filter_agrees_with_numpy(seed):
+    x = np.random.default_rng(seed).integers(0, [1, 2, 3, 9], size=(4 * (1 + seed), 4))
+    data = {"columns": [*"abcdy"], "rows": [[*row, "same"] for row in x.tolist()]}
+    input = {"data": data, "threshold": 0.25, "variance": ("population", "sample")[seed % 2]}
+    variances, result = x.var(0, ddof=seed % 2), result_of(ID, input)
+    assert list(result["variances"].values()) == pytest.approx(variances)
+    assert result["selected"] == [name for name, each in zip("abcd", variances, strict=True) if each > 0.25 + 1e-9]
+    assert_sound(ID, input)
+
+
+@pytest.mark.parametrize("method", ["forward", "backward"])
+def test_without_keep_a_feature_that_adds_nothing_is_left_out(method):
+    data = {"columns": ["noise", "x", "y"], "rows": [[x * x % 5, x, 2 * x] for x in (3, 1, 4, 7, 5, 9)]}
+    input = {"data": data, "model": {"algorithm": "linear-regression"}, "method": method, "split": "leave-one-out"}
+    trace = assert_sound(ID, input)
+    assert trace["result"]["selected"] == ["x"]
+    assert "a better one" not in trace["steps"][-1]["text"]
+
+
+def test_more_features_than_there_are_cannot_be_kept():
+    with pytest.raises(steptrace.InputError, match="only 3 features"):
+        steptrace.run(ID, {"data": measured(0, True)[0], "keep": 4})

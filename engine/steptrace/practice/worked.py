@@ -27,7 +27,7 @@ from steptrace.trace.solve import solve, styled
 
 _OPTIONS = Options.model_construct(math=())
 _MOST_PATHS = 5_000
-_COUNTING = ("Add", "Subtract", "Multiply", "Beside", "Negate", "Named", "List", "Floor", "Ceil")
+_COUNTING = ("Add", "Subtract", "Multiply", "Beside", "Negate", "Named", "List")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ class Quantity:
 
 
 def _counting(shape: Shape) -> bool:
-    return not isinstance(shape, tuple) or (shape[0] in _COUNTING and all(map(_counting, shape[1:])))
+    if not isinstance(shape, tuple) or shape[0] in ("Floor", "Ceil"):
+        return True
+    return shape[0] in _COUNTING and all(map(_counting, shape[1:]))
 
 
 def shaped(raw: Any, like: Value) -> Value:

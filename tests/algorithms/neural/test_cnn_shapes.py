@@ -65,3 +65,7 @@ def test_flat_and_tiny_inputs(shape, total):
 def test_refusals(layers, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("cnn-shapes", {"shape": [5, 5, 1], "layers": layers})
+
+
+def test_a_size_is_asked_for_as_a_whole_number():
+    assert "round" not in steptrace.problem("cnn-shapes", seed=1)["questions"][0]["prompt"]

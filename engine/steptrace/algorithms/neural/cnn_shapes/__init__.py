@@ -148,7 +148,7 @@ def draft(random: Random) -> Draft:
     side, filters, size = random.choice((8, 12, 16, 20)), random.choice((4, 5, 8, 10)), random.choice((3, 5))
     stride, padding, units = random.choice((1, 1, 2)), random.choice((0, 1, 2)), random.choice((2, 5, 10))
     statement = (
-        f"A {side} × {side} image with 3 channels goes through {filters} filters of {size} × {size} with stride"
+        f"An image of {side} × {side} with 3 channels goes through {filters} filters of {size} × {size} with stride"
         f" {stride} and padding {padding}, then 2 × 2 pooling with stride 2, then a dense layer of {units} units. Every"
         " filter and unit has a bias. Round sizes down, and find each layer's shape and parameters."
     )

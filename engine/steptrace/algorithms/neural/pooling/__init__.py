@@ -105,7 +105,7 @@ def draft(random: Random) -> Draft:
     image = [[random.randint(0, 9) for _ in range(side)] for _ in range(side)]
     statement = (
         f"Apply {mode} pooling to the {side} × {side} image, with a 2 × 2 window, stride {stride} and"
-        f" {'padding 1' if padding else 'no padding'}. Drop any window that does not fit."
+        f" {'a border of padding 1 wide' if padding else 'no padding'}. Drop any window that does not fit."
     )
     return Draft(statement, {"image": image, "size": 2, "stride": stride, "padding": padding, "mode": mode})
 
@@ -141,7 +141,7 @@ ALGORITHM = Algorithm(
     examples={
         "max": {"image": _IMAGE},
         "average": {"image": _IMAGE, "mode": "average"},
-        "overlapping": {"image": _IMAGE, "size": 3, "stride": 1},
+        "overlapping": {"image": [[1, 5, 2], [4, 3, 0], [7, 2, 8]], "stride": 1},
         "edge-left-over": {"image": [[1, 4, 2, 3, 9], [2, 0, 5, 1, 9], [9, 9, 9, 9, 9]]},
         "negative-and-padded": {"image": [[-3, -1], [-4, 2]], "padding": 1},
     },

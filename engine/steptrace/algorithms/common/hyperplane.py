@@ -31,10 +31,25 @@ def hinge(margin: V) -> V:
     return at_least(ZERO, 1 - margin)
 
 
+def place_of(margin: Number) -> str:
+    """Where a row lies, from its y(w·x + b)."""
+    if margin >= 1:
+        return "on an edge" if margin == 1 else "beyond the margin"
+    return "inside the margin" if margin > 0 else "on the wrong side" if margin else "on the boundary"
+
+
 def equation(w: Sequence[Number], b: Number, features: Sequence[str | Name], level: int = 0) -> Term:
     """w·x + b = level, as algebra is written."""
     unknowns = [unknown(name if isinstance(name, Name) else Name("{}", name)) for name in features]
     return relation(combination([*zip(w, unknowns, strict=True), (b, None)]), "=", level)
+
+
+def across(w: Sequence[Number], b: Number, near: Sequence[float], width: Number) -> list[Mark]:
+    """An arrow from one edge of the margin to the other, on the perpendicular through `near`."""
+    (p, q), (x, y) = (*(weight.f for weight in w), 0.0)[:2], (*near, 0.0)[:2]
+    moves = [(level - b.f - p * x - q * y) / (p * p + q * q) for level in (-1, 1)]
+    start, end = ((x + p * move, y + q * move) for move in moves)
+    return [marks.arrow("margin", start, end, role="current"), marks.label("margin:label", end, f"margin {width}")]
 
 
 def street(w: Sequence[Number], b: Number, id: str = "boundary") -> list[Mark]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from steptrace.inputs.dataset import Dataset
+from steptrace.maths.words import listed
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.marks import Mark
@@ -19,6 +20,11 @@ def row_id(data: Dataset, index: int) -> str:
 
 def row_ids(data: Dataset, rows: Sequence[int] | None = None) -> list[str]:
     return ["row:" + name for name in (data.names if rows is None else [data.names[row] for row in rows])]
+
+
+def called(data: Dataset, rows: Sequence[int]) -> str:
+    """Some rows in a sentence. Only those that are listed are worded."""
+    return listed([*map(data.called, rows[:6]), *rows[6:]])
 
 
 def drawn_classes(data: Dataset) -> tuple[str, ...]:

@@ -3,51 +3,24 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace import limits as limits
 from steptrace.algorithms.classifiers._kernels import (
     MOST_FEATURES,
     KernelSettings,
     gaussian,
     polynomial,
 )
-from steptrace.algorithms.classifiers._kernels import Monomial as Monomial
 from steptrace.algorithms.classifiers.kernel.problem import Problem, Result
 from steptrace.algorithms.classifiers.kernel.steps import ApplyKernel, Compare, DotFeatures, MapFeatures
 from steptrace.algorithms.common.distance import squared_distance
 from steptrace.errors import InputError
-from steptrace.inputs.fields import Num as Num
 from steptrace.inputs.fields import same_length
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.calculation import calc as calc
-from steptrace.maths.calculation import statement as statement
 from steptrace.maths.calculation import text_of
 from steptrace.maths.formula import original
 from steptrace.maths.functions import dot, exp, sqrt
-from steptrace.maths.functions import total as total
-from steptrace.maths.linear import Vector as Vector
-from steptrace.maths.names import sub as sub
-from steptrace.maths.number import Number as Number
-from steptrace.maths.terms import Term as Term
-from steptrace.maths.terms import combination as combination
-from steptrace.maths.terms import named as named
-from steptrace.maths.terms import node as node
-from steptrace.maths.terms import term as term
-from steptrace.maths.terms import terms as terms
-from steptrace.maths.terms import unknown as unknown
-from steptrace.maths.words import plural as plural
-from steptrace.maths.words import sentences as sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
-from steptrace.trace.step import Context as Context
-from steptrace.trace.step import Frames as Frames
-from steptrace.trace.step import Record as Record
-from steptrace.trace.step import Step as Step
-from steptrace.trace.step import Working as Working
-from steptrace.trace.views import marks as marks
-from steptrace.trace.views import table as table
-from steptrace.trace.views.axes import Axis as Axis
-from steptrace.trace.views.plot import Plot as Plot
 
 
 def kernel_value(problem: Problem) -> Steps[Result]:

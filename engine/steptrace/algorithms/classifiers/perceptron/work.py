@@ -44,15 +44,13 @@ def _visits(scene: Scene, number: int, state: State, slips: Sequence[Slip]) -> S
 
 
 def _hopeless(scene: Scene) -> bool:
-    from steptrace.algorithms.classifiers.svm import machine, problem
+    from steptrace.algorithms.classifiers.svm import problem, solver, task
 
     trainer = scene.trainer
     if not trainer.settings.fit_bias or len(set(trainer.signs)) < 2:
         return False
-    return (
-        machine.Task(problem.Settings.model_validate({}), scene.plane.original, Scaler({}), scene.sides).separable()
-        is False
-    )
+    hard = task.Task(problem.Settings.model_validate({}), scene.plane.original, Scaler({}), scene.sides)
+    return solver.is_separable(hard) is False
 
 
 def passes(scene: Scene) -> Steps[Finish]:

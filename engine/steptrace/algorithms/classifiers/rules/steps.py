@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from steptrace.algorithms.classifiers.rules.problem import Rule, RuleList
-from steptrace.algorithms.common.scatter import data_table, row_ids
+from steptrace.algorithms.common.scatter import called, data_table, row_ids
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
@@ -31,7 +31,7 @@ class Scene:
         return data_table(self.data, f"The known {rows_word()}.")
 
     def called(self, places: Sequence[int]) -> str:
-        return listed([*map(self.data.called, places[:6]), *places[6:]])
+        return called(self.data, places)
 
     def frame(self, said: str, right: Sequence[int], wrong: Sequence[int]) -> Frame:
         good, bad = (row_ids(self.data, [row for row in each if row < table.MOST_ROWS]) for each in (right, wrong))

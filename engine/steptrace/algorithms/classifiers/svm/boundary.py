@@ -4,7 +4,7 @@ import numpy as np
 
 from steptrace.algorithms.classifiers._kernels import MOST_FEATURES
 from steptrace.algorithms.classifiers.svm.pictures import Scene
-from steptrace.algorithms.common.hyperplane import equation, linear_score, margin_width, norm
+from steptrace.algorithms.common.hyperplane import across, equation, linear_score, margin_width, norm
 from steptrace.maths.calculation import calc, statement, text_of
 from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import abridged, sqrt, total
@@ -14,7 +14,6 @@ from steptrace.maths.number import ZERO, Number
 from steptrace.maths.terms import Term, combination, named, term, terms, unknown
 from steptrace.maths.words import rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks
 
 _TERMS = 6
 
@@ -202,13 +201,9 @@ class FindMargin(Step):
         if self.margin is None or machine.w is None or not scene.plane.flat:
             yield scene.frame("The support vectors are marked.", machine.support)
             return
-        w = np.array([weight.f for weight in machine.w])
-        middle = scene.plane.data.floats[machine.support].mean(axis=0)
-        start, end = ([*(middle + w * (level - machine.b.f - w @ middle) / (w @ w)).tolist(), 0.0] for level in (-1, 1))
-        drawn = [
-            marks.arrow("margin", start, end, role="current"),
-            marks.label("margin:label", end, f"margin {self.margin}"),
-        ]
+        drawn = across(
+            machine.w, machine.b, scene.plane.data.floats[machine.support].mean(axis=0).tolist(), self.margin
+        )
         yield scene.frame(
             f"An arrow of length {self.margin} crosses the margin at right angles.", machine.support, add=drawn
         )

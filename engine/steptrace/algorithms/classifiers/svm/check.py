@@ -1,10 +1,12 @@
 """The steps that check every constraint, and measure the slack."""
 
+from functools import cached_property
+
 import numpy as np
 
 from steptrace.algorithms.classifiers.svm.boundary import known, score_at
 from steptrace.algorithms.classifiers.svm.pictures import WORKED, Scene
-from steptrace.algorithms.common.hyperplane import hinge
+from steptrace.algorithms.common.hyperplane import hinge, place_of
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import abridged
 from steptrace.maths.names import Name
@@ -23,10 +25,12 @@ class CheckConstraints(Step):
     def title(self) -> str:
         return f"Check every {rows_word(1)}"
 
+    @cached_property
     def _shown(self) -> list[int]:
         places = self.scene.machine.places
-        most = WORKED if len(places) <= WORKED else 6
-        return sorted(np.argsort(np.round(np.abs(places - 1), 9), kind="stable")[:most].tolist())
+        if len(places) <= WORKED:
+            return list(range(len(places)))
+        return sorted(np.argsort(np.round(np.abs(places - 1), 9), kind="stable")[:6].tolist())
 
     def text(self) -> str:
         machine = self.scene.machine
@@ -35,7 +39,7 @@ class CheckConstraints(Step):
         return sentences(
             "The guess is right only if y times the score is exactly 1 where α was solved for, and at least 1 where"
             " α = 0" + (", and at most 1 where α = C." if machine.c else "."),
-            f"All {size} pass: {edge} on an edge"
+            f"{'Both' if size == 2 else f'All {size}'} pass: {edge or 'none'} on an edge"
             + f", {inside} short of it" * bool(inside)
             + f" and {beyond or 'none'} beyond.",
             "The problem is convex, so these conditions (Karush–Kuhn–Tucker) prove that no other boundary is better.",
@@ -46,12 +50,12 @@ class CheckConstraints(Step):
             ),
             machine.unique is None
             and f"So many {rows_word()} lie on the edges that other multipliers may give the same w.",
-            size > WORKED and f"The {len(self._shown())} nearest to an edge are worked.",
+            size > WORKED and f"The {len(self._shown)} nearest to an edge are worked.",
         )
 
     def working(self) -> Working:
         scene, machine, data = self.scene, self.scene.machine, self.scene.plane.original
-        for row in self._shown():
+        for row in self._shown:
             y, placed = machine.task.signs[row], machine.placed(row)
             working = y * score_at(scene, scene.point(row), placed * y)
             yield calc(
@@ -61,24 +65,13 @@ class CheckConstraints(Step):
     def frames(self) -> Frames:
         scene, machine, data = self.scene, self.scene.machine, self.scene.plane.original
         lines, touching = [], []
-        for row in self._shown():
+        for row in self._shown:
             placed = machine.placed(row)
-            where = (
-                "beyond"
-                if placed > 1
-                else (
-                    "on the edge"
-                    if placed == 1
-                    else "inside"
-                    if placed > 0
-                    else "wrong side"
-                    if placed
-                    else "on the boundary"
-                )
-            )
             lines.append(
                 table.row(
-                    str(row), [data.tag(row), machine.alphas.get(row, ZERO), placed, where], group=data.labels[row]
+                    str(row),
+                    [data.tag(row), machine.alphas.get(row, ZERO), placed, place_of(placed)],
+                    group=data.labels[row],
                 )
             )
             touching += [str(row)] * (placed <= 1)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from steptrace.algorithms.classifiers._linear import Plane
-from steptrace.algorithms.classifiers.svm.machine import Task
 from steptrace.algorithms.classifiers.svm.pictures import WORKED, Scene
 from steptrace.algorithms.classifiers.svm.system import BY_HAND, System
+from steptrace.algorithms.classifiers.svm.task import Task
 from steptrace.algorithms.common.scatter import data_table
 from steptrace.maths.calculation import calc, statement
 from steptrace.maths.functions import total
@@ -163,9 +163,9 @@ class WriteEquations(Step):
                 known = machine.held_score(row)
                 parts = [
                     scene.multiplier(each) * machine.task.settings.similarity(scene.point(each), scene.point(row))
-                    for each in machine.held[:BY_HAND]
+                    for each in (machine.held if len(machine.held) <= BY_HAND else ())
                 ]
-                working = total(parts) if len(machine.held) <= BY_HAND else term(known)
+                working = total(parts) if parts else term(known)
                 yield calc(("known", data.names[row]), Name("known part at {}", data.called(row)), working, known)
             yield statement(("equation", data.names[row]), Name("{}", data.called(row)), system.written(line))
         yield statement("balance", "balance", system.written(system.lines[-1]))

@@ -41,17 +41,17 @@ def interior_point(x: Array, y: Array, c: float) -> Guess:
     return [], np.flatnonzero(share > 0.5).tolist()
 
 
-def pairwise(gram: Array, y: Array, c: float | None) -> Guess:
-    """Sequential minimal optimisation, for the rbf kernel, under which hundreds of multipliers can be free."""
+def pairwise(gram: Array, y: Array, c: float | None, moves: int, slack: float) -> Guess:
+    """Sequential minimal optimisation, for at most so many moves, or until no score is more than `slack` out."""
     top = np.inf if c is None else c
     low, high = np.where(y > 0, 0, -top), np.where(y > 0, top, 0)
-    signed, errors = np.zeros(len(y)), y.copy()
-    for _ in range(min(12 * len(y), 15_000)):
+    signed, errors, own = np.zeros(len(y)), y.copy(), gram.diagonal()
+    for _ in range(moves):
         i = int(np.where(signed < high, errors, -np.inf).argmax())
         gains = np.where(signed > low, np.maximum(errors[i] - errors, 0), 0)
-        if gains.max() < 1e-6:
+        if gains.max() < slack:
             break
-        curves = np.maximum(2 - 2 * gram[i], 1e-12)
+        curves = np.maximum(own[i] + own - 2 * gram[i], 1e-12)
         j = int((gains * gains / curves).argmax())
         length = min(gains[j] / curves[j], high[i] - signed[i], signed[j] - low[j])
         signed[i] += length
@@ -59,5 +59,5 @@ def pairwise(gram: Array, y: Array, c: float | None) -> Guess:
         errors -= length * (gram[i] - gram[j])
     held = np.abs(signed) >= top * (1 - 1e-12)
     free = np.flatnonzero((signed != 0) & ~held)
-    repeated = np.triu(gram[free][:, free] > 1 - 1e-12, 1).any(axis=0)
+    repeated = np.triu(own[free] + own[free, None] - 2 * gram[free][:, free] < 2e-12, 1).any(axis=0)
     return free[~repeated].tolist(), np.flatnonzero(held).tolist()

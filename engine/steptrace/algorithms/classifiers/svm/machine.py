@@ -1,177 +1,24 @@
-"""From a table to a solved SVM: floats find the support vectors, and whole numbers confirm or correct them."""
+"""A solved SVM: its multipliers, its boundary, and where each row lies."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
 from typing import Any
 
 import numpy as np
 
-from steptrace.algorithms.classifiers._kernels import polynomial
-from steptrace.algorithms.classifiers.svm.dual import BUDGET, Overlap, Search, Space, TooHardError
-from steptrace.algorithms.classifiers.svm.guess import Guess, interior_point, pairwise
-from steptrace.algorithms.classifiers.svm.problem import Settings
+from steptrace.algorithms.classifiers.svm.dual import Search
+from steptrace.algorithms.classifiers.svm.task import Task
 from steptrace.algorithms.common.hyperplane import linear_score, margin_width
-from steptrace.algorithms.common.scaling import Scaler
-from steptrace.errors import InputError
-from steptrace.inputs.dataset import Dataset
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, sqrt, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.number import ONE, ZERO, Number, inexact, number, ratio
 
-_FEW = 20
-"""Up to this many rows, a guess saves nothing."""
-_MOST_MAPPED = 500
-_TOO_HARD = (TooHardError, np.linalg.LinAlgError, OverflowError)
-
 
 @formula
 def signed(alpha: V, y: int) -> V:
     return alpha * y
-
-
-@dataclass(frozen=True, eq=False)
-class Task:
-    """Two classes to part."""
-
-    settings: Settings
-    original: Dataset
-    scaler: Scaler
-    sides: tuple[str, str]
-    budget: float = BUDGET
-
-    @cached_property
-    def data(self) -> Dataset:
-        return self.scaler.dataset(self.original)
-
-    @cached_property
-    def signs(self) -> list[int]:
-        positive = self.sides[0]
-        return [1 if label == positive else -1 for label in self.original.labels]
-
-    @property
-    def linear(self) -> bool:
-        return self.settings.kernel == "linear"
-
-    @cached_property
-    def lattice(self) -> tuple[Array, list[Number]] | None:
-        """Each scaled feature as whole numbers, and what to divide them by. None unless its square is rational."""
-        columns, units = [], []
-        for column in self.original.features:
-            centre, spread = self.scaler.shifts.get(column.name, (ZERO, ONE))
-            if not (column.integers and centre.rational):
-                return None
-            cells, unit, _ = column.integers
-            columns.append([cell * centre.d - centre.n * unit for cell in cells] if centre else cells)
-            units.append(spread * (unit * centre.d))
-        return (np.array(columns, dtype=object).T, units) if all((unit**2).rational for unit in units) else None
-
-    @cached_property
-    def exact_space(self) -> tuple[Space, int] | None:
-        """The problem with its kernel multiplied up to whole numbers, and by what. That divides each α by the same."""
-        settings, c = self.settings, self.settings.c
-        gamma, constant, degree = (
-            (ONE, ZERO, 1) if self.linear else (settings.gamma, settings.constant, settings.degree)
-        )
-        if (
-            settings.kernel == "rbf"
-            or not all(each.rational for each in (gamma, constant, c or ONE))
-            or not self.lattice
-        ):
-            return None
-        cells, units = self.lattice
-        weights = [gamma.fraction() / (unit**2).fraction() for unit in units]
-        unit = lcm(constant.d, *[weight.denominator for weight in weights])
-        whole = [int(weight * unit) for weight in weights]
-        right = cells if set(whole) == {1} else cells * np.array(whole, dtype=object)
-        added, scale = constant.n * (unit // constant.d), unit**degree
-        lift = None if self.linear else lambda products: (products + added) ** degree
-        return Space(self.signs, c and c.fraction() / scale, cells, right, lift), scale
-
-    @cached_property
-    def float_space(self) -> Space:
-        """A linear problem is moved to its mean, which changes only b and saves digits."""
-        x, settings, c = self.data.floats, self.settings, self.settings.c and self.settings.c.f
-        if self.linear:
-            x = x - x.mean(axis=0)
-            return Space(self.signs, c, x, x)
-        if settings.kernel == "polynomial":
-            return Space(self.signs, c, polynomial(x @ x.T, settings.gamma, settings.constant, settings.degree))
-        return Space(self.signs, c, np.exp(-settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)))
-
-    def _guess(self) -> Guess:
-        space, settings, x = self.float_space, self.settings, self.data.floats
-        if settings.kernel == "rbf":
-            return pairwise(space.left, space.y, space.c)
-        if space.c is None or not (self.linear or settings.dimensions(x.shape[1]) <= _MOST_MAPPED):
-            return [], []
-        if not self.linear:
-            monomials = [each for each in settings.monomials(x.shape[1]) if each.powers]
-            x = np.column_stack(
-                [
-                    each.weight.f**0.5 * np.prod(x[:, list(each.powers)] ** list(each.powers.values()), axis=1)
-                    for each in monomials
-                ]
-            )
-        try:
-            return interior_point(x - x.mean(axis=0), space.y, space.c)
-        except np.linalg.LinAlgError:
-            return [], []
-
-    def twins(self) -> Overlap | None:
-        """Two rows of different classes at one place."""
-        seen: dict[tuple[float, ...], int] = {}
-        for row, point in enumerate(map(tuple, self.original.floats.tolist())):
-            first = seen.setdefault(point, row)
-            if self.signs[first] != self.signs[row] and self.original.point(first) == self.original.point(row):
-                return Overlap({first: 1, row: 1})
-        return None
-
-    def solve(self) -> "Machine | Overlap":
-        """Raises one of `_TOO_HARD` if neither kind of arithmetic can finish."""
-        rbf = self.settings.kernel == "rbf"
-        if rbf and self.settings.c is None and (twins := self.twins()):
-            return twins
-        rough, found, guess = None, None, self._guess() if len(self.signs) > _FEW else ([], [])
-        if len(self.signs) > _FEW or not self.exact_space:
-            with suppress(*_TOO_HARD):
-                search = Search(self.float_space, *guess, self.budget)
-                found = search.run()
-                rough, guess = search, (search.free[: -1 if found else None], np.flatnonzero(search.held).tolist())
-        if self.exact_space:
-            with suppress(TooHardError):
-                search = Search(self.exact_space[0], *guess, self.budget)
-                return search.run() or Machine(self, search, self.exact_space[1])
-        if rough is None or (found and (rbf or self.exact_space)):
-            raise TooHardError
-        return found or Machine(self, rough, 1)
-
-    def solution(self) -> "Machine | Overlap":
-        try:
-            return self.solve()
-        except _TOO_HARD:
-            cure = "Give c for a soft margin" if self.settings.c is None else "Use a smaller c"
-            raise InputError(
-                f"the margin is too thin beside the size of the numbers to be found within the limit on work. {cure},"
-                " or scale the features",
-                "c",
-            ) from None
-
-    def separable(self) -> bool | None:
-        if self.settings.kernel == "rbf":
-            return not self.twins()
-        hard = Task(
-            self.settings.model_copy(update={"c": None}), self.original, self.scaler, self.sides, self.budget / 4
-        )
-        hard.__dict__.update(data=self.data, signs=self.signs, lattice=self.lattice)
-        try:
-            return isinstance(hard.solve(), Machine)
-        except _TOO_HARD:
-            return None
 
 
 class Machine:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from steptrace.algorithms.classifiers._linear import Plane
 from steptrace.algorithms.classifiers.svm.dual import Overlap
-from steptrace.algorithms.classifiers.svm.machine import Task
 from steptrace.algorithms.classifiers.svm.pictures import WORKED
+from steptrace.algorithms.classifiers.svm.task import Task
 from steptrace.algorithms.common.scatter import row_ids
 from steptrace.maths.calculation import calc, text_of
 from steptrace.maths.functions import total

@@ -1,20 +1,17 @@
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import Plane
 from steptrace.algorithms.classifiers.svm.machine import Machine
+from steptrace.algorithms.common.contours import contours
 from steptrace.algorithms.common.hyperplane import street
-from steptrace.algorithms.common.scatter import row_ids
-from steptrace.maths.functions import Array
+from steptrace.algorithms.common.scatter import called, row_ids
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, sub
 from steptrace.maths.terms import Term, named
-from steptrace.maths.words import listed
 from steptrace.trace.views import marks
 from steptrace.trace.views.marks import Mark, Window
 from steptrace.trace.views.picture import Frame, Json
@@ -22,31 +19,6 @@ from steptrace.trace.views.plot import Plot
 
 WORKED = 12
 """How many rows a step works out."""
-_Crossing: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
-
-
-def _contours(heights: Array) -> list[Array]:
-    """Marching squares: the paths along which a grid of heights is 0, as fractional (row, column) places."""
-    above = heights > 0
-    corners = above[:-1, :-1].astype(int) + above[1:, :-1] + above[1:, 1:] + above[:-1, 1:]
-    joined: dict[_Crossing, list[_Crossing]] = defaultdict(list)
-    for i, j in np.argwhere(corners % 4).tolist():
-        sides = (((i, j), (i + 1, j)), ((i + 1, j), (i + 1, j + 1)), ((i, j + 1), (i + 1, j + 1)), ((i, j), (i, j + 1)))
-        crossed = [side for side in sides if above[side[0]] != above[side[1]]]
-        for one, other in zip(crossed[::2], crossed[1::2], strict=True):
-            joined[one].append(other)
-            joined[other].append(one)
-    paths = []
-    for start in sorted(joined, key=lambda side: len(joined[side])):
-        path = [start]
-        while joined[path[-1]]:
-            path.append(joined[path[-1]].pop())
-            joined[path[-1]].remove(path[-2])
-        if len(path) > 1:
-            near, far = np.array(path).transpose(1, 0, 2)
-            first, second = heights[tuple(near.T)], heights[tuple(far.T)]
-            paths.append(near + (far - near) * (first / (first - second))[:, None])
-    return paths
 
 
 def _curves(machine: Machine, id: str, edges: bool) -> Callable[[Window], list[Json]]:
@@ -70,7 +42,7 @@ def _curves(machine: Machine, id: str, edges: bool) -> Callable[[Window], list[J
                     dashed=bool(level) or not edges,
                 )
                 for level in ((0, 1, -1) if edges else (0,))
-                for place, path in enumerate(_contours(heights - level))
+                for place, path in enumerate(contours(heights, level))
             ]
         return drawn[window]
 
@@ -100,7 +72,7 @@ class Scene:
         return "w·x + b" if self.machine.task.linear else "f(x)"
 
     def called(self, rows: Sequence[int]) -> str:
-        return listed([*map(self.plane.original.called, rows[:6]), *rows[6:]])
+        return called(self.plane.original, rows)
 
     def alpha(self, row: int) -> Name:
         name = self.plane.original.names[row]

@@ -13,6 +13,13 @@ BY_HAND = 6
 """The most free multipliers whose equations are written out and solved by elimination."""
 
 
+def _cancelled(line: Vector, pivot: Vector, place: int) -> Vector:
+    if not line[place]:
+        return line
+    times = line[place] / pivot[place]
+    return tuple([a - times * b if b else a for a, b in zip(line, pivot, strict=True)])
+
+
 @dataclass(frozen=True, eq=False)
 class System:
     """An equation for each free row and one for the balance. Its columns are the free α, b and the right side."""
@@ -34,7 +41,8 @@ class System:
             [self.scene.point(row) for row in self.rows[:BY_HAND]],
             self.scene.machine.task.settings.similarity,
         )
-        return tuple(tuple([similarity(x, z) for z in points]) for x in points)
+        lower = [[similarity(x, z) for z in points[: i + 1]] for i, x in enumerate(points)]
+        return tuple((*line, *(below[i] for below in lower[i + 1 :])) for i, line in enumerate(lower))
 
     @cached_property
     def unknowns(self) -> list[Term]:
@@ -63,18 +71,10 @@ class System:
         found, left = [], self.lines
         for place in range(len(self.rows), -1, -1):
             sizes = [abs(line[place].f) for line in left]
-            tidy = self.scene.machine.exact and all(each.rational for line in left for each in line)
+            tidy = self.scene.machine.exact and all(each.d for line in left for each in line)
             pivot = left[sizes.index(min(filter(None, sizes), default=0) if tidy else max(sizes))]
             if not pivot[place]:
                 return []
-            left = [
-                (
-                    tuple([a - line[place] / pivot[place] * b for a, b in zip(line, pivot, strict=True)])
-                    if line[place]
-                    else line
-                )
-                for line in left
-                if line is not pivot
-            ]
+            left = [_cancelled(line, pivot, place) for line in left if line is not pivot]
             found.append((place, pivot, left))
         return found

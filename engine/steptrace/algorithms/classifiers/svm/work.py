@@ -17,12 +17,14 @@ from steptrace.algorithms.classifiers.svm.equations import (
     StateProblem,
     WriteEquations,
 )
-from steptrace.algorithms.classifiers.svm.machine import Machine, Task
+from steptrace.algorithms.classifiers.svm.machine import Machine
 from steptrace.algorithms.classifiers.svm.outcomes import Classify, CompareFits, FitAll, FitMachine, MorePairs, Vote
 from steptrace.algorithms.classifiers.svm.overlap import NotSeparable
 from steptrace.algorithms.classifiers.svm.pictures import Scene
 from steptrace.algorithms.classifiers.svm.problem import Pair, Problem, Result, Settings
+from steptrace.algorithms.classifiers.svm.solver import is_separable, solution
 from steptrace.algorithms.classifiers.svm.system import System
+from steptrace.algorithms.classifiers.svm.task import Task
 from steptrace.algorithms.common.scaling import Scaler, scaled
 from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.errors import InputError, quoted
@@ -44,7 +46,7 @@ class Fit:
 def two_classes(task: Task, query: Vector | None, view: str) -> Steps[Fit]:
     plane, names = Plane(task.data, task.original, view), task.original.names
     yield StateProblem(*task.sides, task, plane)
-    machine = task.solution()
+    machine = solution(task)
     if isinstance(machine, Overlap):
         yield NotSeparable.of(machine, task, plane)
         return Fit(task.sides, machine, plane, Result(False, None, None, None, (), None, None, None, None, ()))
@@ -61,7 +63,7 @@ def two_classes(task: Task, query: Vector | None, view: str) -> Steps[Fit]:
         yield ChooseBias(machine.bias_range[0][1], machine.bias_range[1][1], machine.b, scene)
     yield BuildBoundary(machine.w, machine.b, scene)
     yield CheckConstraints(scene)
-    separable = all(machine.placed(row) > 0 for row in machine.inside) or task.separable()
+    separable = all(machine.placed(row) > 0 for row in machine.inside) or is_separable(task)
     if machine.c is not None:
         yield MeasureSlack(machine.slack, separable, scene)
     yield FindMargin(machine.margin, scene)

@@ -2,8 +2,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from steptrace.algorithms.common.hyperplane import equation, hinge, linear_score, margin_width, norm, street
-from steptrace.algorithms.common.scatter import row_ids, scatter
+from steptrace.algorithms.common.hyperplane import (
+    across,
+    equation,
+    hinge,
+    linear_score,
+    margin_width,
+    norm,
+    place_of,
+    street,
+)
+from steptrace.algorithms.common.scatter import called, row_ids, scatter
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc, statement, text_of
 from steptrace.maths.functions import abridged
@@ -15,7 +24,6 @@ from steptrace.maths.words import agree, listed, rows, rows_word, sentences, spo
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.marks import Mark
 from steptrace.trace.views.picture import Picture
 from steptrace.trace.views.plot import Plot
 
@@ -46,17 +54,6 @@ class Scene:
 
     def working(self, x: Vector) -> Term:
         return linear_score(terms(self.w), terms(x), term(self.b))
-
-    def across(self) -> list[Mark]:
-        """An arrow from one edge of the margin to the other, near the middle of what is drawn."""
-        p, q = (*(weight.f for weight in self.w), 0.0)[:2]
-        x, y = (column.mean.f for column in self.data.features) if self.data and self.data.planar else (0.0, 0.0)
-        moves = [(level - self.b.f - p * x - q * y) / (p * p + q * q) for level in (-1, 1)]
-        start, end = ((x + p * move, y + q * move) for move in moves)
-        return [
-            marks.arrow("margin", start, end),
-            marks.label("margin:label", end, f"margin {margin_width(norm(self.w))}"),
-        ]
 
     @cached_property
     def picture(self) -> Picture:
@@ -134,7 +131,9 @@ class FindMargin(Step):
     def frames(self) -> Frames:
         if len(self.scene.w) < 3:
             said = f"An arrow of length {self.margin} crosses the margin at right angles."
-            yield self.scene.picture.frame(said, add=self.scene.across(), current=["margin"])
+            scene = self.scene
+            middle = [column.mean.f for column in scene.data.features] if scene.data else [0.0]
+            yield scene.picture.frame(said, add=across(scene.w, scene.b, middle, self.margin))
 
 
 class CheckRows(Step):
@@ -154,20 +153,8 @@ class CheckRows(Step):
         places: dict[str, list[int]] = {}
         for row, margin in enumerate(self.margins):
             if margin <= 1:
-                where = (
-                    "on an edge"
-                    if margin == 1
-                    else "inside the margin"
-                    if margin > 0
-                    else "on the wrong side"
-                    if margin
-                    else "on the boundary"
-                )
-                places.setdefault(where, []).append(row)
-        found = [
-            f"{listed([*map(self.data.called, own[:6]), *own[6:]])} {agree(len(own), 'lies', 'lie')} {where}"
-            for where, own in places.items()
-        ]
+                places.setdefault(place_of(margin), []).append(row)
+        found = [f"{called(self.data, own)} {agree(len(own), 'lies', 'lie')} {where}" for where, own in places.items()]
         return sentences(
             f"Give {spoken(self.scene.sides[0])} y = +1 and {spoken(self.scene.sides[1])} y = −1. Then"
             f" y({self.scene.score})",

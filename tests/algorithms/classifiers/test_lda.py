@@ -36,7 +36,11 @@ def check_one(random, sound):
     assert np.allclose(result["within_scatter"], within) and np.allclose(list(result["means"].values()), means)
     if classes == 2:
         assert np.allclose(result["direction"], np.linalg.solve(within, means[0] - means[1]))
-    shared = within / (len(x) - classes if input["scatter"] == "sum" else classes)
+    shared = sum((part - mean).T @ (part - mean) for part, mean in zip(parts, means, strict=True)) / (len(x) - classes)
+    if input["priors"] == "equal" or len(set(sizes)) == 1:
+        shared = within
+    elif classes == 2 and (w := np.array(result["direction"])).any():  # Two bells along w, with the pooled variance.
+        query, means, shared = np.array([query @ w]), (means @ w)[:, None], np.array([[w @ shared @ w]])
     scores = np.array([-(query - mean) @ np.linalg.solve(shared, query - mean) / 2 for mean in means])
     scores += np.log(sizes) * (input["priors"] == "data")
     assert (result["tied"] or [result["prediction"]]) == [
@@ -65,6 +69,20 @@ def test_a_summary_stands_in_for_the_table():
     assert exact(result["direction"]) == ["-5/3", "1/3"] and exact(result["threshold"]) == "-14/3"
 
 
+@pytest.mark.parametrize("scatter", ["sum", "population", "sample"])
+def test_priors_are_weighed_against_the_pooled_covariance_whatever_the_scatter(scatter):
+    data = table_of("dose, y; 1, a; 2, a; 2, a; 3, a; 4, a; 6, a; 5, b; 7, b")
+    result = result_of("lda", {"data": data, "scatter": scatter, "priors": "data"})
+    assert result["threshold"] / result["direction"][0] == pytest.approx(4.5 + np.log(3) * (18 / 6) / 3)
+
+
+def test_given_priors_go_with_a_shared_covariance():
+    input = {"means": {"A": [1], "B": [4]}, "within_scatter": [[2]], "priors": {"b": 0.2, "A": 0.8}, "query": [3]}
+    result = result_of("lda", input)
+    assert (result["threshold"], result["prediction"]) == (pytest.approx(-3.75 - np.log(4)), "A")
+    assert "the priors turned the answer" in assert_sound("lda", input)["steps"][-1]["text"]
+
+
 def test_equal_means_give_a_tie():
     data = table_of("p, y; 1, a; 3, a; 0, b; 4, b")
     result = assert_sound("lda", {"data": data, "query": [9]})["result"]
@@ -78,6 +96,8 @@ def test_equal_means_give_a_tie():
         ({"data": table_of("p, q, y; 5, 10, a; 7, 14, a; 1, 2, b; 4, 8, b")}, "“q” follows exactly"),
         ({"means": {"a": [1], "b": [2]}}, "both means and within_scatter"),
         ({"means": {"a": [1], "b": [2]}, "within_scatter": [[-1]]}, "not positive definite"),
+        ({"means": {"a": [1], "b": [2]}, "within_scatter": [[1]], "priors": {"a": 1}}, "one number for each"),
+        ({"means": {"a": [1], "b": [2]}, "within_scatter": [[1]], "priors": {"a": 1, "b": 1}}, "add up to 2"),
     ],
 )
 def test_refusals(input, words):

@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.classifiers.lda import decision, scores, spread
+from steptrace.algorithms.classifiers.lda import decision, direction, scores, spread
 from steptrace.algorithms.classifiers.lda.model import gap, inverted, midpoint
 from steptrace.algorithms.classifiers.lda.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.lda.work import fit, linear_discriminant
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
-from steptrace.errors import InputError
+from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.linear import identity
 from steptrace.maths.words import labels, sentences, spoken
 from steptrace.trace.algorithm import Algorithm, Learner
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import answer
 
 _ADDED = {
     "sum": "scatter matrices",
@@ -41,19 +40,17 @@ def conclusion(problem: Problem, result: Result) -> str:
     )
 
 
-def _otherwise(problem: Problem, result: Result, **changes: str) -> str:
-    if result.prediction is None or len(result.within_scatter) > 10:
+def _otherwise(problem: Problem, result: Result, name: str, value: str) -> str:
+    """Scaling never changes LDA's answer, so the other choice is worked on the classes as they are."""
+    classes, query = result.classes, problem.point()
+    if classes is None or query is None or len(result.within_scatter) > 10:
         return ""
-    try:
-        other = answer(linear_discriminant(problem.but(**changes))).prediction
-    except InputError:
+    other = problem.but(**{name: value})
+    priors = classes.shares if other.priors == "data" else other.given_priors(list(classes.sizes))
+    found = verdict(leaders(classes.discriminant(other.scatter, priors).scores(query)))[0]
+    if found == result.prediction:
         return ""
-    ((name, value),) = changes.items()
-    return (
-        ""
-        if other == result.prediction
-        else f'With "{name}": "{value}" the answer would be {"a tie" if other is None else spoken(other)}.'
-    )
+    return f'With "{name}": "{value}" the answer would be {"a tie" if found is None else spoken(found)}.'
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
@@ -65,28 +62,26 @@ def conventions(problem: Problem, result: Result) -> Conventions:
                 " threshold is measured along w, not along its unit vector."
             ),
         )
-    if problem.data is None:
-        yield "priors", "The classes are taken to be equally likely."
+    said = "The classes are taken to be equally likely."
+    if result.classes is None:
+        yield "priors", said if problem.priors == "equal" else "With priors, within_scatter is the shared covariance."
         return
-    even = len(set(map(problem.dataset.labels.count, result.means))) == 1
+    even = len(set(result.classes.sizes.values())) == 1
     effect = (
         "The classes are the same size, so the other choices only rescale S_W."
         if even
-        else _otherwise(problem, result, scatter="population" if problem.scatter == "sum" else "sum")
+        else _otherwise(problem, result, "scatter", "population" if problem.scatter == "sum" else "sum")
     )
     yield "scatter", sentences(f"S_W adds the classes' {_ADDED[problem.scatter]}.", effect)
-    shared = "S_W/(n − classes)" if problem.scatter == "sum" else "the mean of the classes' covariances"
-    said = (
-        "The classes are taken to be equally likely."
-        if problem.priors == "equal"
-        else f"The priors are the classes' shares of the table, and the shared covariance is {shared}."
-    )
-    yield (
-        "priors",
-        sentences(
-            said, not even and _otherwise(problem, result, priors="data" if problem.priors == "equal" else "equal")
-        ),
-    )
+    if problem.priors != "equal":
+        shared = "S_W" if problem.scatter == "sum" else "(the summed scatter matrices)"
+        said = (
+            f"The priors are {'the shares of the table' if problem.priors == 'data' else 'as given'}, and are weighed"
+            f" against the shared covariance {shared}/(n − classes), with n − classes = {result.classes.spare}."
+        )
+    same = even and isinstance(problem.priors, str)
+    other = not same and _otherwise(problem, result, "priors", "data" if problem.priors == "equal" else "equal")
+    yield "priors", sentences(said, other)
     yield from scale_convention(problem.scale)
 
 
@@ -203,11 +198,17 @@ ALGORITHM = Algorithm(
         "priors-move-the-cut": {"data": _UNEVEN, "query": [5], "priors": "data"},
         "three-classes": {"data": _THREE, "query": [5, 4]},
         "from-a-summary": {"means": {"A": [2, 3], "B": [5, 4]}, "within_scatter": [[2, 1], [1, 2]], "query": [3, 2]},
+        "given-priors": {
+            "means": {"A": [1], "B": [4]},
+            "within_scatter": [[2]],
+            "priors": {"A": 0.8, "B": 0.2},
+            "query": [3],
+        },
     },
     problem=Problem,
     result=Result,
     work=linear_discriminant,
-    steps=[ScaleFeatures, spread, decision, scores],
+    steps=[ScaleFeatures, spread, direction, decision, scores],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

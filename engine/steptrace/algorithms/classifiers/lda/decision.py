@@ -1,21 +1,21 @@
-"""The steps from the inverse of S_W to the answer."""
+"""The steps from the projections to the answer."""
 
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import line_of, star_at
-from steptrace.algorithms.classifiers.lda.model import gap, midpoint
-from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
-from steptrace.algorithms.common.hyperplane import equation, norm
-from steptrace.algorithms.common.scatter import MOST_LABELS
+from steptrace.algorithms.classifiers.lda.model import Discriminant, is_uneven, midpoint
+from steptrace.algorithms.classifiers.lda.pictures import Scene
+from steptrace.algorithms.common.distance import squared_distance
+from steptrace.algorithms.common.hyperplane import equation
+from steptrace.algorithms.common.scatter import called
 from steptrace.maths.calculation import apart, calc, statement
-from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import dot, ln
-from steptrace.maths.linear import Vector, inner
+from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import agree, listed, rows, rows_word, sentences, spoken
+from steptrace.maths.terms import named, terms
+from steptrace.maths.words import agree, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
+from steptrace.trace.views import marks
 
 STRAIGHT = (
     "Each class is modelled as a bell of the same shape S_W, so when their distances (x − μ)ᵀS_W⁻¹(x − μ) are compared,"
@@ -23,138 +23,11 @@ STRAIGHT = (
 )
 
 
-def dot_of(scene: Scene, left: Term, right: Term) -> Term:
-    """A vector of one entry reads as a number, so it is multiplied as one."""
-    return left @ right if scene.size > 1 else term(evaluate(left)[0]) * evaluate(right)[0]
-
-
-def times_inverse(scene: Scene, vector: Term, found: Vector) -> Term:
-    if scene.size == 1:
-        return named("S_W⁻¹", scene.model.inverse[0][0], "inverse") * vector
-    return named("S_W⁻¹", scene.model.inverse, "inverse") @ vector if scene.size <= WRITTEN else term(found)
-
-
-class FindDirection(Step):
-    kind = "find-direction"
-    direction: Vector
-    unit_direction: Vector | None
-    scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Find the direction"
-
-    def text(self) -> str:
-        if self.unit_direction is None:
-            return (
-                "The two means are the same point, so w = S_W⁻¹(μ₁ − μ₂) is 0. No direction tells the classes apart:"
-                " LDA sees only means, and not differences in spread."
-            )
-        step, unit = (
-            np.array([each.f for each in vector]) for vector in (self.scene.model.difference, self.unit_direction)
-        )
-        turn = np.degrees(np.arccos(np.clip(step @ unit / np.linalg.norm(step), -1, 1)))
-        return sentences(
-            "The obvious direction is the line between the means, μ₁ − μ₂. Multiplying by S_W⁻¹ turns it away from"
-            " where the classes are wide, which gives the largest ratio J of the squared gap between the means to the"
-            " scatter.",
-            len(unit) > 1
-            and (f"Here it turns by about {turn:.0f}°." if turn >= 1 else "Here it turns by less than 1°, if at all."),
-            "Only the direction matters, so books often scale w to length 1.",
-        )
-
-    def working(self) -> Working:
-        scene, model = self.scene, self.scene.model
-        first, second = (named(scene.symbol("μ", label), mean, ("mean", label)) for label, mean in model.means.items())
-        yield calc("difference", "μ₁ − μ₂", gap(first, second), model.difference)
-        difference = named("(μ₁ − μ₂)", model.difference, "difference")
-        yield calc(
-            "direction",
-            "w",
-            times_inverse(scene, difference, self.direction),
-            self.direction,
-            formula=scene.size <= WRITTEN,
-        )
-        if self.unit_direction is not None:
-            w, length = named("w", self.direction, "direction"), norm(self.direction)
-            yield calc("length", "‖w‖", norm(terms(self.direction)), length)
-            yield calc("unit-direction", "w/‖w‖", w / named("‖w‖", length, "length"), self.unit_direction)
-            yield calc("criterion", "J", dot_of(scene, w, difference), formula=scene.size > 1)
-
-    def frames(self) -> Frames:
-        scene = self.scene
-        if scene.size != 2 or self.unit_direction is None:
-            yield scene.grid(
-                "direction",
-                "The direction",
-                "The gap between the means, and w.",
-                [scene.model.difference, self.direction],
-                ["μ₁ − μ₂", "w"],
-            )
-            return
-        (centre, unit), (first, second) = scene.axis, scene.middles.tolist()
-        tip = (centre + unit * np.linalg.norm(scene.middles[0] - centre)).tolist()
-        drawn = [
-            marks.line("between", first, second, dashed=True),
-            marks.arrow("w", centre.tolist(), tip, role="current"),
-            marks.label("w:label", tip, "w"),
-        ]
-        yield scene.frame("A dashed line joins the means, and an arrow from its middle shows w.", drawn)
-
-
-class Project(Step):
-    kind = "project"
-    projected_means: dict[str, Number]
-    scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Project onto the direction"
-
-    def text(self) -> str:
-        scene, (first, second) = self.scene, apart(*self.scene.model.centres)
-        said = (
-            f"The dot product w·x turns each {rows_word(1)} into one number: where its shadow falls on the line along"
-            f" w. The means fall at {first} and {second}."
-        )
-        if not scene.plane or not any(scene.model.direction):
-            return said
-        data, codes = scene.plane.data, np.array(scene.plane.data.target.codes)
-        ends = np.where(codes, np.inf, scene.projections).argmin(), np.where(codes, scene.projections, -np.inf).argmax()
-        low, high = (inner(scene.model.direction, data.point(int(row))) for row in ends)
-        verdict = "so one cut parts them" if low > high else "so the shadows overlap, and no cut parts them cleanly"
-        lowest, highest = apart(low, high)
-        return (
-            f"{said} The lowest of {spoken(scene.labels[0])} is {lowest} and the highest of {spoken(scene.labels[1])}"
-            f" is {highest}, {verdict}."
-        )
-
-    def working(self) -> Working:
-        scene, w = self.scene, terms(self.scene.model.direction)
-        for label, mean in scene.model.means.items():
-            yield calc(
-                ("projected-mean", label),
-                "w·" + scene.symbol("μ", label),
-                dot(w, terms(mean)),
-                self.projected_means[label],
-            )
-
-    def frames(self) -> Frames:
-        scene = self.scene
-        if scene.plane and scene.size == 2 and any(scene.model.direction):
-            yield scene.frame(f"Each {rows_word(1)} drops at right angles onto the line along w.", scene.shadows())
-        yield scene.along.frame("The projections of each class on their own line, with a cross at each mean.")
-        if scene.plane and len(data := scene.plane.data) <= MOST_LABELS:
-            lines = [
-                table.row(
-                    str(row),
-                    [scene.plane.original.tag(row), label, inner(scene.model.direction, data.point(row))],
-                    group=label,
-                )
-                for row, label in enumerate(data.labels)
-            ]
-            said = f"The projection of each {rows_word(1)}."
-            yield table.Table(
-                "projections", "Projections", said, [rows_word(1), data.target, "w·x"], lines, data.classes
-            ).frame(said)
+def weighed(model: Discriminant) -> str:
+    """What the log of a prior is scaled by, to end a sentence."""
+    if model.variance is not None:
+        return ", times the pooled variance s² of the projections, over the gap J between their means"
+    return "" if model.freedom == 1 else f" over {model.freedom}, the number that turns S_W into the shared covariance"
 
 
 class SetThreshold(Step):
@@ -166,20 +39,18 @@ class SetThreshold(Step):
         return "Set the threshold"
 
     def text(self) -> str:
-        sizes, (first, second) = self.scene.model.sizes, map(spoken, self.scene.labels)
+        model, (first, second) = self.scene.model, map(spoken, self.scene.labels)
         lean = "With equal priors, cut halfway between the projected means."
-        if sizes:
-            larger = max(sizes, key=sizes.__getitem__)
+        if model.priors and is_uneven(model.priors):
+            likelier = spoken(max(model.priors, key=model.priors.__getitem__))
+            if not any(model.direction):
+                return f"Every projection is 0, so the priors alone decide, and the answer is always {likelier}."
             lean = (
-                "The classes are the same size, so the priors are equal and the cut is halfway between the projected"
-                " means."
-                if len(set(sizes.values())) == 1
-                else (
-                    f"Start halfway between the projected means. As {spoken(larger)} is commoner, the cut then moves"
-                    f" away from it, by the log of the ratio of the priors over {self.scene.model.freedom}, the number"
-                    " that turns S_W into a covariance."
-                )
+                f"Start halfway between the projected means. As {likelier} has the higher prior, the cut then moves"
+                f" away from it, by the log of the ratio of the priors{weighed(model)}."
             )
+        elif not any(model.direction):
+            return "Every projection is 0, and so is the threshold: every query is a tie."
         return f"{lean} Above t = {self.threshold} the answer is {first}, and below it {second}."
 
     def working(self) -> Working:
@@ -190,9 +61,18 @@ class SetThreshold(Step):
                 for label, centre in zip(scene.labels, model.centres, strict=True)
             ]
         )
-        if model.sizes:
-            first, second = model.sizes.values()
-            working -= ln(named("n₁", first) / named("n₂", second)) / model.freedom
+        if model.priors and is_uneven(model.priors):
+            first, second = model.priors.values()
+            lean = ln(named("P₁", first) / named("P₂", second))
+            if model.variance is not None and scene.classes:
+                spread = named("wᵀ(S₁ + S₂)w", model.variance * scene.classes.spare)
+                yield calc(
+                    "variance", "s²", spread / named("(n − 2)", scene.classes.spare), model.variance, formula=True
+                )
+                lean = lean * named("s²", model.variance, "variance") / named("J", model.criterion, "criterion")
+            elif model.freedom != 1:
+                lean /= model.freedom
+            working -= lean
         yield calc("threshold", "t", working, self.threshold, formula=True)
 
     def frames(self) -> Frames:
@@ -229,7 +109,7 @@ class DrawBoundary(Step):
         for row in np.flatnonzero(np.abs(leads) <= blur).tolist():
             leads[row] = scene.model.scores(data.point(row))[data.labels[row]].f
         wrong, level = np.flatnonzero(leads < 0).tolist(), int((leads == 0).sum())
-        names = listed([*map(scene.plane.original.called, wrong[:6]), *wrong[6:]])
+        names = called(scene.plane.original, wrong)
         return sentences(
             (
                 f"Of the {rows(len(data))}, {len(wrong)} {agree(len(wrong), 'lies', 'lie')} on the wrong side: {names}."
@@ -271,16 +151,16 @@ class Classify(Step):
                 " picked."
             )
         value, cut = apart(self.projection, model.threshold)
-        far = {
-            label: norm([a - b for a, b in zip(self.query, mean, strict=True)]) for label, mean in model.means.items()
-        }
+        far = {label: squared_distance(self.query, mean) for label, mean in model.means.items()}
+        middle = midpoint(*model.centres)
+        by_shape = self.projection != middle and (self.projection > middle) == (self.projection > model.threshold)
         return sentences(
             f"The query projects to {value}, which is {'above' if self.projection > model.threshold else 'below'} the"
             f" threshold {cut}, so its class is {spoken(self.prediction)}.",
             far[self.prediction] > min(far.values())
             and (
-                "By plain distance it is nearer to the other mean: the shape of the"
-                f" classes{' and their priors' * bool(model.sizes)} turned the answer."
+                "By plain distance it is nearer to the other mean: the"
+                f" {'shape of the classes' if by_shape else 'priors'} turned the answer."
             ),
         )
 

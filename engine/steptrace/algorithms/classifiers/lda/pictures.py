@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -5,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import Plane
-from steptrace.algorithms.classifiers.lda.model import Discriminant
+from steptrace.algorithms.classifiers.lda.model import Classes, Discriminant
 from steptrace.algorithms.common.scatter import MOST_CLASSES, MOST_LABELS
 from steptrace.maths.functions import Array
 from steptrace.maths.linear import Matrix
@@ -26,6 +27,7 @@ class Scene:
     model: Discriminant
     plane: Plane | None
     """None where the problem gives means in place of a table."""
+    classes: Classes | None
 
     @cached_property
     def labels(self) -> list[str]:
@@ -75,9 +77,10 @@ class Scene:
         """An ellipse one and a half standard deviations out from a class's mean."""
         if self.size != 2:
             return []
-        values, vectors = np.linalg.eigh(np.array([[each.f for each in line] for line in matrix]) / divisor)
-        narrow, wide = 1.5 * np.sqrt(np.maximum(values, 0))
-        angle = np.degrees(np.arctan2(vectors[1, 1], vectors[0, 1])) % 180
+        xx, xy, yy = (each.f / divisor for each in (*matrix[0], matrix[1][1]))
+        middle, reach = (xx + yy) / 2, math.hypot((xx - yy) / 2, xy)
+        wide, narrow = (1.5 * math.sqrt(max(middle + way * reach, 0)) for way in (1, -1))
+        angle = math.degrees(math.atan2(2 * xy, xx - yy)) / 2 % 180
         return [
             marks.ellipse(
                 f"spread:{label}",

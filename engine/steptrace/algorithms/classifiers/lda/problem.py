@@ -1,13 +1,19 @@
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from steptrace.algorithms.classifiers._linear import NumericProblem
+from steptrace.algorithms.classifiers.lda.model import Classes
 from steptrace.algorithms.common.scaling import Scale
-from steptrace.inputs.fields import Fields, Label, Num, NumberRows
+from steptrace.errors import InputError
+from steptrace.inputs.fields import Fields, Label, Num, NumberRows, Positive
+from steptrace.inputs.labels import require
+from steptrace.maths.functions import total
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.number import Number
-from steptrace.trace.step import Record
+from steptrace.maths.words import listed
+from steptrace.trace.step import Context, Record
 
 MOST_CLASSES, MOST_FEATURES = 26, 30
 
@@ -16,8 +22,21 @@ class Settings(Fields):
     scatter: Literal["sum", "population", "sample"] = Field(
         "sum", description="S_W adds the classes' scatter matrices, or those divided by n, or by n − 1."
     )
-    priors: Literal["equal", "data"] = Field("equal", description="Treat the classes alike, or favour the commoner.")
+    priors: Literal["equal", "data"] | Annotated[dict[Label, Positive], Field(max_length=MOST_CLASSES)] = Field(
+        "equal", description="Treat the classes alike, go by their shares of the table, or give each one's probability."
+    )
     scale: Scale = "none"
+
+    def given_priors(self, labels: Sequence[str]) -> dict[str, Number] | None:
+        """In the order of the classes."""
+        if isinstance(self.priors, str):
+            return None
+        given = {require(name, labels, "class", "priors", name): p for name, p in self.priors.items()}
+        if len(given) != len(labels) or len(given) != len(self.priors):
+            raise InputError(f"priors needs one number for each of {listed(labels)}", "priors")
+        if abs((whole := total(given.values())).f - 1) > 0.010001:
+            raise InputError(f"the priors add up to {whole}, not 1", "priors")
+        return {label: given[label] for label in labels}
 
 
 class Problem(Settings, NumericProblem):
@@ -43,3 +62,5 @@ class Result(Record):
     """The query's, for three or more classes."""
     prediction: str | None
     tied: tuple[str, ...]
+    classes: Context[Classes | None]
+    """Before any scaling. None where the problem gives means."""

@@ -1,7 +1,8 @@
 """The steps for three or more classes."""
 
 from steptrace.algorithms.classifiers._linear import star_at
-from steptrace.algorithms.classifiers.lda.decision import STRAIGHT, dot_of, times_inverse
+from steptrace.algorithms.classifiers.lda.decision import STRAIGHT, weighed
+from steptrace.algorithms.classifiers.lda.direction import dot_of, times_inverse
 from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
 from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.maths.calculation import apart, calc, statement
@@ -29,11 +30,7 @@ class ClassFunctions(Step):
         return sentences(
             f"With {len(self.weights)} classes one cut is not enough, so each gets a score δ(x) = w·x + b, with w ="
             " S_W⁻¹μ and b = −w·μ/2, and the highest wins.",
-            bool(model.sizes)
-            and (
-                f"Each b also gains the log of the class's prior over {model.freedom}, the number that turns S_W into"
-                " a covariance."
-            ),
+            bool(model.priors) and f"Each b also gains the log of the class's prior{weighed(model)}.",
             STRAIGHT.format("every boundary is"),
             len(self.weights) > WRITTEN and f"The first {WRITTEN} are worked.",
         )
@@ -44,8 +41,9 @@ class ClassFunctions(Step):
             mean, name = named(scene.symbol("μ", label), model.means[label], ("mean", label)), scene.symbol("w", label)
             yield calc(("weights", label), name, times_inverse(scene, mean, w), w)
             working = -dot_of(scene, named(name, w, ("weights", label)), mean) / 2 if any(w) else term(0)
-            if model.sizes:
-                working += ln(term(model.sizes[label]) / sum(model.sizes.values())) / model.freedom
+            if model.priors:
+                lean = ln(term(model.priors[label]))
+                working += lean if model.freedom == 1 else lean / model.freedom
             yield calc(("offset", label), scene.symbol("b", label), working, offset)
             yield statement(
                 ("function", label),

@@ -1,7 +1,8 @@
 """The steps from the table to the inverse of S_W."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
+from steptrace.algorithms.classifiers.lda.model import Classes
 from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
@@ -94,6 +95,8 @@ class ClassScatter(Step):
         how = (
             f"Take the mean from each {rows_word(1)} to get its deviation d, and add up d dᵀ: squares on the diagonal,"
             " which measure spread, and products elsewhere."
+            if len(matrix) > 1
+            else f"Take the mean from each {rows_word(1)} to get its deviation, and add up the squares."
         )
         return sentences(
             (
@@ -104,6 +107,7 @@ class ClassScatter(Step):
             remark,
         )
 
+    @cached_property
     def _deviations(self) -> list[list[Number]]:
         mean = self.scene.model.means[self.label]
         return [
@@ -113,7 +117,7 @@ class ClassScatter(Step):
     def working(self) -> Working:
         scene, name = self.scene, self.scene.symbol("S", self.label)
         if 1 < len(self.part) <= _TERMS:
-            columns = [terms(column) for column in zip(*self._deviations(), strict=True)][:3]
+            columns = [terms(column) for column in zip(*self._deviations, strict=True)][:3]
             for i, first in enumerate(columns):
                 for j, second in enumerate(columns[i:], i):
                     working = total([a**2 if i == j else a * b for a, b in zip(first, second, strict=True)])
@@ -134,7 +138,7 @@ class ClassScatter(Step):
                 f"deviations-{place}",
                 f"Deviations from {scene.symbol('μ', self.label)}",
                 f"Each {rows_word(1)} of {self.label}, less the mean.",
-                self._deviations(),
+                self._deviations,
                 [f"{rows_word(1)} {name}" for name in self.part.names],
             )
         elif scene.size != 2:
@@ -164,9 +168,8 @@ class ScatterOfEach(Step):
 class PoolScatter(Step):
     kind = "pool-scatter"
     within_scatter: Matrix
-    scatters: Context[Sequence[Matrix]]
-    divisors: Context[Sequence[int]]
     method: Context[str]
+    classes: Context[Classes]
     scene: Context[Scene]
 
     def title(self) -> str:
@@ -191,7 +194,9 @@ class PoolScatter(Step):
         scene = self.scene
         if scene.size <= WRITTEN:
             parts: list[Term] = []
-            for label, matrix, size in zip(scene.labels, self.scatters, self.divisors, strict=True):
+            for label, matrix, size in zip(
+                scene.labels, self.classes.scatters, self.classes.divisors(self.method), strict=True
+            ):
                 part = named(scene.symbol("S", label), matrix, ("scatter", label))
                 parts.append(part if self.method == "sum" else part / size)
             yield calc(
@@ -205,12 +210,32 @@ class PoolScatter(Step):
     def frames(self) -> Frames:
         scene = self.scene
         if scene.flat and scene.size == 2:
-            drawn = [
-                mark for label in scene.labels for mark in scene.spread(label, self.within_scatter, scene.model.freedom)
-            ]
+            divisor = self.classes.spare if self.method == "sum" else len(scene.labels)
+            drawn = [mark for label in scene.labels for mark in scene.spread(label, self.within_scatter, divisor)]
             yield scene.frame("The same pooled ellipse is drawn around every mean.", drawn)
         else:
             yield scene.grid("within", "S_W", "The within-class scatter.", self.within_scatter, scene.features)
+
+
+class PoolForPriors(Step):
+    kind = "pool-for-priors"
+    summed: Matrix
+    classes: Context[Classes]
+    scene: Context[Scene]
+
+    def title(self) -> str:
+        return "Pool again, for the priors"
+
+    def text(self) -> str:
+        return (
+            f"A prior has to be weighed against the covariance of all the {rows_word()}: the summed scatter over n −"
+            f" classes = {self.classes.spare}. Adding covariances gave small classes as much say as large ones, so from"
+            " here on S_W is the plain sum of the scatters."
+        )
+
+    def working(self) -> Working:
+        if self.scene.size <= WRITTEN:
+            yield calc("summed-scatter", "S_W", self.summed, self.summed)
 
 
 class InvertScatter(Step):
@@ -250,7 +275,7 @@ class InvertScatter(Step):
             yield line
             yield calc("inverse", "S_W⁻¹", term(adjugate) / named("det S_W", line.value, "determinant"), self.inverse)
         elif size <= WRITTEN:
-            yield calc("inverse", "S_W⁻¹", self.inverse, self.inverse)
+            yield calc("inverse", "S_W⁻¹", term([[1]]) / matrix[0][0] if size == 1 else self.inverse, self.inverse)
 
     def frames(self) -> Frames:
         if self.scene.size > 2:

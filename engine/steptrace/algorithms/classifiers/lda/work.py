@@ -1,10 +1,11 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import Plane, check_size
-from steptrace.algorithms.classifiers.lda.decision import Classify, DrawBoundary, FindDirection, Project, SetThreshold
-from steptrace.algorithms.classifiers.lda.model import Discriminant, divisor, inverted, pooled, scatter_of
+from steptrace.algorithms.classifiers.lda.decision import Classify, DrawBoundary, SetThreshold
+from steptrace.algorithms.classifiers.lda.direction import FindDirection, Project
+from steptrace.algorithms.classifiers.lda.model import Classes, Discriminant, inverted, pooled, scatter_of
 from steptrace.algorithms.classifiers.lda.pictures import Scene
 from steptrace.algorithms.classifiers.lda.problem import MOST_CLASSES, MOST_FEATURES, Problem, Result, Settings
 from steptrace.algorithms.classifiers.lda.scores import ClassFunctions, CompareScores
@@ -12,6 +13,7 @@ from steptrace.algorithms.classifiers.lda.spread import (
     ClassScatter,
     FindMeans,
     InvertScatter,
+    PoolForPriors,
     PoolScatter,
     ScatterOfEach,
 )
@@ -50,42 +52,54 @@ def _rescaled(matrix: Matrix, spreads: list[Number]) -> Matrix:
     )
 
 
-def from_table(settings: Settings, data: Dataset, scaler: Scaler) -> Steps[Scene]:
-    groups = data.groups()
-    parts = {label: data.take(rows) for label, rows in groups.items()}
-    divisors = [divisor(len(part), settings.scatter) for part in parts.values()]
+def _scaled(classes: Classes, model: Discriminant, data: Dataset, scaler: Scaler) -> tuple[Classes, Discriminant]:
+    """Scaling the exact sums, and not the cells, keeps a singular matrix singular."""
+    spreads = [scaler.shifts[column.name][1] for column in data.features]
+    means = {label: numbers_in(scaler.row(data, mean)) for label, mean in classes.means.items()}
+    inverse = _rescaled(model.inverse, [ONE / spread for spread in spreads])
+    return (
+        Classes(classes.sizes, means, [_rescaled(matrix, spreads) for matrix in classes.scatters]),
+        replace(model, means=means, within=_rescaled(model.within, spreads), inverse=inverse),
+    )
+
+
+def from_table(settings: Settings, data: Dataset, scaler: Scaler) -> Steps[tuple[Scene, Matrix, Classes]]:
+    """Also gives S_W as `scatter` defines it, and the classes before scaling."""
+    parts = {label: data.take(rows) for label, rows in data.groups().items()}
+    classes = unscaled = Classes(
+        {label: len(part) for label, part in parts.items()},
+        {label: tuple([column.mean for column in part.features]) for label, part in parts.items()},
+        [scatter_of(part) for part in parts.values()],
+    )
+    divisors = classes.divisors(settings.scatter)
     if 0 in divisors:
         raise InputError(
             f"class {quoted(data.classes[divisors.index(0)])} has one row, so it has no sample covariance. Use"
             ' "scatter": "sum"',
             "scatter",
         )
-    means = {label: tuple([column.mean for column in part.features]) for label, part in parts.items()}
-    scatters = [scatter_of(part) for part in parts.values()]
-    within = pooled(scatters, divisors)
+    priors = classes.shares if settings.priors == "data" else settings.given_priors(data.classes)
     try:
-        inverse = inverted(within)
+        model = classes.discriminant(settings.scatter, priors)
     except SingularError as error:
-        raise _singular(data, within, error.column) from None
-    if scaler.shifts:  # Scaling the exact sums, and not the cells, keeps a singular matrix singular.
-        spreads = [scaler.shifts[column.name][1] for column in data.features]
-        means = {label: numbers_in(scaler.row(data, mean)) for label, mean in means.items()}
-        within, *scatters = (_rescaled(matrix, spreads) for matrix in (within, *scatters))
-        inverse = _rescaled(inverse, [ONE / spread for spread in spreads])
+        raise _singular(data, classes.summed, error.column) from None
+    if scaler.shifts:
+        classes, model = _scaled(classes, model, data, scaler)
         parts = {label: scaler.dataset(part) for label, part in parts.items()}
-    sizes = {label: len(rows) for label, rows in groups.items()} if settings.priors == "data" else None
-    freedom = len(data) - len(parts) if settings.scatter == "sum" else len(parts)
-    scene = Scene(Discriminant(means, within, inverse, sizes, freedom), Plane(scaler.dataset(data), data))
-    yield FindMeans(means, parts, scene)
+    scene = Scene(model, Plane(scaler.dataset(data), data), classes)
+    yield FindMeans(classes.means, parts, scene)
     found = each(
         *[
             ClassScatter(label, matrix, part, scene)
-            for (label, part), matrix in zip(parts.items(), scatters, strict=True)
+            for (label, part), matrix in zip(parts.items(), classes.scatters, strict=True)
         ]
     )
     yield from found if len(parts) <= 3 else section(found, ScatterOfEach(scene))
-    yield PoolScatter(within, scatters, divisors, settings.scatter, scene)
-    return scene
+    within = model.within if settings.scatter == "sum" else pooled(classes.scatters, divisors)
+    yield PoolScatter(within, settings.scatter, classes, scene)
+    if len(parts) > 2 and classes.mismatched(settings.scatter, priors):
+        yield PoolForPriors(model.within, classes, scene)
+    return scene, within, unscaled
 
 
 def from_summary(problem: Problem) -> Steps[Scene]:
@@ -117,7 +131,7 @@ def from_summary(problem: Problem) -> Steps[Scene]:
         raise InputError(
             "within_scatter is not positive definite, so no data has this scatter", "within_scatter"
         ) from None
-    scene = Scene(Discriminant(means, within, inverse, None, 1), None)
+    scene = Scene(Discriminant(means, within, inverse, problem.given_priors(list(means)), ONE), None, None)
     yield FindMeans(means, None, scene)
     return scene
 
@@ -141,7 +155,7 @@ def discriminate(scene: Scene) -> Steps[None]:
 def linear_discriminant(problem: Problem) -> Steps[Result]:
     if problem.data is None:
         scene = yield from from_summary(problem)
-        query = problem.point(scene.size)
+        query, within, classes = problem.point(scene.size), scene.model.within, None
     else:
         if problem.means or problem.within_scatter:
             raise InputError(
@@ -152,21 +166,21 @@ def linear_discriminant(problem: Problem) -> Steps[Result]:
         check_size(data, MOST_CLASSES, MOST_FEATURES)
         scaler = yield from scaled(data, problem.scale, query)
         query = query and numbers_in(scaler.row(data, query))
-        scene = yield from from_table(problem, data, scaler)
+        scene, within, classes = yield from from_table(problem, data, scaler)
     yield from discriminate(scene)
     model, scores = scene.model, scene.model.scores(query) if query else None
     prediction, tied = verdict(leaders(scores)) if scores else (None, ())
     if len(model.means) > 2:
         if query and scores:
             yield CompareScores(scores, leaders(scores), query, scene)
-        return Result(model.means, model.within, None, None, None, None, scores, prediction, tied)
+        return Result(model.means, within, None, None, None, None, scores, prediction, tied, classes)
     projection = None
     if query:
         projection = inner(model.direction, query)
         yield Classify(projection, prediction, query, scene)
     return Result(
         model.means,
-        model.within,
+        within,
         model.direction,
         model.unit_direction,
         model.threshold,
@@ -174,6 +188,7 @@ def linear_discriminant(problem: Problem) -> Steps[Result]:
         None,
         prediction,
         tied,
+        classes,
     )
 
 
@@ -198,6 +213,6 @@ class Fitted:
 def fit(settings: Settings, data: Dataset) -> Steps[Model]:
     check_size(data, MOST_CLASSES, MOST_FEATURES)
     scaler = yield from scaled(data, settings.scale)
-    scene = yield from from_table(settings, data, scaler)
+    scene, _, _ = yield from from_table(settings, data, scaler)
     yield from discriminate(scene)
     return Fitted(scene.model, data, scaler)

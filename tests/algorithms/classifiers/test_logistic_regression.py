@@ -97,3 +97,13 @@ def test_the_threshold_decides(x, threshold, prediction):
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run(ID, input)
+
+
+def test_a_fixed_bias_stays_as_it_was():
+    data = {"columns": ["x", "y"], "rows": [[2, 1], [4, 1], [-1, 0]]}
+    input = {"data": data, "fit_bias": False, "learning_rate": 1, "iterations": 2}
+    x, y, w = np.array([2, 4, -1]), np.array([1, 1, 0]), 0
+    for _ in range(2):
+        w -= (1 / (1 + np.exp(-w * x)) - y) @ x / 3
+    result = assert_sound("logistic-regression", input)["result"]
+    assert (result["weights"][0]["value"], result["bias"]["value"]) == (pytest.approx(w), 0)

@@ -70,6 +70,11 @@ class Descent(NamedTuple):
     values: list[Number]
     """The value before each update."""
 
+    def ending_at(self, value: Number) -> Outcome:
+        """The outcome, given the value after the last update: a climb that ends below the start is no divergence."""
+        recovered = self.outcome == "diverged" and not _ran_away(self.last) and value <= self.values[0]
+        return "stopped" if recovered else self.outcome
+
 
 class Repeat(Step):
     """The base of a heading for one update."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.classifiers.logistic_regression import query, training
+from steptrace.algorithms.classifiers.logistic_regression import ending, query, training
 from steptrace.algorithms.classifiers.logistic_regression.model import Problem, Result, Settings, chance, miss
 from steptrace.algorithms.classifiers.logistic_regression.work import fit, logistic_regression
 from steptrace.algorithms.common.descent import MoreUpdates
@@ -26,7 +26,7 @@ def conclusion(problem: Problem, result: Result) -> str:
         and len(result.weights) < 7
         and f"Training gives w = {text_of(result.weights)} and b = {result.bias}.",
         result.loss is not None and f"The loss is {result.loss}.",
-        result.outcome == "diverged" and "It is rising: the learning rate is too large.",
+        result.outcome == "diverged" and "It has risen: the learning rate is too large.",
         binary
         and result.probability is not None
         and f"The query has probability {result.probability} of being {spoken(result.classes[0])}.",
@@ -175,7 +175,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=logistic_regression,
-    steps=[ScaleFeatures, training, MoreUpdates, query],
+    steps=[ScaleFeatures, training, MoreUpdates, ending, query],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(

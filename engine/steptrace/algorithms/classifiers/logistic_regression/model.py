@@ -15,7 +15,7 @@ from steptrace.algorithms.common.descent import Outcome, Slope
 from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.common.scaling import Scale
 from steptrace.inputs.dataset import Dataset
-from steptrace.inputs.fields import Fields, Label, NonNegative, Num, Positive, Probability, between, default
+from steptrace.inputs.fields import Fields, Flag, Label, NonNegative, Num, Positive, Probability, between, default
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, dot, sigmoid
 from steptrace.maths.linear import Matrix, Vector
@@ -33,6 +33,7 @@ class Settings(Fields):
         None, description="The weights, or for three or more classes a row for each. By default, zeros."
     )
     bias: Num | Weights = default(0, "The bias, or one for each class.")
+    fit_bias: Flag = Field(True, description="Whether the bias learns too.")
     threshold: Probability = default(0.5, "The probability above which the answer is the positive class.")
     positive: Label | None = Field(None, description="The class whose probability is modelled.")
     learning_rate: Positive | None = Field(None, description="η. By default, 0.1.")
@@ -134,6 +135,11 @@ class Objective:
     def divisor(self) -> int:
         return len(self.data) if self.settings.reduction == "mean" else 1
 
+    def learning(self, model: Logistic) -> list[int]:
+        """The places in the model's point that training moves."""
+        size = len(model.units[0])
+        return [index for index in range(len(model.point)) if self.settings.fit_bias or (index + 1) % size]
+
     def forward(self, model: Logistic) -> tuple[Array, Array]:
         """Each unit's output at each row, and each row's loss."""
         z = model.floats @ self.inputs
@@ -155,6 +161,8 @@ class Objective:
         gradient = errors @ self.inputs.T / self.divisor
         if l2:
             gradient[:, :-1] += l2.f * w
+        if not self.settings.fit_bias:
+            gradient[:, -1] = 0
         gradient[np.abs(gradient) < 1e-13 * self._reach] = 0
         return Slope(loss, tuple(map(inexact, gradient.ravel().tolist())), detail=model)
 
@@ -172,7 +180,7 @@ class Objective:
                 dot(errors, column.numbers) / self.divisor + self.settings.l2 * weight
                 for column, weight in zip(self.data.features, unit, strict=False)
             ]
-            gradient.append(sum(errors, ZERO) / self.divisor)
+            gradient.append(sum(errors, ZERO) / self.divisor if self.settings.fit_bias else ZERO)
         floors = np.tile(1e-13 * self._reach, len(model.units))
         return tuple(
             [

@@ -154,6 +154,11 @@ class ApplyThreshold(Step):
                 f"The probability is exactly the threshold, {p}, so the query is on the boundary and it is a tie. Books"
                 f" that test p ≥ {p} answer {label}."
             )
+        if self.threshold in (0, 1):
+            return (
+                f"The sigmoid never quite reaches {self.threshold}, so with that threshold the class is always"
+                f" {spoken(self.prediction)}."
+            )
         above = self.prediction == self.squash.label
         return sentences(
             "The probability {} is {side} the threshold {},".format(

@@ -1,87 +1,21 @@
 """The steps of gradient descent on the log loss."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
-
-from steptrace.algorithms.classifiers._linear import Plane, line_of
-from steptrace.algorithms.classifiers.logistic_regression.model import Logistic, Objective, chance, miss
+from steptrace.algorithms.classifiers.logistic_regression.model import Logistic, chance, miss
+from steptrace.algorithms.classifiers.logistic_regression.pictures import Scene
 from steptrace.algorithms.common.activations import exponentials, shift_of
-from steptrace.algorithms.common.descent import Move, Outcome, Repeat, Slope
+from steptrace.algorithms.common.descent import Move, Repeat, Slope
 from steptrace.algorithms.common.hyperplane import linear_score
-from steptrace.algorithms.common.scatter import row_ids
-from steptrace.maths.calculation import apart, calc, text_of
+from steptrace.maths.calculation import calc, text_of
 from steptrace.maths.evaluate import evaluate
-from steptrace.maths.functions import Array, abridged, ln, sigmoid, total
-from steptrace.maths.names import Name, sub
-from steptrace.maths.number import HALF, Number, inexact
+from steptrace.maths.functions import abridged, ln, total
+from steptrace.maths.names import Name
+from steptrace.maths.number import Number, inexact
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import plural, rows, rows_word, sentences, spoken
+from steptrace.maths.words import rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
-from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.marks import Mark
-from steptrace.trace.views.plot import Plot
+from steptrace.trace.views import table
 
-_ROWS, _PARAMETERS = 8, 6
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    objective: Objective
-    plane: Plane
-
-    @property
-    def worked(self) -> range:
-        return range(len(self.plane.data) if len(self.plane.data) <= _ROWS else 3)
-
-    def name(self, model: Logistic, index: int) -> str:
-        """A parameter's symbol: with several units, the class's number comes first."""
-        unit, place = divmod(index, len(model.units[0]))
-        own = [] if model.binary else [unit + 1]
-        return "w" + sub(*own, place + 1) if place < len(self.plane.features) else "b" + (sub(*own) if own else "")
-
-    @cached_property
-    def plot(self) -> Plot:
-        """With one feature and two classes, the rows stand at heights 0 and 1, under the curve of the probability."""
-        data, classes = self.plane.data, self.objective.classes
-        if data.planar or len(classes) > 2:
-            return self.plane.plot
-        dots = marks.points("rows", row_ids(data), data.features[0].floats, self.objective.targets[0], data.labels)
-        said, y = (
-            f"The {rows(len(data))}, at height 1 for {classes[0]} and else 0.",
-            Axis(f"P({classes[0]})", -0.1, 1.1),
-        )
-        return Plot(
-            "plot", "The fitted curve", said, Axis(data.features[0].heading), y, [dots], data.classes, height=240
-        )
-
-    def boundary(self, model: Logistic, before: bool = False) -> list[Mark]:
-        if model.binary:
-            (*w, b), threshold = model.point, self.objective.settings.threshold
-            cut = (
-                line_of(
-                    "before" if before else "boundary",
-                    w,
-                    b - ln(threshold / (1 - threshold)),
-                    "" if before else f"p = {threshold}",
-                    before,
-                )
-                if 0 < threshold < 1
-                else []
-            )
-            if len(w) > 1:
-                return cut
-            curve = marks.graph_of("curve" + ":before" * before, lambda x: sigmoid(w[0].f * x + b.f), dashed=before)
-            return [curve] if before else [curve, *cut]
-
-        def decide(x: Array, y: Array) -> Array:
-            found: Array = (model.floats @ [*[x, y][: len(self.plane.features)], np.ones(len(x))]).argmax(axis=0)
-            return found
-
-        return [] if before or not any(model.point) else [marks.regions("regions", decide, model.classes)]
+_PARAMETERS = 6
 
 
 class PredictRows(Step):
@@ -194,7 +128,7 @@ class FindGradient(Step):
         return sentences(
             f"The slopes of the logarithm and of the {'sigmoid' if model.binary else 'softmax'} cancel, which leaves"
             f" just the error p − y. A weight's gradient is the {settings.reduction} of error × its input, and the bias"
-            " has the input 1.",
+            f" {'has the input 1' if settings.fit_bias else 'stays fixed'}.",
             bool(settings.l2) and "The penalty adds λw for each weight, but nothing for the bias.",
             (
                 f"The steepest is that of {self.scene.name(model, steepest)}, which should go"
@@ -202,15 +136,16 @@ class FindGradient(Step):
                 if any(self.gradient)
                 else "Every gradient is 0, so this is already the minimum."
             ),
-            len(self.gradient) > _PARAMETERS and f"The first {_PARAMETERS} of the {len(self.gradient)} are worked.",
+            (count := len(self.scene.objective.learning(model))) > _PARAMETERS
+            and f"The first {_PARAMETERS} of the {count} are worked.",
         )
 
     def working(self) -> Working:
         scene, objective, model = self.scene, self.scene.objective, self.slope.detail
         points = [scene.plane.data.point(row) for row in scene.worked]
         outputs, size = [model.outputs(x) for x in points], len(model.units[0])
-        for index, gradient in enumerate(self.gradient[:_PARAMETERS]):
-            unit, place = divmod(index, size)
+        for index in objective.learning(model)[:_PARAMETERS]:
+            (unit, place), gradient = divmod(index, size), self.gradient[index]
             parts: list[Term] = [
                 miss(term(p[unit].as_decimal()), y)
                 for p, y in zip(outputs, objective.targets[unit].tolist(), strict=False)
@@ -241,8 +176,9 @@ class UpdateWeights(Step):
         return f"{self.move.optimiser.why} All the gradients were found first, from the old weights."
 
     def working(self) -> Working:
-        for index, gradient in enumerate(self.move.slope.gradient[:_PARAMETERS]):
-            name = self.scene.name(self.move.slope.detail, index)
+        model = self.move.slope.detail
+        for index in self.scene.objective.learning(model)[:_PARAMETERS]:
+            name, gradient = self.scene.name(model, index), self.move.slope.gradient[index]
             yield from self.move.working(
                 index, ("new", index + 1), Name(name), named(f"∂L/∂{name}", gradient, ("gradient", index + 1))
             )
@@ -268,72 +204,3 @@ class Update(Repeat):
             else "Take another step from there."
         )
         return sentences(self.move.trend("loss"), found)
-
-
-class Trained(Step):
-    kind = "finish-training"
-    outcome: Outcome
-    losses: Context[Sequence[Number]]
-    """Before each update, and after the last."""
-    model: Context[Logistic]
-    scene: Context[Scene]
-
-    def title(self) -> str:
-        return "See where training ends"
-
-    def _wrong(self) -> list[int]:
-        objective = self.scene.objective
-        outputs = objective.forward(self.model)[0]
-        wrong = (
-            (outputs[0] > objective.settings.threshold.f) != objective.targets[0]
-            if self.model.binary
-            else outputs.argmax(axis=0) != objective.targets.argmax(axis=0)
-        )
-        return list(np.flatnonzero(wrong).tolist())
-
-    def text(self) -> str:
-        (first, last), wrong, size = (
-            apart(self.losses[0], self.losses[-1]),
-            len(self._wrong()),
-            len(self.scene.plane.data),
-        )
-        settings = self.scene.objective.settings
-        rises = sum(b > a for a, b in zip(self.losses, self.losses[1:], strict=False))
-        return sentences(
-            f"Over {plural(len(self.losses) - 1, 'update')} the loss goes from {first} to {last}, and the model gets"
-            f" {size - wrong} of {rows(size)} right.",
-            (
-                "The gradient is 0, and the loss is convex, so no other weights do better."
-                if self.outcome == "converged"
-                else (
-                    f"The loss rose at {plural(rises, 'update')}: the steps are too long and overshoot. Use a smaller"
-                    " learning rate, or scale the features."
-                    if rises
-                    else (
-                        f"With no {rows_word(1)} wrong and no l2, larger weights always lower the loss, so training"
-                        " would never come to rest."
-                        if not wrong and not settings.l2 and settings.threshold == HALF
-                        else (
-                            "The loss has all but stopped falling."
-                            if self.losses[-2].f - self.losses[-1].f < 1e-6 * self.losses[-1].f
-                            else "It is still falling, so more updates would improve the fit."
-                        )
-                    )
-                )
-            ),
-        )
-
-    def frames(self) -> Frames:
-        scene = self.scene
-        if scene.plane.flat:
-            yield scene.plot.frame(
-                "The final model, with the points that are wrong marked.",
-                rejected=row_ids(scene.plane.data, self._wrong()[:100]),
-                add=scene.boundary(self.model),
-            )
-        said = f"The loss goes from {self.losses[0]} to {self.losses[-1]}."
-        places = sorted({*range(0, len(self.losses), len(self.losses) // 100 * 2 + 1), len(self.losses) - 1})
-        curve = marks.curve("loss", places, [self.losses[place] for place in places])
-        yield Plot(
-            "loss", "The loss", said, Axis("updates", whole=True), Axis("loss", low=0), [curve], height=220
-        ).frame(said)

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from steptrace.algorithms.classifiers._linear import Plane, check_size, sides_of, starting_weights
+from steptrace.algorithms.classifiers.logistic_regression.ending import Trained
 from steptrace.algorithms.classifiers.logistic_regression.model import (
     MOST_CLASSES,
     Logistic,
@@ -10,13 +11,12 @@ from steptrace.algorithms.classifiers.logistic_regression.model import (
     Result,
     Settings,
 )
+from steptrace.algorithms.classifiers.logistic_regression.pictures import Scene
 from steptrace.algorithms.classifiers.logistic_regression.query import ApplySoftmax, ApplyThreshold, FindScores, Squash
 from steptrace.algorithms.classifiers.logistic_regression.training import (
     FindGradient,
     FindLoss,
     PredictRows,
-    Scene,
-    Trained,
     Update,
     UpdateWeights,
 )
@@ -123,8 +123,9 @@ def train(settings: Settings, data: Dataset, query: Row | None = None) -> Steps[
         first_open=True,
     )
     model, losses = Logistic(model.classes, run.point), [*run.values, answer(slope_at(run.point, 0)).value]
-    yield Trained(run.outcome, losses, model, scene)
-    return Fitted(model, settings.threshold, scene, scaler, losses[-1], run.outcome)
+    outcome = run.ending_at(losses[-1])
+    yield Trained(outcome, losses, model, scene)
+    return Fitted(model, settings.threshold, scene, scaler, losses[-1], outcome)
 
 
 def _given(problem: Problem) -> Fitted:

@@ -53,3 +53,8 @@ def test_it_agrees_with_counting_worlds():
 def test_refusals(prior, likelihoods, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("bayes-rule", {"priors": {"a": 0.5, "b": prior}, "likelihoods": likelihoods})
+
+
+def test_a_prior_that_is_left_out_takes_the_rest():
+    result = assert_sound("bayes-rule", {"priors": {"ill": 0.01}, "likelihoods": {"ill": 0.9, "well": 0.05}})["result"]
+    assert result["posteriors"]["ill"]["exact"] == "2/13"

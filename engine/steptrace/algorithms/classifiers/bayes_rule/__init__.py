@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.classifiers.bayes_rule.problem import Observations as Observations
 from steptrace.algorithms.classifiers.bayes_rule.problem import Problem, Result, joint
 from steptrace.algorithms.classifiers.bayes_rule.steps import (
     AddEvidence,
@@ -15,38 +14,16 @@ from steptrace.algorithms.classifiers.bayes_rule.steps import (
 from steptrace.algorithms.common.normalise import Normalise, normalised, share
 from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.errors import InputError, quoted
-from steptrace.inputs.fields import Label as Label
-from steptrace.inputs.fields import Probability as Probability
-from steptrace.inputs.labels import require as require
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.calculation import calc as calc
-from steptrace.maths.formula import formula as formula
-from steptrace.maths.functions import V as V
 from steptrace.maths.functions import product, total
-from steptrace.maths.linear import Vector as Vector
-from steptrace.maths.names import Name as Name
-from steptrace.maths.number import Number as Number
-from steptrace.maths.terms import named as named
-from steptrace.maths.terms import terms as terms
 from steptrace.maths.words import labels, spoken
-from steptrace.maths.words import listed as listed
-from steptrace.maths.words import sentences as sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
-from steptrace.trace.step import Context as Context
-from steptrace.trace.step import Frames as Frames
-from steptrace.trace.step import Record as Record
-from steptrace.trace.step import Step as Step
-from steptrace.trace.step import Working as Working
-from steptrace.trace.views import diagram as diagram
-from steptrace.trace.views import layouts as layouts
-from steptrace.trace.views import table as table
-from steptrace.trace.views.picture import Frame as Frame
 
 
 def bayes_rule(problem: Problem) -> Steps[Result]:
-    priors, chances, whole = problem.priors, problem.chances, total(problem.priors.values())
+    priors, chances, whole = problem.beliefs, problem.chances, total(problem.beliefs.values())
     if abs(whole.f - 1) > 0.010001:
         raise InputError(
             f"the priors add up to {whole}, not 1. List every hypothesis, with no two that can both hold", "priors"
@@ -82,12 +59,14 @@ def conclusion(problem: Problem, result: Result) -> str:
 
 def conventions(problem: Problem, result: Result) -> Conventions:
     yield "prediction", "The prediction has the highest posterior (MAP), which need not be the highest likelihood."
-    if (whole := total(problem.priors.values())) != 1:
+    for name in problem.beliefs.keys() - problem.priors.keys():
+        yield "rest", f"No prior is given for {spoken(name)}, so it has what the others leave: {problem.beliefs[name]}."
+    if (whole := total(problem.beliefs.values())) != 1:
         yield "priors", f"The priors add up to {whole}, which is taken to be rounding. They are used as given."
 
 
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
-    name = next(iter(problem.priors))
+    name = next(iter(problem.beliefs))
     yield Ask(
         ("score", name),
         f"What is the probability of {spoken(name)} and the evidence together?",
@@ -105,7 +84,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
             ("result", "prediction"),
             "Which hypothesis is the most probable now?",
             "The priors count too.",
-            list(problem.priors),
+            list(problem.beliefs),
             before="multiply-along",
         )
 

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import Label, Probability
-from steptrace.inputs.labels import require
+from steptrace.inputs.labels import find, require
 from steptrace.inputs.problem import Problem as Base
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, product
+from steptrace.maths.functions import V, product, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
@@ -21,15 +21,32 @@ Observations: TypeAlias = Annotated[tuple[Probability, ...], Field(min_length=1,
 
 
 class Problem(Base):
-    priors: dict[Label, Probability] = Field(min_length=2, max_length=_MOST, description="P(H) for each hypothesis.")
+    priors: dict[Label, Probability] = Field(
+        min_length=1, max_length=_MOST, description="P(H) for each hypothesis. One may be left out, to take the rest."
+    )
     likelihoods: dict[Label, Probability | Observations] = Field(
         max_length=_MOST, description="P(E | H) for each hypothesis, or a list for several independent observations."
     )
 
     @cached_property
+    def beliefs(self) -> dict[str, Number]:
+        """Every prior. A hypothesis that only the likelihoods name has what the others leave."""
+        others, rest = (
+            [name for name in self.likelihoods if not find(name, self.priors)],
+            1 - total(self.priors.values()),
+        )
+        if len(others) == 1 and len(self.likelihoods) == len(self.priors) + 1 and rest > 0:
+            return {**self.priors, others[0]: rest}
+        if len(self.priors) < 2:
+            raise InputError(
+                "priors needs at least 2 hypotheses, or else 1 whose prior is below 1 and 2 in likelihoods", "priors"
+            )
+        return self.priors
+
+    @cached_property
     def chances(self) -> dict[str, Vector]:
         """Each hypothesis's likelihoods, in the order of the priors."""
-        known = list(self.priors)
+        known = list(self.beliefs)
         given = {
             require(name, known, "hypothesis", "likelihoods", name): each if isinstance(each, tuple) else (each,)
             for name, each in self.likelihoods.items()

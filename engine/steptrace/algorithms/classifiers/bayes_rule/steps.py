@@ -33,7 +33,7 @@ class Scene:
 
     @cached_property
     def picture(self) -> diagram.Diagram | table.Table:
-        priors, said = self.problem.priors, "Each hypothesis with its prior, its likelihood and their product."
+        priors, said = self.problem.beliefs, "Each hypothesis with its prior, its likelihood and their product."
         if len(priors) > _DRAWN:
             lines = [
                 table.row(f"seen:{i}", [name, prior, self.overall[name], self.scores[name]])
@@ -84,7 +84,7 @@ class StartFromPriors(Step):
         return "Start from the priors"
 
     def text(self) -> str:
-        priors = self.scene.problem.priors
+        priors = self.scene.problem.beliefs
         top = leaders(priors)
         return sentences(
             "Exactly one hypothesis is true, and the priors say how likely each is before the evidence E is seen. They"
@@ -97,7 +97,7 @@ class StartFromPriors(Step):
         )
 
     def working(self) -> Working:
-        for name, prior in self.scene.problem.priors.items():
+        for name, prior in self.scene.problem.beliefs.items():
             yield calc(("prior", name), Name("P({})", name), prior, prior)
 
     def frames(self) -> Frames:
@@ -131,7 +131,7 @@ class MultiplyAlong(Step):
             yield calc(
                 ("score", name),
                 Name("P({}, E)", name),
-                joint(named("prior", problem.priors[name], ("prior", name)), terms(problem.chances[name])),
+                joint(named("prior", problem.beliefs[name], ("prior", name)), terms(problem.chances[name])),
                 score,
             )
 
@@ -183,11 +183,13 @@ class CompareBeliefs(Step):
         return "See what the evidence changed"
 
     def text(self) -> str:
-        priors, overall, after = self.scene.problem.priors, self.scene.overall, self.posteriors
+        priors, overall, after = self.scene.problem.beliefs, self.scene.overall, self.posteriors
         top, fitting = leaders(after), leaders(overall)
         if len(fitting) == len(priors):
             return "The evidence is equally likely under every hypothesis, so it changes nothing."
         name = fitting[0]
+        if not any(priors[each] for each in fitting):
+            return f"The evidence fits {labels(fitting)} best, but no evidence can lift a prior of 0."
         return sentences(
             f"The evidence fits {labels(fitting)} best, and takes {'it' if len(fitting) == 1 else spoken(name)} from"
             f" {priors[name]:%} to {after[name]:%}.",
@@ -204,20 +206,20 @@ class CompareBeliefs(Step):
 
     def frames(self) -> Frames:
         problem, count = self.scene.problem, self.scene.observations
-        beliefs, heads = [problem.priors], ["before"]
+        beliefs, heads = [problem.beliefs], ["before"]
         for seen in range(1, min(count, table.MOST_COLUMNS - 2)):
             beliefs.append(
                 normalised(
-                    {name: joint(prior, problem.chances[name][:seen]) for name, prior in problem.priors.items()}
+                    {name: joint(prior, problem.chances[name][:seen]) for name, prior in problem.beliefs.items()}
                 ).posteriors
                 or self.posteriors
             )
             heads.append(f"after {seen}")
         lines = [
             table.row(str(i), [name, *(f"{each[name]:%}" for each in (*beliefs, self.posteriors))])
-            for i, name in enumerate(problem.priors)
+            for i, name in enumerate(problem.beliefs)
         ]
         said = "The probability of each hypothesis, before the evidence and after it."
         yield table.Table(
             "beliefs", "Before and after", said, ["", *heads, "after" + f" {count}" * (count > 1)], lines
-        ).frame(said, chosen=[str(list(problem.priors).index(name)) for name in leaders(self.posteriors)])
+        ).frame(said, chosen=[str(list(problem.beliefs).index(name)) for name in leaders(self.posteriors)])

@@ -109,6 +109,10 @@ def test_fitting_a_table_agrees_with_numpy():
         (descent("x^2", 1, 4), "stopped", "below 1"),
         (descent("x^4", 1, 50), "diverged", "too large"),
         (descent("x - ln x", 9, 5, x=2), "diverged", "has no value"),
+        (descent("x^2", 0.5, 1), "converged", "a minimum, and the only one"),
+        (descent("(x - 3)^2", 0.1, 2), "stopped", "The minimum is at x ≈ 3"),
+        (descent("exp(-x)", 100, 3, x=0), "stopped", "too flat to tell"),
+        (descent("x^2 + y^2/10^6", 0.4, 20, x=1, y=1), "stopped", "long, shallow valley"),
         (descent("|x|", 0.5, 9), "converged", "slope is 0"),
     ],
 )

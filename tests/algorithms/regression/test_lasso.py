@@ -70,3 +70,8 @@ def test_more_features_than_rows():
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("lasso", {"data": FOUR, **input})
+
+
+def test_collinear_features_are_refused_with_as_many_rows_as_coefficients():
+    with pytest.raises(steptrace.InputError, match="collinear"):
+        steptrace.run("lasso", {"data": table([[2, 4, 3], [3, 6, 5], [7, 14, 8]])})

@@ -94,3 +94,7 @@ def test_refusals(input, pointer, words):
     with pytest.raises(steptrace.InputError, match=words) as caught:
         steptrace.run(ID, {"data": FOUR, **input})
     assert caught.value.errors[0]["pointer"] == pointer
+
+
+def test_a_row_with_no_target_is_predicted():
+    assert result_of(ID, {"data": table([*FOUR["rows"], [5, None]])})["prediction"] == 10.5

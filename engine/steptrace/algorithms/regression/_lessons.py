@@ -9,6 +9,8 @@ from steptrace.algorithms.common.scaling import scale_convention
 from steptrace.algorithms.regression._one_feature import height
 from steptrace.algorithms.regression._problem import Fit, LinearProblem
 from steptrace.inputs.problem import Conventions
+from steptrace.maths.linear import Vector
+from steptrace.maths.number import Number
 from steptrace.maths.words import agree, listed, sentences
 from steptrace.trace.exercise import Ask, Mistake
 
@@ -16,17 +18,21 @@ FOUR_POINTS = table_of("x, y; 1, 6; 2, 5; 3, 7; 4, 10")
 REVISION = table_of("hours, sleep, mark; 1, 7, 52; 2, 5, 53; 3, 8, 62; 4, 6, 63; 5, 9, 70")
 
 
+def model_said(problem: LinearProblem, intercept: Number, coefficients: Vector) -> str:
+    model = f"{agree(len(coefficients), 'slope is', 'coefficients are')} {listed(coefficients, 8)}"
+    return f"The intercept is {intercept} and the {model}" if problem.fit_intercept else f"The {model}"
+
+
+def predicted(prediction: Number | None) -> str:
+    return "" if prediction is None else f"The prediction is ŷ {prediction:=}."
+
+
 def conclusion(problem: LinearProblem, fit: Fit) -> str:
-    slopes = listed([f"{each}" for each in fit.coefficients], 8)
-    model = f"{agree(len(fit.coefficients), 'slope is', 'coefficients are')} {slopes}"
     return sentences(
-        (
-            (f"The intercept is {fit.intercept} and the {model}" if problem.fit_intercept else f"The {model}")
-            + f", with SSE {fit.sse:=}."
-            if problem.coefficients is None
-            else f"The given model scores {fit.objective}."
-        ),
-        fit.prediction is not None and f"The prediction is ŷ {fit.prediction:=}.",
+        f"{model_said(problem, fit.intercept, fit.coefficients)}, with SSE {fit.sse:=}."
+        if problem.coefficients is None
+        else f"The given model scores {fit.objective}.",
+        predicted(fit.prediction),
     )
 
 
@@ -50,18 +56,18 @@ def shared_conventions(problem: LinearProblem, fit: Fit) -> Conventions:
             yield name, f"{text} The coefficients are those of the scaled features."
 
 
-def model_asks(problem: LinearProblem, fit: Fit, hint: str) -> Iterator[Ask]:
+def model_asks(problem: LinearProblem, coefficients: Vector, prediction: Number | None, hint: str) -> Iterator[Ask]:
     """`hint` is for a coefficient."""
     if problem.coefficients is None:
-        for j in range(1, min(len(fit.coefficients), 3) + 1):
+        for j in range(1, min(len(coefficients), 3) + 1):
             yield Ask(
-                ("beta", j), "What is the slope?" if len(fit.coefficients) == 1 else f"What is coefficient {j}?", hint
+                ("beta", j), "What is the slope?" if len(coefficients) == 1 else f"What is coefficient {j}?", hint
             )
         if problem.fit_intercept:
             yield Ask(
                 ("beta", 0), "What is the intercept?", "Find the other coefficients first, and think of the means."
             )
-    if fit.prediction is not None:
+    if prediction is not None:
         yield Ask(
             "prediction", "What does the model predict for the query?", "Put the query into the model's equation."
         )

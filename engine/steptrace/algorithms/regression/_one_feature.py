@@ -19,6 +19,10 @@ from steptrace.trace.views import marks
 
 X = 1
 _SUMS = {"Σx": ("sum-x", X, 0), "Σy": ("sum-y", Y, 0), "Σx²": ("sum-xx", X, X), "Σxy": ("sum-xy", X, Y)}
+THROUGH_THE_MEANS = (
+    "The best line always passes through the means, ({}, {}): otherwise moving it up or down would improve it. Follow"
+    " the slope from there to x = 0."
+)
 
 
 class Spreads(NamedTuple):
@@ -37,6 +41,12 @@ def slope(spreads: Spreads) -> Any:
 @formula
 def height(mean_y: Any, gradient: Any, mean_x: Any) -> Any:
     return mean_y - gradient * mean_x
+
+
+def effect(gradient: Number, x: str, y: str) -> str:
+    if not gradient:
+        return f"It is 0, so the line is level: it makes no use of {x}."
+    return f"Each extra unit of {x} {'raises' if gradient > 0 else 'lowers'} the predicted {y} by {abs(gradient):~}."
 
 
 def straight_line(scene: Scene, penalty: Number | None) -> Steps[Line]:
@@ -71,7 +81,8 @@ class TableOfSums(Step):
         x, y = design.name(X), design.name(Y)
         return sentences(
             (x, y) != ("x", "y") and f"Write x for {x} and y for {y}.",
-            f"We want the line ŷ = {'β₀ + ' * design.intercept}β₁x whose vertical misses have a small sum of squares.",
+            f"We want the line ŷ = {'β₀ + ' * design.intercept}β₁x whose vertical misses have the least sum of"
+            " squares.",
             f"Setting the derivatives of that sum to 0 shows that the {rows(len(design.data))} can affect it only"
             f" through {'four' if design.intercept else 'two'} totals,",
             f"so work out x² and xy for each {rows_word(1)} and add up the columns.",
@@ -180,12 +191,7 @@ class Slope(Step):
             rule,
             bool(self.penalty)
             and f"Ridge adds {penalty} = {self.penalty} to the denominator, which pulls the slope towards 0.",
-            (
-                f"Each extra unit of {unit} {'raises' if self.slope > 0 else 'lowers'} the predicted {y} by"
-                f" {abs(self.slope):~}."
-                if self.slope
-                else f"It is 0, so the line is level: it makes no use of {x}."
-            ),
+            effect(self.slope, unit, y),
         )
 
     def working(self) -> Working:
@@ -210,11 +216,7 @@ class Intercept(Step):
         return "Find the intercept"
 
     def text(self) -> str:
-        x, y = self.means
-        return (
-            f"The best line always passes through the means, ({x}, {y}): otherwise moving it up or down would improve"
-            f" it. Follow the slope from there to x = 0. The line is {said(self.line)}."
-        )
+        return f"{THROUGH_THE_MEANS.format(*self.means)} The line is {said(self.line)}."
 
     def working(self) -> Working:
         x, y = self.means

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from steptrace.algorithms.common.scaling import Scale
+from steptrace.inputs.dataset import Row
 from steptrace.inputs.fields import Fields, Flag, Num, between
 from steptrace.inputs.reading import Needs
-from steptrace.inputs.table import Table
 from steptrace.inputs.tabular import Query, TableProblem
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
@@ -23,7 +23,6 @@ class Shape(Fields):
 
 
 class LinearProblem(Shape, TableProblem):
-    data: Table
     query: Query | None = None
     coefficients: Annotated[list[Num], Field(min_length=1, max_length=MOST_COEFFICIENTS)] | None = Field(
         None, description="A model to score, in place of fitting one: its coefficients, without the intercept."
@@ -33,6 +32,10 @@ class LinearProblem(Shape, TableProblem):
 
     def needs(self) -> Needs:
         return Needs(features="numbers", target="numbers")
+
+    def point(self) -> Row | None:
+        """The query, or else the first row with no target."""
+        return self.asked(self.query) if self.query is not None or self.table.unlabelled else None
 
 
 class Fit(Record):

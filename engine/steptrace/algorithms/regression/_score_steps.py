@@ -207,7 +207,9 @@ class Predict(Step):
                 f"The data has {listed(outside, 3)}, so this is extrapolation: nothing shows that the pattern holds out"
                 " there."
                 if outside
-                else "That lies within the range of the data, where the fit has been seen to hold."
+                else "That lies within the range of the data, so this is interpolation."
+                if len(pairs) == 1
+                else "Each value lies within the range that the data has for it."
             ),
         )
 

@@ -34,7 +34,7 @@ def set_up(shape: Shape, data: Dataset, query: Row | None = None, *numbers: Numb
 def fitted_or_given(
     problem: LinearProblem, fit: Callable[[Scene], Steps[Line]], *numbers: Number
 ) -> Steps[tuple[Line, Scene]]:
-    given, query = problem.coefficients, None if problem.query is None else problem.asked(problem.query)
+    given, query = problem.coefficients, problem.point()
     if given is None and problem.intercept is not None:
         raise InputError(
             "an intercept is given but no coefficients. Give both to score a line, or neither to fit one",
@@ -68,7 +68,8 @@ def scored(problem: LinearProblem, line: Line, scene: Scene, penalty: Penalty) -
     design, show, size = scene.design, scene.design.number, len(scene.design.data)
     absolute = problem.loss == "absolute"
     loss = line.absolute_error() if absolute else line.sse
-    sse, sst = show(line.sse), show(design.scatter(Y, Y))
+    spread = design.scatter(Y, Y)
+    sse, sst = show(line.sse), show(spread)
     yield Residuals(
         sse,
         show(line.leftover(0)) if sse else ZERO,
@@ -87,12 +88,11 @@ def scored(problem: LinearProblem, line: Line, scene: Scene, penalty: Penalty) -
         ]
         objective = total([objective, *[weight * size for _, weight, size in parts]])
         yield Objective(objective, show(loss), absolute, parts, charged, line)
-    r2 = show(r_squared(line.sse, design.scatter(Y, Y))) if sst else None
+    r2 = show(r_squared(line.sse, spread)) if sst else None
     mse = mean_square(sse, ZERO + size)
     yield Judge(mse, sst, r2, sse, design)
     prediction = None
-    if problem.query is not None:
-        query = problem.asked(problem.query)
+    if query := problem.point():
         prediction = line.predict(query)
         yield Predict(prediction, numbers_in(query), line, scene)
     return Fit(line.numbers[0], line.numbers[1:], objective, sse, mse, r2, prediction)

@@ -28,6 +28,7 @@ from steptrace.algorithms.regression._shrinkage import Shrinkage, compared
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.fields import Flag, NonNegative, default
 from steptrace.inputs.problem import Conventions
+from steptrace.inputs.table import Table
 from steptrace.maths.names import symbol
 from steptrace.maths.number import ZERO
 from steptrace.trace.algorithm import Algorithm, Learner
@@ -41,7 +42,7 @@ class Settings(Shape):
 
 
 class Problem(Settings, LinearProblem):
-    pass
+    data: Table
 
 
 def ridge(problem: Problem) -> Steps[Fit]:
@@ -83,7 +84,9 @@ def conventions(problem: Problem, result: Fit) -> Conventions:
 
 
 def asks(problem: Problem, result: Fit) -> Iterator[Ask]:
-    yield from model_asks(problem, result, "Work as for least squares, and think where λ enters.")
+    yield from model_asks(
+        problem, result.coefficients, result.prediction, "Work as for least squares, and think where λ enters."
+    )
     yield Ask(
         "objective",
         "What is the objective: the error and the penalty together?",

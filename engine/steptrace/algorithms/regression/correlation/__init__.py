@@ -5,40 +5,81 @@ from random import Random
 
 from steptrace.algorithms.common.residuals import tidied
 from steptrace.algorithms.regression._lessons import pleasant_points
+from steptrace.algorithms.regression._summary import Known, ReadSummary
 from steptrace.algorithms.regression.correlation.problem import Pairs, Result
-from steptrace.algorithms.regression.correlation.steps import Cloud, Correlate, Covariance, Deviations, Means, pearson
+from steptrace.algorithms.regression.correlation.steps import (
+    Cloud,
+    Correlate,
+    Covariance,
+    Deviations,
+    Means,
+    Sums,
+    pearson,
+)
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.inputs.fields import same_length
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original
-from steptrace.maths.functions import sqrt
-from steptrace.maths.number import ratio
+from steptrace.maths.number import Number, ratio
+from steptrace.maths.terms import named
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
 
 
 def correlation(problem: Pairs) -> Steps[Result]:
+    if problem.summary is not None and problem.x is None and problem.y is None:
+        return (yield from from_summary(Known(problem.summary), problem.variance == "sample"))
+    if problem.summary is not None or problem.x is None or problem.y is None:
+        raise InputError(
+            "give both x and y, or else a summary", "summary" if problem.summary else "y" if problem.x else "x"
+        )
     same_length("x", problem.x, "y", problem.y)
-    x, y, sample = Column("x", problem.x, True), Column("y", problem.y, True), problem.variance == "sample"
-    if len(x) == sample:
-        raise InputError("one pair has no sample covariance, as n − 1 is 0. Give at least two", "x")
+    x, y = Column("x", problem.x, True), Column("y", problem.y, True)
     cloud = Cloud(x, y, tidied(x.mean), tidied(y.mean))
     yield Means(cloud.mean_x, cloud.mean_y, cloud)
-    sums = Deviations(x.scatter(x), y.scatter(y), x.scatter(y), cloud)
-    yield sums
-    covariance = tidied(sums.sxy / (len(x) - sample))
-    yield Covariance(covariance, sample, sums)
-    r = None
-    if sums.sxx and sums.syy:
-        r = pearson(sums.sxy, sums.sxx, sums.syy) if sums.in_range else sums.sxy / sqrt(sums.sxx) / sqrt(sums.syy)
-    yield Correlate(r, sums)
-    return Result(covariance, r)
+    xy, xx, yy = x.scatter(y), x.scatter(x), y.scatter(y)
+    yield Deviations(xx, yy, xy, cloud)
+    sums = Sums(xy, xx, yy, [named("S_xy", xy, "sxy"), named("S_xx", xx, "sxx"), named("S_yy", yy, "syy")])
+    covariance = yield from averaged(sums, len(x), problem.variance == "sample", "x")
+    yield Correlate(sums.r, sums, cloud)
+    return Result(covariance, sums.r)
+
+
+def averaged(sums: Sums, size: int, sample: bool, field: str) -> Steps[Number]:
+    if size == sample:
+        raise InputError("one pair has no sample covariance, as n − 1 is 0. Give at least two", field)
+    covariance = tidied(sums.xy / (size - sample))
+    yield Covariance(covariance, sample, sums.terms[0], size)
+    return covariance
+
+
+def from_summary(known: Known, sample: bool) -> Steps[Result]:
+    xx, xy, yy = known.spreads
+    if not known.has(yy):
+        raise InputError("r needs the spread of y too: give sum_yy, syy, sd_y or variance_y", "summary")
+    yield ReadSummary(known, known.spreads)
+    sums = Sums(known[xy], known[xx], known[yy], [known.term(name) for name in (xy, xx, yy)])
+    covariance = known.values.get("covariance")
+    if covariance is None and known.has("n"):
+        covariance = yield from averaged(sums, int(known["n"]), sample, "summary")
+    yield Correlate(sums.r, sums, None)
+    return Result(covariance, sums.r)
+
+
+def _averaged_over(problem: Pairs) -> int:
+    """How many pairs the covariance was found from; 0 where a summary gives it, or too little for it."""
+    if problem.summary is None:
+        return len(problem.x or ())
+    return 0 if Known(problem.summary).has("covariance") else problem.summary.n or 0
 
 
 def conventions(problem: Pairs, result: Result) -> Conventions:
-    size, sample = len(problem.x), problem.variance == "sample"
+    size, sample = _averaged_over(problem), problem.variance == "sample"
+    if not size:
+        yield "variance", "r is Pearson's, and is the same whether the spreads divide by n or by n − 1."
+        return
     used, other = ("n − 1", "n") if sample else ("n", "n − 1")
     said = f"The covariance divides by {used}."
     if size > 1 and result.covariance:
@@ -47,18 +88,19 @@ def conventions(problem: Pairs, result: Result) -> Conventions:
 
 
 def conclusion(problem: Pairs, result: Result) -> str:
-    return f"The covariance is {result.covariance}, and r " + (
-        "is undefined." if result.r is None else f"{result.r:=}."
-    )
+    covariance = "needs n" if result.covariance is None else f"is {result.covariance}"
+    return f"The covariance {covariance}, and r " + ("is undefined." if result.r is None else f"{result.r:=}.")
 
 
 def asks(problem: Pairs, result: Result) -> Iterator[Ask]:
-    yield Ask(
-        "sxy", "What do the products of the deviations add up to?", "Take each mean away first, and keep the signs."
-    )
-    yield Ask(
-        "covariance", f"What is the {problem.variance} covariance?", "Think whether to divide by n or by one less."
-    )
+    if problem.summary is None:
+        yield Ask(
+            "sxy", "What do the products of the deviations add up to?", "Take each mean away first, and keep the signs."
+        )
+    if _averaged_over(problem):
+        yield Ask(
+            "covariance", f"What is the {problem.variance} covariance?", "Think whether to divide by n or by one less."
+        )
     if result.r is not None:
         yield Ask("r", "What is the correlation r?", "It must lie between −1 and 1.")
 
@@ -115,11 +157,12 @@ ALGORITHM = Algorithm(
         "falling": {"x": [2, 4, 6, 8], "y": [9, 6, 7, 2], "variance": "population"},
         "curve-with-no-correlation": {"x": [-2, -1, 0, 1, 2], "y": [4, 1, 0, 1, 4]},
         "constant": {"x": [1, 2, 3], "y": [5, 5, 5]},
+        "from-totals": {"summary": {"n": 5, "sum_x": 15, "sum_y": 35, "sum_xx": 55, "sum_xy": 121, "sum_yy": 285}},
     },
     problem=Pairs,
     result=Result,
     work=correlation,
-    steps=[Means, Deviations, Covariance, Correlate],
+    steps=[Means, Deviations, Covariance, Correlate, ReadSummary],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: result.r is not None and 0 < abs(result.r) < 1),

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +11,8 @@ from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, sqrt, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
-from steptrace.maths.terms import named, term
-from steptrace.maths.words import column_name, plural, rows, sentences
+from steptrace.maths.terms import Term, named, term
+from steptrace.maths.words import agree, column_name, rows, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
@@ -22,6 +23,27 @@ from steptrace.trace.views.plot import Plot
 @formula
 def pearson(sxy: V, sxx: V, syy: V) -> V:
     return sxy / sqrt(sxx * syy)
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """How x and y vary together, and how each varies alone."""
+
+    xy: Number
+    xx: Number
+    yy: Number
+    terms: Sequence[Term]
+
+    @property
+    def in_range(self) -> bool:
+        """Whether a float can hold Sxx × Syy."""
+        return 1e-300 < self.xx.f * self.yy.f < 1e300
+
+    @property
+    def r(self) -> Number | None:
+        if not (self.xx and self.yy):
+            return None
+        return pearson(self.xy, self.xx, self.yy) if self.in_range else self.xy / sqrt(self.xx) / sqrt(self.yy)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,21 +110,16 @@ class Deviations(Step):
     sxy: Number
     cloud: Context[Cloud]
 
-    @property
-    def in_range(self) -> bool:
-        """Whether a float can hold Sxx × Syy."""
-        return 1e-300 < self.sxx.f * self.syy.f < 1e300
-
     def title(self) -> str:
         return "Make the table of deviations"
 
     def text(self) -> str:
-        signs = self.cloud.signs
+        positive, negative = map(self.cloud.signs.count, (1, -1))
         return sentences(
             "Take the mean from each value. The product of a pair's deviations is positive when both lie on the same"
             " side of their means, and negative when they disagree.",
-            f"Here there {'is' if signs.count(1) == 1 else 'are'} {plural(signs.count(1), 'positive product')} and"
-            f" {signs.count(-1)} negative, and they add up to {self.sxy}.",
+            f"Here {positive or 'none'} of the products {agree(positive or 1, 'is', 'are')} positive and"
+            f" {negative or 'none'} negative, and they add up to {self.sxy}.",
             "The squares measure how much each varies by itself.",
         )
 
@@ -125,7 +142,8 @@ class Covariance(Step):
     kind = "covariance"
     covariance: Number
     sample: Context[bool]
-    sums: Context[Deviations]
+    sxy: Context[Term]
+    size: Context[int]
 
     def title(self) -> str:
         return "Average the products"
@@ -147,15 +165,16 @@ class Covariance(Step):
         )
 
     def working(self) -> Working:
-        size = named("n", len(self.sums.cloud.x))
-        working = named("S_xy", self.sums.sxy, "sxy") / (size - 1 if self.sample else size)
+        size = named("n", self.size)
+        working = self.sxy / (size - 1 if self.sample else size)
         yield calc("covariance", "cov(x, y)", working, self.covariance, formula=True)
 
 
 class Correlate(Step):
     kind = "correlate"
     r: Number | None
-    sums: Context[Deviations]
+    sums: Context[Sums]
+    cloud: Context[Cloud | None]
 
     def title(self) -> str:
         return "Remove the units"
@@ -164,13 +183,13 @@ class Correlate(Step):
         r = self.r
         if r is None:
             return (
-                f"r divides by the spreads of x and y, but {'y' if self.sums.sxx else 'x'} never varies. That is 0/0,"
+                f"r divides by the spreads of x and y, but {'y' if self.sums.xx else 'x'} never varies. That is 0/0,"
                 " so r is undefined: a constant cannot go up or down with anything."
             )
         way = "rising" if r > 0 else "falling"
         if abs(r) == 1:
             found = f"The points lie exactly on a {way} line" + (
-                ", as any two would." if len(self.sums.cloud.x) == 2 else "."
+                ", as any two would." if self.cloud and len(self.cloud.x) == 2 else "."
             )
         elif not r:
             found = (
@@ -187,12 +206,11 @@ class Correlate(Step):
 
     def working(self) -> Working:
         if self.r is not None:
-            sums = [named(f"S_{name}", getattr(self.sums, f"s{name}"), f"s{name}") for name in ("xy", "xx", "yy")]
-            yield calc("r", "r", pearson(*sums) if self.sums.in_range else self.r, self.r, formula=True)
+            yield calc("r", "r", pearson(*self.sums.terms) if self.sums.in_range else self.r, self.r, formula=True)
 
     def frames(self) -> Frames:
-        if self.r is not None:
-            cloud, slope = self.sums.cloud, self.sums.sxy / self.sums.sxx
+        if self.r is not None and self.cloud:
+            cloud, slope = self.cloud, self.sums.xy / self.sums.xx
             trend = marks.boundary(
                 "trend", (slope, -1), cloud.mean_y - slope * cloud.mean_x, f"r {self.r.as_decimal():=}"
             )

@@ -6,7 +6,7 @@ from steptrace.algorithms.common.descent import MoreUpdates
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.optimisers import Optimiser
 from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
-from steptrace.algorithms.regression.gradient_descent import function, squared_loss, steps
+from steptrace.algorithms.regression.gradient_descent import ending, function, squared_loss, steps
 from steptrace.algorithms.regression.gradient_descent.practice import PRACTICE
 from steptrace.algorithms.regression.gradient_descent.problem import Problem, Result
 from steptrace.algorithms.regression.gradient_descent.work import gradient_descent
@@ -26,7 +26,8 @@ def conclusion(problem: Problem, result: Result) -> str:
     value = (
         "the function has no value"
         if result.value is None
-        else f"the {'value' if problem.function else 'loss'} is {result.value:~}"
+        else f"the {'value' if problem.function else 'loss'} is "
+        + (f"{result.value:~}" if result.value.finite else "too large to work with")
     )
     ending = {"converged": " It has come to rest.", "diverged": " The descent has diverged.", "stopped": ""}
     return f"After {plural(result.updates, 'update')}, {point}, where {value}.{ending[result.outcome]}"
@@ -100,7 +101,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=gradient_descent,
-    steps=[ScaleFeatures, function, squared_loss, steps, MoreUpdates],
+    steps=[ScaleFeatures, function, squared_loss, steps, MoreUpdates, ending],
     conclusion=conclusion,
     conventions=conventions,
     practice=PRACTICE,

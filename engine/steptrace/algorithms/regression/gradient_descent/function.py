@@ -117,8 +117,8 @@ class Function(Surface):
         constant = not any(isinstance(part, str) for row in self._second for each in row for part in parts_of(each))
         return (matrix, constant) if np.isfinite(matrix).all() else None
 
-    def steepness(self) -> Array:
-        return np.array(self._slope(self.start).gradient, dtype=float)
+    def steepness(self, point: Vector) -> Array:
+        return np.array(self._slope(point).gradient, dtype=float)
 
 
 class Differentiate(Step):

@@ -48,7 +48,7 @@ class Landscape:
         if (found := surface.curvature(surface.start)) and found[1]:
             bends = np.linalg.eigvalsh(found[0])
             if bends[0] > 1e-9 * bends[-1] > 0:
-                bottom = points[0] - np.linalg.solve(found[0], surface.steepness())
+                bottom = points[0] - np.linalg.solve(found[0], surface.steepness(surface.start))
                 if np.abs(bottom - points[0]).max() < 12 * np.ptp(points, axis=0).max():
                     points = np.vstack([points, bottom])
         low, high = points.min(axis=0), points.max(axis=0)

@@ -142,8 +142,8 @@ class SquaredLoss(Surface):
     def curvature(self, point: Vector) -> tuple[Array, bool] | None:
         return 2 * self._factor * self.matrix.T @ self.matrix, True
 
-    def steepness(self) -> Array:
-        return np.array([2 * self._factor * each.f for each in self.sums(self.start, range(self.size))[1]])
+    def steepness(self, point: Vector) -> Array:
+        return np.array([2 * self._factor * each.f for each in self.sums(point, range(self.size))[1]])
 
     def last_frames(self, point: Vector) -> Frames:
         return self.scene.fit(self.line(point)) if self.scene.flat else ()

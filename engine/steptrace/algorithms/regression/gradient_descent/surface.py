@@ -53,8 +53,8 @@ class Surface(ABC):
         """The second derivatives, and whether they are the same everywhere. None where they are not known."""
 
     @abstractmethod
-    def steepness(self) -> Array:
-        """The whole gradient at the start, in floats."""
+    def steepness(self, point: Vector) -> Array:
+        """The whole gradient, in floats."""
 
     def last_frames(self, point: Vector) -> Frames:
         return ()

@@ -4,11 +4,12 @@ from steptrace.algorithms.common.descent import Move, descend
 from steptrace.algorithms.common.optimisers import Optimiser
 from steptrace.algorithms.regression._problem import Shape
 from steptrace.algorithms.regression._scoring import set_up
+from steptrace.algorithms.regression.gradient_descent.ending import Finish
 from steptrace.algorithms.regression.gradient_descent.function import Differentiate, Function
 from steptrace.algorithms.regression.gradient_descent.landscape import Landscape
 from steptrace.algorithms.regression.gradient_descent.problem import Problem, Result
 from steptrace.algorithms.regression.gradient_descent.squared_loss import DefineLoss, SquaredLoss
-from steptrace.algorithms.regression.gradient_descent.steps import Finish, Iteration, Update
+from steptrace.algorithms.regression.gradient_descent.steps import Iteration, Update
 from steptrace.algorithms.regression.gradient_descent.surface import Surface, is_usable
 from steptrace.errors import InputError
 from steptrace.trace.flow import Steps
@@ -47,7 +48,10 @@ def gradient_descent(problem: Problem) -> Steps[Result]:
     ran_off = (
         value is None or not value.finite or (not descent.last.slope.whole and updates > 2 and value > 100 * first > 0)
     )
-    outcome = "diverged" if ran_off else descent.outcome
+    outcome = "diverged" if ran_off else descent.ending_at(last)
+    landed = problem.optimiser == "plain" and descent.last.slope.whole and outcome == "stopped"
+    if landed and not surface.steepness(point).any():
+        outcome = "converged"
     yield Finish(outcome, updates, value, first, point, descent, landscape)
     return Result(dict(zip(surface.keys, point, strict=True)), value, outcome, updates)
 

@@ -51,7 +51,9 @@ def asks(problem: Problem, result: Fit) -> Iterator[Ask]:
             "How strong must a pull be for its coefficient to leave 0?",
             "Compare the slopes of SSE and of the penalty at β = 0.",
         )
-    yield from model_asks(problem, result, "Compare the column's pull with the threshold before dividing.")
+    yield from model_asks(
+        problem, result.coefficients, result.prediction, "Compare the column's pull with the threshold before dividing."
+    )
 
 
 def _rescaled(problem: Problem, factor: Number | int) -> dict[str, Number | None]:

@@ -3,6 +3,7 @@ from pydantic import Field
 from steptrace.algorithms.regression._problem import LinearProblem, Shape
 from steptrace.errors import InputError
 from steptrace.inputs.fields import NonNegative, Probability
+from steptrace.inputs.table import Table
 from steptrace.maths.functions import V
 from steptrace.maths.number import ONE, ZERO, Number
 
@@ -30,7 +31,7 @@ class Settings(Shape):
 
 
 class Problem(Settings, LinearProblem):
-    pass
+    data: Table
 
 
 def from_alpha(alpha: V, share: V, size: V) -> tuple[V, V]:

@@ -37,7 +37,7 @@ def coordinate_descent(settings: Settings, scene: Scene) -> Steps[Line]:
     first, second = settings.lambdas(len(design.data))
     if not first and not second:
         design.best(design.free)
-    elif not second and len(design.data) > len(design.free):
+    elif not second and len(design.data) >= len(design.free):
         design.best([j for j in design.free if not j or design.spread(j, j)])
     spreads = [tuple([design.number(design.spread(i, j)) for j in (*design.slopes, Y)]) for i in design.slopes]
     system = System(tuple(row[:-1] for row in spreads), tuple(row[-1] for row in spreads), first, second, scene)

@@ -13,85 +13,41 @@ from steptrace.algorithms.regression._lessons import (
     REVISION,
     conclusion,
     model_asks,
+    model_said,
     not_centred,
     pleasant_points,
+    predicted,
     shared_conventions,
 )
-from steptrace.algorithms.regression._normal_equations import least_squares
 from steptrace.algorithms.regression._one_feature import slope
-from steptrace.algorithms.regression._problem import Fit, LinearProblem, Shape
-from steptrace.algorithms.regression._scoring import Penalty, fitted_or_given, scored, set_up
-from steptrace.inputs.dataset import Dataset
+from steptrace.algorithms.regression._problem import Shape
+from steptrace.algorithms.regression._summary import ReadSummary
+from steptrace.algorithms.regression.linear_regression import summary_line
+from steptrace.algorithms.regression.linear_regression.problem import Problem, Result
+from steptrace.algorithms.regression.linear_regression.work import Bic, fit, linear_regression
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.calculation import calc
-from steptrace.maths.functions import V, ln
-from steptrace.maths.number import Number, ratio
-from steptrace.maths.terms import named
-from steptrace.maths.words import plural, sentences
-from steptrace.trace.algorithm import Algorithm, Learner, Model
+from steptrace.maths.words import sentences
+from steptrace.trace.algorithm import Algorithm, Learner
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
-from steptrace.trace.flow import Steps
-from steptrace.trace.step import Context, Step, Working
 
 
-class Result(Fit):
-    bic: Number
+def conclude(problem: Problem, result: Result) -> str:
+    if result.fit:
+        return conclusion(problem, result.fit)
+    return sentences(f"{model_said(problem, result.intercept, result.coefficients)}.", predicted(result.prediction))
 
 
-def information_criterion(sse: V, size: V, coefficients: V) -> V:
-    return size * ln(sse / size) + coefficients * ln(size)
-
-
-def linear_regression(problem: LinearProblem) -> Steps[Result]:
-    line, scene = yield from fitted_or_given(problem, least_squares)
-    fit = yield from scored(problem, line, scene, Penalty())
-    size, coefficients = len(problem.dataset), len(scene.design.free)
-    bic = information_criterion(fit.sse, ratio(size), ratio(coefficients))
-    yield Bic(bic, coefficients, size, fit.sse)
-    return Result(**vars(fit), bic=bic)
-
-
-def fit(shape: Shape, data: Dataset) -> Steps[Model]:
-    return (yield from least_squares((yield from set_up(shape, data))))
-
-
-class Bic(Step):
-    kind = "bic"
-    bic: Number
-    coefficients: int
-    size: Context[int]
-    sse: Context[Number]
-
-    def title(self) -> str:
-        return "Weigh the fit against the model's size"
-
-    def text(self) -> str:
-        cut = ratio(1) - ratio(self.size) ** ratio(-1, self.size)
-        return sentences(
-            "Adding a term can never raise the least SSE, so R² always favours the larger model. BIC charges ln n for"
-            f" each coefficient, and this model has {self.coefficients}. Among models of the same data, the lowest BIC"
-            " wins.",
-            (
-                f"With {plural(self.size, 'observation')}, another term would have to cut SSE by {cut:%} to pay its"
-                " way."
-                if self.sse
-                else "Here SSE is 0, so its logarithm is −∞, and BIC cannot compare this model with others."
-            ),
-        )
-
-    def working(self) -> Working:
-        working = information_criterion(
-            named("SSE", self.sse, "sse"), named("n", self.size), named("p", self.coefficients)
-        )
-        yield calc("bic", "BIC", working, self.bic, formula=True)
-
-
-def conventions(problem: LinearProblem, result: Result) -> Conventions:
+def conventions(problem: Problem, result: Result) -> Conventions:
+    if result.fit is None:
+        yield "line", "The line predicts y from x. To predict x from y, swap the two: that is another line."
+        if result.mse is not None:
+            yield "mse", "MSE divides SSE by n."
+        return
     spare = len(problem.dataset) - len(result.coefficients) - problem.fit_intercept
-    estimates = spare > 0 and result.sse and problem.coefficients is None
-    other = f" Statistics books divide by n − p = {spare}, which gives {result.sse / spare:~}." if estimates else ""
+    estimates = spare > 0 and result.fit.sse and problem.coefficients is None
+    other = f" Statistics books divide by n − p = {spare}, which gives {result.fit.sse / spare:~}." if estimates else ""
     yield "mse", f"MSE divides SSE by n.{other}"
-    yield from shared_conventions(problem, result)
+    yield from shared_conventions(problem, result.fit)
     yield (
         "bic",
         (
@@ -101,21 +57,25 @@ def conventions(problem: LinearProblem, result: Result) -> Conventions:
     )
 
 
-def asks(problem: LinearProblem, result: Result) -> Iterator[Ask]:
+def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     one = len(result.coefficients) == 1
-    if one and problem.fit_intercept and problem.coefficients is None:
+    if one and problem.fit_intercept and problem.coefficients is None and problem.data is not None:
         yield Ask(
             "sxy", "What is Sxy = Σ(x − x̄)(y − ȳ)?", "Find both means first, and keep the signs of the deviations."
         )
     yield from model_asks(
-        problem, result, "Compare how y varies with x with how x varies." if one else "Solve XᵀXβ = Xᵀy."
+        problem,
+        result.coefficients,
+        result.prediction,
+        "Compare how y varies with x with how x varies." if one else "Solve XᵀXβ = Xᵀy.",
     )
-    yield Ask("mse", "What is the mean squared error?", "Find each residual y − ŷ, and square it.")
+    if result.mse is not None:
+        yield Ask("mse", "What is the mean squared error?", "Find each residual y − ŷ, and square it.")
     if result.r2 is not None:
         yield Ask("r2", "What is R²?", "Compare the squared residuals with the squared distances from ȳ.")
 
 
-MISTAKES: list[Mistake[LinearProblem]] = [
+MISTAKES: list[Mistake[Problem]] = [
     Mistake(
         "spreads-swapped",
         "That is r·Sx/Sy, or Sxy/Syy, the slope for predicting x from y. It should be r·Sy/Sx, or Sxy/Sxx.",
@@ -166,8 +126,13 @@ ALGORITHM = Algorithm(
         "parabola": {"data": table_of("x, y; -2, 5; -1, 1; 0, 1; 1, 2; 2, 6"), "degree": 2},
         "through-the-origin": {"data": FOUR_POINTS, "fit_intercept": False},
         "given-line": {"data": FOUR_POINTS, "coefficients": [2], "intercept": 1, "loss": "absolute"},
+        "from-totals": {
+            "summary": {"n": 5, "sum_x": 15, "sum_y": 35, "sum_xx": 55, "sum_xy": 121, "sum_yy": 285},
+            "query": [4],
+        },
+        "from-r": {"summary": {"mean_x": 60, "mean_y": 70, "sd_x": 10, "sd_y": 15, "r": 0.6}, "query": [80]},
     },
-    problem=LinearProblem,
+    problem=Problem,
     result=Result,
     work=linear_regression,
     steps=[
@@ -181,8 +146,10 @@ ALGORITHM = Algorithm(
         _score_steps.Judge,
         _score_steps.Predict,
         Bic,
+        ReadSummary,
+        summary_line,
     ],
-    conclusion=conclusion,
+    conclusion=conclude,
     conventions=conventions,
     practice=Practice(
         asks,

@@ -11,3 +11,11 @@ def sample(random, size, words):
         "by": data["columns"][-1],
         "method": random.choice(("mean", "median")),
     }
+
+
+def peer(input):
+    import pandas as pd
+
+    frame = pd.DataFrame(input["data"]["rows"], columns=input["data"]["columns"])
+    column = frame[input["column"]]
+    return column.fillna(column.groupby(frame[input["by"]]).transform(input.get("method", "mean"))).tolist()

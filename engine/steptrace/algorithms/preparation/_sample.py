@@ -1,29 +1,21 @@
 """A list of numbers, with its mean, variance, median and quartiles."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from math import floor
 from typing import Literal, TypeAlias
 
+from steptrace.algorithms.preparation._pictures import WORKED, NumberLine
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.inputs.fields import Variance
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, mean, sqrt
 from steptrace.maths.linear import Vector
-from steptrace.maths.names import sub
-from steptrace.maths.number import HALF, Number, ratio
+from steptrace.maths.number import HALF, ONE, Number, ratio
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.trace.views import marks
-from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.marks import Mark
-from steptrace.trace.views.plot import Plot
 
-Quartiles: TypeAlias = Literal["linear", "halves", "halves-inclusive"]
-WORKED = 12
-"""How many values get a line of working, or a term in a sum, of their own."""
-_DRAWN = 200
+Quartiles: TypeAlias = Literal["linear", "halves", "halves-inclusive", "n-plus-one"]
 
 
 @formula
@@ -41,8 +33,9 @@ def part_way(low: V, high: V, share: Number) -> V:
     return (low + high) / 2 if share == HALF else low + (high - low) * share
 
 
-def other_variance(kind: Variance) -> Variance:
-    return "sample" if kind == "population" else "population"
+@formula
+def fences(low: V, high: V, spread: V, factor: V) -> tuple[V, V]:
+    return low - factor * spread, high + factor * spread
 
 
 class Sample:
@@ -85,6 +78,10 @@ class Sample:
     def std(self, kind: Variance) -> Number:
         return standard_deviation(self.variance(kind))
 
+    @cached_property
+    def mean_deviation(self) -> Number:
+        return Sample.of([abs(x - self.mean) for x in self.values]).mean
+
     @property
     def middle(self) -> Number:
         """The median's place among the sorted values, counted from 1."""
@@ -96,13 +93,25 @@ class Sample:
 
     def quartile_places(self, rule: Quartiles) -> tuple[Number, Number]:
         size = len(self)
-        half = max(1, (size + (rule == "halves-inclusive")) // 2)
-        first = ratio(size + 3, 4, True) if rule == "linear" else ratio(half + 1, 2, True)
+        if rule == "linear":
+            first = ratio(size + 3, 4, True)
+        elif rule == "n-plus-one":
+            first = ratio(size + 1, 4, True)
+        else:
+            first = ratio((size + (rule == "halves-inclusive")) // 2 + 1, 2, True)
+        first = max(first, ONE)
         return first, size + 1 - first
 
     def quartiles(self, rule: Quartiles) -> tuple[Number, Number]:
         first, third = self.quartile_places(rule)
         return self.at(first), self.at(third)
+
+    @cached_property
+    def far(self) -> Vector:
+        """The values that a box plot would show as outliers."""
+        q1, q3 = self.quartiles("linear")
+        lower, upper = fences(q1, q3, q3 - q1, ratio(3, 2))
+        return tuple([x for x in self.ordered if not lower <= x <= upper])
 
     def at(self, place: Number) -> Number:
         """The value at a place among the sorted values, which may fall between two of them."""
@@ -113,42 +122,9 @@ class Sample:
     def working_at(self, place: Number) -> Term:
         whole = floor(place)
         if place == whole:
-            return named(f"x{sub(whole)}", self.ordered[whole - 1])
+            return term(self.ordered[whole - 1])
         return part_way(term(self.ordered[whole - 1]), term(self.ordered[whole]), place - whole)
 
     @cached_property
-    def drawn(self) -> Sequence[int]:
-        """The places in `ordered` that pictures show: of a long list, both tails and an even choice between."""
-        size = len(self)
-        if size <= _DRAWN:
-            return range(size)
-        return sorted({*range(25), *range(0, size, size // 150), *range(size - 25, size)})
-
-    def number_line(self, name: str, title: str, more: Sequence[Mark] = (), axis: str = "") -> Plot:
-        """A dot for each value, with equal ones stacked between the heights 0 and 0.5. Heights to 1.5 are free."""
-        across = [self.ordered[place].f for place in self.drawn]
-        counts, seen, heights = Counter(across), Counter[float](), []
-        rise = min(0.16, 0.5 / max(counts.values()))
-        for x in across:
-            heights.append(round(seen[x] * rise, 3))
-            seen[x] += 1
-        drawn: list[Mark] = [*more, marks.points("values", list(map(dot_id, self.drawn)), across, heights)]
-        if len(self) <= WORKED:
-            for place, value in enumerate(dict.fromkeys(self.ordered)):
-                drawn.append(marks.label(f"text:{place}", (value, 0), f"{value:~}", side="below"))
-        some = "" if len(self) <= _DRAWN else f" It shows {len(across)} of the {len(self)}."
-        said = f"A number line of the values, from {self.ordered[0]:~} to {self.ordered[-1]:~}.{some}"
-        return Plot(name, title, said, Axis(axis or self.column.heading), Axis("", -0.5, 1.5, ()), drawn, height=170)
-
-    @cached_property
-    def line(self) -> Plot:
-        return self.number_line(f"values:{self.column.name}", "The values")
-
-
-def dot_id(place: int) -> str:
-    return f"value:{place}"
-
-
-def post(id: str, at: Number, text: str, top: float = 1.0) -> list[Mark]:
-    """A labelled upright on a number line."""
-    return [marks.line(id, (at, 0), (at, top), dashed=True), marks.label(f"{id}:text", (at, top), text, side="above")]
+    def line(self) -> NumberLine:
+        return NumberLine(f"values:{self.column.name}", "The values", self.column.heading, self.ordered)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from steptrace.algorithms.common.distance import manhattan
-from steptrace.algorithms.preparation.distance import divergences, matches, vectors
+from steptrace.algorithms.preparation.distance import angle, divergences, matches, vectors
 from steptrace.algorithms.preparation.distance.problem import Pair, Result
 from steptrace.inputs.fields import base_of
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.functions import log, sqrt, total
-from steptrace.maths.number import ratio
+from steptrace.maths.number import Number, ratio
+from steptrace.maths.words import agree
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, answer
@@ -29,7 +30,7 @@ _WAYS = {
         vectors.by_differences,
         "Raise each gap to the power p, and undo that at the end.",
     ),
-    "cosine": ("cosine distance", vectors.by_angle, "Start from the similarity."),
+    "cosine": ("cosine distance", angle.by_angle, "Start from the similarity."),
     "hamming": ("Hamming distance", matches.hamming, "Compare them position by position."),
     "jaccard": ("Jaccard distance", matches.jaccard, "Start from the similarity."),
     "kl": ("KL divergence of x from y", divergences.divergence, "Weight each log ratio by the chance in x."),
@@ -42,12 +43,34 @@ def distance(problem: Pair) -> Steps[Result]:
     return _WAYS[problem.metric][1](problem)
 
 
+def _is(value: Number) -> str:
+    sign, _, rest = f"{value:=}".partition(" ")
+    return f"is {rest}" if sign == "=" else f"is about {rest}"
+
+
+def _unit(problem: Pair, value: Number) -> str:
+    unit = " nat" if problem.base == "e" else " bit" if problem.base == 2 else ""
+    return unit and agree(value, unit, f"{unit}s")
+
+
 def conclusion(problem: Pair, result: Result) -> str:
     name = _WAYS[problem.metric][0]
     if result.distance is None or not result.distance.finite:
         return f"The {name} is {'undefined' if result.distance is None else 'infinite'}."
-    similarity = "" if result.similarity is None else f", and the similarity {result.similarity:=}"
-    return f"The {name} {result.distance:=}{similarity}."
+    similarity = "" if result.similarity is None else f", and the similarity {_is(result.similarity)}"
+    unit = _unit(problem, result.distance) if problem.metric in ("kl", "jensen-shannon") else ""
+    return f"The {name} {_is(result.distance)}{unit}{similarity}."
+
+
+def _sets(problem: Pair) -> str:
+    x, y = problem.labels()
+    if not matches.are_bits(x, y):
+        return "The entries of x and y are the members of two sets."
+    agreed = ratio(sum(matches.is_set(a) == matches.is_set(b) for a, b in zip(x, y, strict=True)), len(x))
+    return (
+        "The 1s in x and y mark the members of two sets. The simple matching coefficient, which counts shared 0s as"
+        f" matches too, is {agreed}."
+    )
 
 
 def conventions(problem: Pair, result: Result) -> Conventions:
@@ -57,7 +80,7 @@ def conventions(problem: Pair, result: Result) -> Conventions:
             said, other = "bits, from log₂", f"With ln it would be {found * log(ratio(2), None):~} nats."
         else:
             said, other = (
-                f"base {problem.base}",
+                "nats, from ln" if problem.base == "e" else f"base {problem.base}",
                 f"In bits it would be {found / log(ratio(2), base_of(problem.base)):~}.",
             )
         yield "base", f"The divergence is in {said}." + f" {other}" * (bool(found) and found.finite)
@@ -81,14 +104,7 @@ def conventions(problem: Pair, result: Result) -> Conventions:
             f"The distance is a count. As a share of the positions, as SciPy gives it, it is {found / len(problem.x)}.",
         )
     elif metric == "jaccard":
-        yield (
-            "sets",
-            (
-                "The 1s in x and y mark the members of two sets."
-                if matches.are_bits(*problem.labels())
-                else "The entries of x and y are the members of two sets."
-            ),
-        )
+        yield "sets", _sets(problem)
     else:
         yield "scale", "The numbers are used as they are, without scaling."
 
@@ -102,6 +118,8 @@ def asks(problem: Pair, result: Result) -> Iterator[Ask]:
             else "Count what is in both, and what is in either."
         )
         yield Ask("similarity", "What is the similarity?", how)
+    if problem.metric == "euclidean":
+        yield Ask("total", "What is the sum of the squared differences?", "Subtract position by position first.")
     if result.distance is not None and result.distance.finite:
         yield Ask("distance", f"What is the {name}?", hint)
 
@@ -158,7 +176,7 @@ MISTAKES: list[Mistake[Pair]] = [
         "similarity-for-distance",
         "That is the similarity. Take it from 1 to get the distance.",
         "cosine",
-        swaps={vectors.dissimilarity: lambda similarity: similarity},
+        swaps={angle.dissimilarity: lambda similarity: similarity},
     ),
     Mistake(
         "shared-counted-twice",
@@ -195,6 +213,7 @@ ALGORITHM = Algorithm(
     ],
     examples={
         "euclidean": {"x": [1, 7], "y": [5, 4]},
+        "one-feature-swamps": {"x": [25, 2, 30000], "y": [60, 5, 31000], "metric": "manhattan"},
         "cosine": {"x": [4, 3], "y": [5, 12], "metric": "cosine"},
         "jaccard": {"x": ["bread", "milk", "eggs", "tea"], "y": ["milk", "tea", "rice"], "metric": "jaccard"},
         "kl-is-one-way": {"x": [0.5, 0.25, 0.25], "y": [0.8, 0.1, 0.1], "metric": "kl"},
@@ -203,7 +222,7 @@ ALGORITHM = Algorithm(
     problem=Pair,
     result=Result,
     work=distance,
-    steps=[vectors, matches, divergences],
+    steps=[vectors, angle, matches, divergences],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: bool(result.distance)),

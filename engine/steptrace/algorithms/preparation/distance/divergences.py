@@ -1,6 +1,8 @@
 """Divergences between two distributions: Kullback-Leibler and Jensen-Shannon."""
 
-from steptrace.algorithms.preparation._sample import WORKED
+import math
+
+from steptrace.algorithms.preparation._pictures import WORKED
 from steptrace.algorithms.preparation.distance.problem import Pair, Result
 from steptrace.algorithms.preparation.distance.terms import term_bars, term_table
 from steptrace.errors import InputError
@@ -8,14 +10,17 @@ from steptrace.inputs.fields import base_of
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import Base, V, log, mean, total
 from steptrace.maths.linear import Vector
-from steptrace.maths.number import INFINITY, ZERO, Number, ratio
+from steptrace.maths.number import INFINITY, ZERO, Number, inexact, ratio
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import listed, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
+from steptrace.trace.views import table
 
 _ROUNDING = ratio(2, 100)
 """How far probabilities that were rounded may add up from 1."""
+_TINY = 1e-4
+"""A sum this much smaller than its largest term has lost too many digits."""
 
 
 def excess(p: V, q: V, base: Base) -> V:
@@ -26,7 +31,8 @@ def divergence(problem: Pair) -> Steps[Result]:
     given, base = problem.vectors(), base_of(problem.base)
     sums = _checked_sum(given[0], "x"), _checked_sum(given[1], "y")
     x, y = (
-        side if whole == 1 else tuple([each / whole for each in side]) for side, whole in zip(given, sums, strict=True)
+        side if whole == 1 else tuple([(each / whole).as_decimal(False) for each in side])
+        for side, whole in zip(given, sums, strict=True)
     )
     yield CheckDistributions(sums, x, y)
     if problem.metric == "kl":
@@ -50,10 +56,24 @@ def _checked_sum(values: Vector, field: str) -> Number:
     return whole
 
 
+def _near_divergence(p: Vector, q: Vector, base: Base) -> Number:
+    """Σ(p ln(p/q) − p + q) is the same sum, but no term of it is negative, so nothing is lost to cancelling."""
+    nats = 0.0
+    for a, b in zip(p, q, strict=True):
+        if a:
+            u = ((b - a) / a).f
+            nats += a.f * (u * u * (1 / 2 - u / 3 + u * u / 4) if abs(u) < 1e-4 else u - math.log((b / a).f))
+        else:
+            nats += b.f
+    return inexact(nats) * log(inexact(math.e), base)
+
+
 def _kl(first: str, p: Vector, second: str, q: Vector, base: Base) -> Steps[Number]:
     parts = tuple([ZERO if not a else excess(a, b, base) if b else INFINITY for a, b in zip(p, q, strict=True)])
-    found = max(total(parts), ZERO)
-    yield Divergence(first, second, found, p, q, parts, base)
+    found = total(parts)
+    if cancels := not found.rational and found.f < _TINY * max(abs(part.f) for part in parts):
+        found = _near_divergence(p, q, base)
+    yield Divergence(first, second, found, p, q, parts, base, cancels)
     return found
 
 
@@ -109,6 +129,8 @@ class Divergence(Step):
     q: Context[Vector]
     parts: Context[Vector]
     base: Context[Base]
+    cancels: Context[bool]
+    """Whether the terms so nearly cancel that rounded ones would not give the sum."""
 
     def title(self) -> str:
         return f"Find the divergence of {self.of} from {self.against}"
@@ -117,15 +139,21 @@ class Divergence(Step):
         p, q = self.of, self.against
         impossible = [place for place, part in enumerate(self.parts, 1) if not part.finite]
         return sentences(
-            f"Each log ratio is the extra surprise from expecting {q} when the truth is {p}. Weight it by how often it"
-            f" happens, which is {p}, and add.",
+            (
+                "Do the same with y as the truth."
+                if p == "y"
+                else (
+                    f"Each log ratio, log({p}/{q}), is the extra surprise from expecting {q} when the truth is {p}."
+                    f" Weight it by how often that outcome happens, which {p} gives, and add."
+                )
+            ),
             not all(self.p) and f"Where {p} is 0 the outcome never happens, so its term is 0.",
             (
                 f"At position {listed(impossible[:1])}, {q} rules out something that {p} allows, so the divergence is"
                 " infinite."
                 if impossible
                 else (
-                    f"Some terms are negative, but the sum never is: {self.divergence}."
+                    f"A term is negative where {q} is above {p}, but the sum never is: here it is {self.divergence}."
                     if min(self.parts) < 0
                     else f"The sum is {self.divergence}."
                 )
@@ -134,15 +162,19 @@ class Divergence(Step):
 
     def working(self) -> Working:
         key, label = "distance" if self.against == "y" else f"kl/{self.of}", f"KL({self.of} ‖ {self.against})"
-        if self.divergence.finite and len(self.p) <= WORKED:
+        if self.divergence.finite and len(self.p) <= WORKED and not self.cancels:
             working = total([excess(term(a), term(b), self.base) for a, b in zip(self.p, self.q, strict=True) if a])
             yield calc(key, label, working, self.divergence, expand=True)
         else:
             yield calc(key, label, self.divergence)
 
     def frames(self) -> Frames:
-        if self.against == "y" and self.divergence.finite:
-            yield term_bars("x log(x/y)", self.parts)
+        p, q = self.of, self.against
+        term_name = f"{p} log({p}/{q})"
+        ratios = [a / b if b else "" for a, b in zip(self.p[: table.MOST_ROWS], self.q, strict=False)]
+        yield term_table(f"terms:{p}", {p: self.p, q: self.q, f"{p}/{q}": ratios, term_name: self.parts})
+        if q == "y" and self.divergence.finite:
+            yield term_bars(term_name, self.parts)
 
 
 class AverageDivergences(Step):

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.distance import Metric
-from steptrace.algorithms.preparation._sample import WORKED
+from steptrace.algorithms.preparation._pictures import WORKED
+from steptrace.algorithms.preparation.distance.angle import dissimilarity
 from steptrace.algorithms.preparation.distance.problem import Pair, Result
 from steptrace.algorithms.preparation.distance.terms import term_table
-from steptrace.algorithms.preparation.distance.vectors import dissimilarity
 from steptrace.inputs.labels import key_of
+from steptrace.inputs.numerals import PADDED
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V
 from steptrace.maths.number import Number, ratio
+from steptrace.maths.parse import typed
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import agree, labels, listed, plural, sentences
 from steptrace.trace.flow import Steps
@@ -22,10 +24,18 @@ _HAMMING = Metric("hamming")
 _BITS = {"0": False, "1": True, "false": False, "true": True}
 
 
+def _key(label: str) -> str | Number:
+    """Equal for spellings of one label, and for 1/2, 0.5 and 50%. A code such as 007 is not a number."""
+    try:
+        return key_of(label) if PADDED.fullmatch(label) else typed(label)
+    except ValueError:
+        return key_of(label)
+
+
 def hamming(problem: Pair) -> Steps[Result]:
     x, y = problem.labels()
     spelt = isinstance(problem.x, str) or isinstance(problem.y, str)
-    keys = (x, y) if spelt else (tuple(map(key_of, x)), tuple(map(key_of, y)))
+    keys = (x, y) if spelt else (tuple(map(_key, x)), tuple(map(_key, y)))
     distance = _HAMMING.key(*keys)
     yield CountMismatches(distance, x, y, keys)
     return Result(distance, None)
@@ -38,17 +48,25 @@ def are_bits(x: Sequence[str], y: Sequence[str]) -> bool:
     return len(x) == len(y) and repeats and all(key in _BITS for side in keys for key in side)
 
 
+def is_set(bit: str) -> bool:
+    return _BITS[key_of(bit)]
+
+
 @formula
 def union_size(x: V, y: V, both: V) -> V:
     return x + y - both
 
 
+def _members(side: Sequence[str], bits: bool) -> dict[str | Number, str]:
+    """Each member's name, under a key that its other spellings share."""
+    names = [str(place) for place, bit in enumerate(side, 1) if is_set(bit)] if bits else side
+    return {_key(name): name for name in names}
+
+
 def jaccard(problem: Pair) -> Steps[Result]:
     sides = problem.labels()
-    if bits := are_bits(*sides):
-        x, y = ({str(place): str(place) for place, bit in enumerate(side, 1) if _BITS[key_of(bit)]} for side in sides)
-    else:
-        x, y = ({key_of(member): member for member in side} for side in sides)
+    bits = are_bits(*sides)
+    x, y = (_members(side, bits) for side in sides)
     sets = CompareSets(
         [x[key] for key in x if key not in y],
         [x[key] for key in x if key in y],
@@ -71,7 +89,7 @@ class CountMismatches(Step):
     distance: Number
     x: Context[Sequence[str]]
     y: Context[Sequence[str]]
-    keys: Context[tuple[Sequence[str], Sequence[str]]]
+    keys: Context[tuple[Sequence[object], Sequence[object]]]
 
     @property
     def places(self) -> list[int]:
@@ -115,6 +133,11 @@ class CompareSets(Step):
         return "Find what the sets share"
 
     def text(self) -> str:
+        shared = (
+            f"a 1 at {agree(len(self.both), 'position', 'positions')} {listed(self.both)}"
+            if self.bits
+            else labels(self.both)
+        )
         return sentences(
             (
                 "These lists hold only 0s and 1s, so each set is the positions that hold a 1. A position where both"
@@ -124,7 +147,7 @@ class CompareSets(Step):
             ),
             self.repeats and "A repeated member counts once.",
             (
-                f"Both hold {listed(self.both) if self.bits else labels(self.both)}."
+                f"Both hold {shared}."
                 if self.both
                 else (
                     "They share nothing."

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from steptrace import limits
 from steptrace.algorithms.common.distance import MetricName
+from steptrace.algorithms.preparation._choices import implied
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Cell, LogBase, Positive, default, read_number, same_length
 from steptrace.inputs.labels import label_of
@@ -19,18 +20,27 @@ _Side: TypeAlias = Annotated[list[Cell], Field(max_length=limits.ROWS)] | Annota
 
 class Pair(Problem):
     x: _Side = Field(
-        description="A list of numbers. Hamming also takes labels or a string, and Jaccard a set's members."
+        description=(
+            "A list of numbers. Hamming also takes labels, Jaccard a set's members, and both a string's characters."
+        )
     )
     y: _Side = Field(description="What to compare it with, in the same form.")
-    metric: Literal[MetricName, "jaccard", "kl", "jensen-shannon"] = Field("euclidean", description="How to measure.")
+    metric: Literal[MetricName, "jaccard", "kl", "jensen-shannon"] = Field(
+        "euclidean", description="How to measure. Giving p makes minkowski the default."
+    )
     p: Positive = default(2, "The power of the minkowski metric.")
     base: LogBase = default(2, 'The base of the logarithm in a divergence: 2 gives bits, and "e" nats.')
+
+    @model_validator(mode="before")
+    @classmethod
+    def _implied_metric(cls, given: Any) -> Any:
+        return implied(given, "metric", {"p": "minkowski"})
 
     def _read(self, field: str, numeric: bool) -> tuple[Any, ...]:
         given = getattr(self, field)
         if isinstance(given, str):
-            if self.metric != "hamming":
-                raise InputError(f"{field} must be a list: only the hamming distance compares strings", field)
+            if numeric:
+                raise InputError(f"{field} must be a list: only hamming and jaccard compare strings", field)
             return tuple(given)
         found = []
         for place, cell in enumerate(given):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from steptrace.algorithms.preparation._pictures import short_table
 from steptrace.maths.number import Number
 from steptrace.maths.words import listed
 from steptrace.trace.views import marks, table
@@ -12,12 +13,8 @@ from steptrace.trace.views.plot import Plot
 
 def term_table(name: str, columns: Mapping[str, Sequence[object]], current: Sequence[int] = ()) -> Frame:
     """A row for each position. `current` counts them from 0."""
-    lines = list(zip(*columns.values(), strict=True))
-    rows = [table.row(f"at:{place}", [place + 1, *line]) for place, line in enumerate(lines[: table.MOST_ROWS])]
-    note = f"The first {len(rows)} of {len(lines)} positions." * (len(rows) < len(lines))
-    said = f"For each position, {listed(columns)}."
-    picture = table.Table(name, "Term by term", said, ["position", *columns], rows, note=note)
-    return picture.frame(said, current=[f"at:{place}" for place in current if place < len(rows)])
+    picture = short_table(name, "Term by term", "position", columns)
+    return picture.frame(picture.description, current=[f"at:{place}" for place in current if place < table.MOST_ROWS])
 
 
 def term_bars(axis: str, values: Sequence[Number]) -> Frame:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.preparation._sample import in_order
-from steptrace.algorithms.preparation.impute import steps
+from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.preparation._statistics import not_sorted
+from steptrace.algorithms.preparation.impute import regression, steps
 from steptrace.algorithms.preparation.impute.problem import Problem, Result
 from steptrace.algorithms.preparation.impute.work import impute, known_mean
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.words import listed, rows, rows_word, spoken
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
+from steptrace.trace.flow import answer
 
 
 def conclusion(problem: Problem, result: Result) -> str:
@@ -20,7 +22,7 @@ def conclusion(problem: Problem, result: Result) -> str:
             f" {rows(len(problem.dataset) - len(result.dropped))}."
         )
     if not result.filled:
-        return f"Nothing is missing from {problem.gappy}."
+        return f"Nothing is missing from {listed(problem.searched, last='or')}."
     fills = [
         f"{rows_word(1)} {row} {'stays missing' if value is None else f'gets {spoken(value)}'}"
         for row, value in result.filled.items()
@@ -33,14 +35,18 @@ _RULES = {
     "median": "The median of an even number of values is halfway between the middle two.",
     "mode": "Where values tie for the mode, the first to appear wins.",
     "regression": "The regression is linear, has an intercept, uses every other numeric feature, and adds no noise.",
-    "drop": "Only a gap in this column causes a drop.",
+    "drop": "A gap in any other column causes no drop.",
 }
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
-    if problem.column is None:
-        yield "column", f"The column is {problem.gappy}, as the one with missing cells."
-    yield "method", _RULES[problem.method]
+    if problem.column is None and problem.gaps and problem.by is None:
+        yield "column", f"No column was named, and the only gaps are in {listed(problem.searched)}."
+    if problem.method != "drop" or problem.column is not None:
+        yield "method", _RULES[problem.method]
+    if problem.by is not None and problem.gaps and problem.method in ("mean", "median", "mode"):
+        overall = next(iter(answer(impute(problem.but(by=None, column=problem.gappy.name))).filled.values()))
+        yield "groups", f"Each group is filled on its own. Without the groups, every gap would get {spoken(overall)}."
 
 
 _HINTS = {
@@ -113,26 +119,10 @@ MISTAKES: list[Mistake[Problem]] = [
             else None
         ),
     ),
-    Mistake(
-        "not-sorted",
-        "That is the middle of the column as it stands. Sort it first.",
-        "find-typical",
-        swaps={in_order: lambda values: values},
-    ),
+    not_sorted("find-typical"),
 ]
 
-_STAFF = {
-    "columns": ["team", "pay"],
-    "rows": [
-        ["shop", 20],
-        ["office", 44],
-        ["shop", None],
-        ["shop", 24],
-        ["office", None],
-        ["office", 50],
-        ["shop", 25],
-    ],
-}
+_STAFF = table_of("team, pay; shop, 20; office, 44; shop, null; shop, 24; office, null; office, 50; shop, 25")
 
 ALGORITHM = Algorithm(
     title="Filling missing values",
@@ -160,7 +150,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=impute,
-    steps=[steps],
+    steps=[steps, regression],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, unordered=("dropped",)),

@@ -19,7 +19,10 @@ from steptrace.trace.step import Record
 
 class Problem(PointsProblem):
     data: Table
-    column: Label | None = Field(None, description="The column to fill. By default, the only one with missing cells.")
+    column: Label | None = Field(
+        None,
+        description="The column to fill. By default, the only one with missing cells, or for drop all that have any.",
+    )
     method: Literal["mean", "median", "mode", "regression", "drop"] = Field(
         "mean", description="What fills a gap. Regression predicts it from the other numeric features."
     )
@@ -52,15 +55,22 @@ class Problem(PointsProblem):
         return None if self.by is None else self._feature(self.by, "by")
 
     @cached_property
+    def searched(self) -> list[Column]:
+        """The columns in which a gap counts: the one that was named, else those that have any, else all."""
+        if self.column is not None:
+            return [self._feature(self.column, "column")]
+        features = self.dataset.features
+        others = [each for each in features if each is not self.groups] or list(features)
+        return [each for each in others if None in each.cells] or others
+
+    @cached_property
+    def gaps(self) -> list[int]:
+        return sorted({row for each in self.searched for row, cell in enumerate(each.cells) if cell is None})
+
+    @property
     def gappy(self) -> Column:
         """The column to fill."""
-        if self.column is not None:
-            return self._feature(self.column, "column")
-        found = [column for column in self.dataset.features if None in column.cells and column is not self.groups]
-        if len(found) != 1:
-            cause = f"{listed([quoted(each.name) for each in found])} have" if found else "no column has"
-            raise InputError(f"column is missing, and {cause} missing cells: say which to fill", "column")
-        return found[0]
+        return self.searched[0]
 
     @property
     def predictors(self) -> list[Column]:
@@ -68,10 +78,15 @@ class Problem(PointsProblem):
 
     def check(self) -> None:
         column = self.gappy
+        if not self.gaps:
+            return
         if column is self.groups:
             raise InputError(f"{quoted(column.name)} is the column to fill, so it cannot give the groups too", "by")
         if self.method == "drop":
             return
+        if len(self.searched) > 1:
+            names = listed([quoted(each.name) for each in self.searched])
+            raise InputError(f"column is missing, and {names} have missing cells: say which to fill", "column")
         if all(cell is None for cell in column.cells):
             raise InputError(f"column {quoted(column.name)} is empty, so there is nothing to fill it from", "column")
         if self.method != "mode" and not column.numeric:

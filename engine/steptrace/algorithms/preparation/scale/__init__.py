@@ -1,60 +1,74 @@
 """Feature scaling."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.scaling import rescaled
 from steptrace.algorithms.preparation import _statistics
-from steptrace.algorithms.preparation._sample import WORKED, other_variance, standard_deviation
-from steptrace.algorithms.preparation.scale import steps
-from steptrace.algorithms.preparation.scale.problem import Problem, Result
+from steptrace.algorithms.preparation._pictures import WORKED
+from steptrace.algorithms.preparation._sample import Sample
+from steptrace.algorithms.preparation.scale import fitting, steps
+from steptrace.algorithms.preparation.scale.problem import Cells, Problem, Result
 from steptrace.algorithms.preparation.scale.work import range_of, scale
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import sqrt
 from steptrace.maths.number import Number, ratio
-from steptrace.maths.words import listed, plural, rows
+from steptrace.maths.words import agree, listed, rows_word
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
 
 def conclusion(problem: Problem, result: Result) -> str:
     if problem.data is not None:
-        return (
-            f"{problem.method.capitalize()} scaling has been applied to"
-            f" {plural(len(problem.dataset.features), 'feature')} in {rows(len(result.scaled))}."
-        )
+        new = f" The new {rows_word(len(result.applied))} {_become(result.applied)}." * bool(result.applied)
+        return f"With {problem.method} scaling, the {rows_word(len(result.scaled))} {_become(result.scaled)}.{new}"
     parts = zip((problem.values or (), problem.new_columns()[0]), (result.scaled, result.applied), strict=True)
-    said = [
-        f"{listed(old, 8)} {'becomes' if len(old) == 1 else 'become'} {listed(new, 8)}" for old, new in parts if old
-    ]
-    return f"With {problem.method} scaling, {'; '.join(said)}."
+    return (
+        f"With {problem.method} scaling, {'; '.join(f'{listed(old, 8)} {_become(new)}' for old, new in parts if old)}."
+    )
+
+
+def _become(found: Sequence[Cells | Number | None]) -> str:
+    def written(each: Cells | Number | None) -> str:
+        if not isinstance(each, tuple):
+            return "?" if each is None else str(each)
+        return f"({', '.join(map(written, each[:6]))}{', …' * (len(each) > 6)})"
+
+    return f"{agree(len(found), 'becomes', 'become')} {listed([*map(written, found[:8]), *found[8:]], 8)}"
+
+
+def _variance(problem: Problem, result: Result) -> str:
+    """The other variance changes every z-score of a feature by one factor, so the first feature stands for all."""
+    said, other = _statistics.variance_rule(problem.variance), _statistics.other_variance(problem.variance)
+    firsts = (row[0] if isinstance(row, tuple) else row for row in result.scaled)
+    scores = [z for z in firsts if z is not None]
+    if not any(scores):
+        return said
+    factor = sqrt(ratio(len(scores) - 1, len(scores))) ** (1 if other == "sample" else -1)
+    z, whose = next(filter(None, scores)), "" if problem.data is None else f" of {problem.dataset.features[0]}"
+    return (
+        f"{said} With the {other} one, every z-score{whose} would be {factor:~} times as large: {z * factor:~} in place"
+        f" of {z}."
+    )
+
+
+def _quartiles(problem: Problem) -> str:
+    said = "Quartiles are interpolated linearly, as in NumPy and scikit-learn."
+    if problem.values is None:
+        return f"{said} Medians of the halves can give another IQR."
+    sample = Sample.of(problem.values)
+    (q1, q3), (low, high) = sample.quartiles("linear"), sample.quartiles("halves")
+    return said + f" By the medians of the halves, the IQR would be {high - low}." * (high - low != q3 - q1)
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.method == "z-score" and problem.mean is None:
-        said, size, other = (
-            _statistics.variance_rule(problem.variance),
-            len(result.scaled),
-            other_variance(problem.variance),
-        )
-        if size > 1 and not any(None in row for row in result.scaled if isinstance(row, tuple)):
-            factor = sqrt(ratio(size - 1, size) if other == "sample" else ratio(size, size - 1))
-            said += f" With the {other} one, every z-score would be {factor:~} times as large"
-            first = result.scaled[0]
-            said += (
-                f": {first * factor:~} in place of {first} for the first."
-                if isinstance(first, Number) and first
-                else "."
-            )
-        yield "variance", said
+        yield "variance", _variance(problem, result)
     elif problem.method == "robust":
         yield (
             "quartiles",
-            (
-                "Quartiles are interpolated linearly, as in NumPy and scikit-learn. Medians of the halves can give"
-                " another IQR."
-            ),
+            _quartiles(problem),
         )
     elif problem.method == "log":
         if isinstance(problem.base, str):
@@ -69,10 +83,12 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     elif problem.method == "min-max":
         yield (
             "range",
-            (
-                f"The minimum goes to {problem.range[0]} and the maximum to {problem.range[1]}. A constant feature goes"
-                f" to {problem.range[0]}."
-            ),
+            f"The minimum goes to {problem.range[0]} and the maximum to {problem.range[1]}.",
+        )
+    elif problem.method == "mean-deviation":
+        yield (
+            "deviation",
+            "MAD is the mean of the distances from the mean, and not the median of those from the median.",
         )
     else:
         yield "summary", "The mean and the standard deviation are taken as given."
@@ -80,6 +96,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
 
 _HINTS = {
     "z-score": "Find how far it is from the mean, in standard deviations.",
+    "mean-deviation": "Find how far it is from the mean, in mean absolute deviations.",
     "min-max": "Find how far it is from the minimum, as a share of the range.",
     "robust": "Find how far it is from the median, in interquartile ranges.",
     "decimal": "Move the decimal point until even the largest value is a proper fraction.",
@@ -96,7 +113,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         return
     if problem.method == "z-score" and problem.mean is None:
         yield Ask("mean", "What is the mean?", "Add the values, and share the total equally.")
-        yield Ask("std", f"What is the {problem.variance} standard deviation?", "Square each distance from the mean.")
+        yield _statistics.std_ask(problem.variance)
     values = (problem.values or ())[:WORKED]
     if values:
         place = min(1, len(values) - 1)
@@ -135,18 +152,7 @@ def draft(random: Random) -> Draft:
 
 
 MISTAKES: list[Mistake[Problem]] = [
-    Mistake(
-        "wrong-variance",
-        "That uses the other variance. The population variance divides by n, and the sample variance by n − 1.",
-        "find-std",
-        lambda problem: {"variance": other_variance(problem.variance)},
-    ),
-    Mistake(
-        "root-left-out",
-        "That is the variance. Take its square root to get the standard deviation.",
-        "find-std",
-        swaps={standard_deviation: lambda variance: variance},
-    ),
+    *_statistics.STD_MISTAKES,
     Mistake(
         "not-centred",
         "That only divides. Subtract the centre (the mean, minimum or median) first.",
@@ -182,6 +188,7 @@ ALGORITHM = Algorithm(
         "z-scores": {"values": [52, 46, 58, 54, 50, 40, 64], "apply_to": [61]},
         "outlier-squeezes": {"values": [3, 5, 6, 8, 103], "method": "min-max", "apply_to": [123]},
         "robust": {"values": [3, 5, 6, 8, 103], "method": "robust"},
+        "decimal-at-a-power-of-ten": {"values": [-45, 8, 100], "method": "decimal"},
         "given-summary": {"mean": 170, "std": 8, "apply_to": [182, 166]},
         "two-features": {
             "data": table_of("age, income; 25, 30000; 35, 70000; 45, 40000; 65, 50000"),
@@ -191,7 +198,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=scale,
-    steps=[_statistics, steps],
+    steps=[_statistics, fitting, steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),

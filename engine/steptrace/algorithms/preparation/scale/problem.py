@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field, model_validator
 
 from steptrace import limits
+from steptrace.algorithms.preparation._choices import check_summary, implied
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Cell, LogBase, Num, Numbers, Positive, Variance, as_typed
 from steptrace.inputs.reading import Needs
@@ -18,8 +19,12 @@ _Rows: TypeAlias = Annotated[list[list[Cell] | dict[str, Cell]], Field(min_lengt
 
 class Problem(PointsProblem):
     values: Numbers | None = Field(None, description="The numbers to scale, in place of a table.")
-    method: Literal["z-score", "min-max", "robust", "decimal", "log"] = Field(
-        "z-score", description="How to scale. Giving min, max or range makes min-max the default."
+    method: Literal["z-score", "min-max", "robust", "decimal", "log", "mean-deviation"] = Field(
+        "z-score",
+        description=(
+            "How to scale. Mean-deviation is a z-score with the mean absolute deviation for σ. Giving min, max or range"
+            " makes min-max the default, and giving base makes log."
+        ),
     )
     range: tuple[Num, Num] = Field(
         default_factory=lambda: (ZERO, ONE),
@@ -39,27 +44,23 @@ class Problem(PointsProblem):
     @model_validator(mode="before")
     @classmethod
     def _implied_method(cls, given: Any) -> Any:
-        if isinstance(given, dict) and any(given.get(name) is not None for name in ("min", "max", "range")):
-            return {"method": "min-max", **given}
-        return given
+        return implied(given, "method", {"min": "min-max", "max": "min-max", "range": "min-max", "base": "log"})
 
     def needs(self) -> Needs:
         return Needs(features="numbers", target=None, keep_missing=True)
 
+    @property
+    def summarised(self) -> bool:
+        return self.mean is not None or self.min is not None
+
     def check(self) -> None:
         if self.values is not None and self.data is not None:
             raise InputError("give values or data, not both", "values")
-        for names, methods in ((("mean", "std"), ("z-score",)), (("min", "max"), ("min-max", "decimal"))):
-            given = [name for name in names if getattr(self, name) is not None]
-            if given and self.method not in methods:
-                raise InputError(
-                    f"{given[0]} is for {' or '.join(methods)} scaling, but the method is {self.method}", given[0]
-                )
-            if len(given) == 1:
-                lacking = names[given[0] == names[0]]
-                raise InputError(f"{lacking} is missing: give both {names[0]} and {names[1]}, or neither", lacking)
-            if given and self.data is not None:
-                raise InputError(f"one {given[0]} cannot serve a whole table: give the numbers as values", given[0])
+        check_summary(self, ("mean", "std"), self.method, "z-score")
+        check_summary(self, ("min", "max"), self.method, "min-max", "decimal")
+        if self.summarised and self.data is not None:
+            field = "min" if self.mean is None else "mean"
+            raise InputError(f"one {field} cannot serve a whole table: give the numbers as values", field)
         if self.min is not None and self.max is not None and self.min >= self.max:
             raise InputError(f"max is {self.max}, but must be above min, which is {self.min}", "max")
         if self.range[0] >= self.range[1]:
@@ -67,7 +68,7 @@ class Problem(PointsProblem):
         if self.range != (ZERO, ONE) and self.method != "min-max":
             raise InputError(f"range is for min-max scaling, but the method is {self.method}", "range")
         if self.values is None and self.data is None:
-            if self.mean is None and self.min is None and (self.method != "log" or self.apply_to is None):
+            if not self.summarised and (self.method != "log" or self.apply_to is None):
                 raise InputError("values is missing: give values, a table, mean and std, or min and max", "values")
             if self.apply_to is None:
                 raise InputError("apply_to is missing: give the values to scale", "apply_to")

@@ -10,6 +10,7 @@ from steptrace.maths.terms import Term, named, term
 
 _NAMES = {
     "z-score": (("μ", "mean"), ("σ", "std")),
+    "mean-deviation": (("μ", "mean"), ("MAD", "deviation")),
     "min-max": (("min", None), ("range", "range")),
     "robust": (("median", "median"), ("IQR", "iqr")),
 }
@@ -29,6 +30,8 @@ class Rule:
     """Where it is 0, values are divided by 1."""
     onto: tuple[Number, Number] | None = None
     base: Base = None
+    fitted: bool = True
+    """Whether it was found from the values, and not given."""
 
     def _formula(self, x: V, centre: V, spread: V) -> V:
         if self.method == "log":

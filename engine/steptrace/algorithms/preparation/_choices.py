@@ -1,0 +1,26 @@
+"""Inputs that imply a method, and inputs that come in pairs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from steptrace.errors import InputError
+from steptrace.inputs.problem import Problem
+
+
+def implied(given: Any, field: str, by: Mapping[str, str]) -> Any:
+    """A raw input that leaves `field` out takes it from the first of the inputs `by` that it holds."""
+    if isinstance(given, dict):
+        for name, choice in by.items():
+            if given.get(name) is not None:
+                return {field: choice, **given}
+    return given
+
+
+def check_summary(problem: Problem, names: tuple[str, str], method: str, *methods: str) -> None:
+    """A summary has both its halves or neither, and serves only some methods."""
+    given = [name for name in names if getattr(problem, name) is not None]
+    if given and method not in methods:
+        raise InputError(f"{given[0]} is for the {' or '.join(methods)} method, but the method is {method}", given[0])
+    if len(given) == 1:
+        lacking = names[given[0] == names[0]]
+        raise InputError(f"{lacking} is missing: give both {names[0]} and {names[1]}, or neither", lacking)

@@ -2,7 +2,10 @@ from random import Random
 
 import pytest
 
+from steptrace.algorithms.reasoning._logic.source import Source
+from steptrace.algorithms.reasoning._logic.syntax import Budget
 from steptrace.algorithms.reasoning.resolution import work
+from steptrace.algorithms.reasoning.resolution.search import Line, Search
 from tests.conformance.checks import assert_sound, result_of
 from tests.samples._logic import assignments, formula, typed, value
 
@@ -71,3 +74,18 @@ def test_a_stopped_search_settles_nothing(monkeypatch):
     trace = assert_sound("resolution", {"premises": endless, "goal": "Q"})
     assert trace["result"]["entailed"] is None
     assert "may or may not" in trace["summary"]
+
+
+@pytest.mark.parametrize("narrow", [False, True])
+def test_each_search_refutes_exactly_the_unsatisfiable(narrow):
+    random, outcomes = Random(0), set()
+    for _ in range(20):
+        clauses = [[random.choice(["", "~"]) + name for name in random.sample("pqrs", 2)] for _ in range(9)]
+        lines = [Line(Source("|".join(clause), ()).formula().parts) for clause in clauses]
+        satisfiable = any(
+            all(any(row[each[-1]] != ("~" in each) for each in clause) for clause in clauses)
+            for row in assignments("pqrs")
+        )
+        assert (Search(lines, Budget(10**6), narrow).refutation() is None) == satisfiable
+        outcomes.add(satisfiable)
+    assert outcomes == {True, False}

@@ -1,5 +1,6 @@
 """Formulas as text and as lines of working."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -7,6 +8,7 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     ATOM,
     FUNCTION,
     NOT,
+    OR,
     QUANTIFIERS,
     VARIABLE,
     Substitution,
@@ -16,8 +18,9 @@ from steptrace.algorithms.reasoning._logic.syntax import (
 from steptrace.maths.calculation import Calculation, statement
 from steptrace.maths.names import Name
 from steptrace.maths.terms import Key
+from steptrace.trace.views.picture import text_width
 
-_LONGEST_LINE = 900
+_LONGEST_LINE, _WIDEST_NODE = 900, 180
 
 
 def _is_equation(formula: Tree) -> bool:
@@ -84,13 +87,14 @@ def brief(of: Tree, most: int = 90) -> str:
     return _cut(_spelt(islice(filter(None, _pieces(of)), most + 1)), most)
 
 
-def wrapped(of: Tree, width: int = 24) -> str:
-    """On several lines, for a node of a diagram."""
-    lines = [""]
-    for word in brief(of, 5 * width).split(" "):
-        if lines[-1] and len(lines[-1]) + len(word) >= width:
-            lines.append("")
-        lines[-1] = f"{lines[-1]} {word}".lstrip()
+def wrapped(of: Tree, name: str = "") -> str:
+    """On several lines, for a node of a diagram. An atom is broken only if it fits on no line."""
+    lines = [name]
+    for literal in re.split(f" (?={OR})", brief(of, 110)):
+        for word in [literal] if text_width(literal) <= _WIDEST_NODE else literal.split(" "):
+            if lines[-1] and text_width(f"{lines[-1]} {word}") > _WIDEST_NODE:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {word}".lstrip()
     return "\n".join(lines)
 
 

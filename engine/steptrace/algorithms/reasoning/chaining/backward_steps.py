@@ -38,7 +38,10 @@ class GoalTree:
 
     @cached_property
     def diagram(self) -> Diagram:
-        nodes = [node(self.id(goal), wrapped(goal.atom), "box", since=since) for goal, since in self.opened.items()]
+        nodes = [
+            node(self.id(goal), wrapped(goal.atom), "box", "to prove", since=since)
+            for goal, since in self.opened.items()
+        ]
         edges = [
             edge(f"to-{self.id(goal)}", self.id(goal.parent), self.id(goal), goal.rule, since=since)
             for goal, since in self.opened.items()

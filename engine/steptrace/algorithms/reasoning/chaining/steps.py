@@ -46,8 +46,9 @@ class ReadRules(Step):
         goal = said_atoms(base.goal)
         if self.direction == "backward":
             plan = (
-                f"Backward chaining starts from {goal}, finds a rule that concludes it, and sets out to prove that"
-                " rule's conditions."
+                f"Backward chaining starts from what is wanted, {goal}. For each goal that is not a fact, it finds a"
+                f" rule"
+                " that concludes it, and takes that rule's conditions as new goals."
             )
         else:
             plan = (

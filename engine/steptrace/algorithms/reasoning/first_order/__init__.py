@@ -184,7 +184,8 @@ def draft(random: Random) -> Draft:
         (f"¬∃x {p}(x)", f"¬∀x {p}(x)"),
         (f"∃x ({p}(x) ∧ {q}(x))", f"∃x ({p}(x) → {q}(x))"),
     ]
-    premise, claim = random.sample(random.choice(pairs), 2)
+    stronger, weaker = random.choice(pairs)
+    premise, claim = (weaker, stronger) if random.random() < 0.7 else (stronger, weaker)
     return Draft(
         f"Suppose that {premise}. Must {claim} be true in every such world of up to 3 objects? If not, find a smallest"
         " counterexample.",

@@ -74,12 +74,18 @@ def _child(
     return Line(clause, "", from_goal, parents, pivots, unifier, renamed, effort)
 
 
-def _resolvents(first: Line, second: Line) -> Iterator[Line]:
+def _open(clause: Clause, narrow: bool) -> Clause:
+    """The literals that may cancel. A narrow search takes only the largest negative one, if there is any."""
+    negative = [each for each in clause if each.op == NOT] if narrow else []
+    return (max(negative, key=lambda each: (each.ground, each.size)),) if negative else clause
+
+
+def _resolvents(first: Line, second: Line, narrow: bool) -> Iterator[Line]:
     renamed = renaming(variables(*second.literals), variables(*first.literals))
     others = tuple([substitute(each, renamed) for each in second.literals])
-    for a in first.literals:
+    for a in _open(first.literals, narrow):
         positive, name = _sign(a)
-        for b in others:
+        for b in _open(others, narrow):
             if _sign(b) == (not positive, name) and (unifier := unify(atom_of(a), atom_of(b), {})) is not None:
                 yield _child(remainder(first.literals, others, (a, b)), (first, second), (a, b), unifier, renamed)
 
@@ -91,8 +97,8 @@ def _factors(line: Line) -> Iterator[Line]:
 
 
 class Search:
-    def __init__(self, given: Sequence[Line], budget: Budget) -> None:
-        self.given, self.budget = given, budget
+    def __init__(self, given: Sequence[Line], budget: Budget, narrow: bool = False) -> None:
+        self.given, self.budget, self.narrow = given, budget, narrow
         self.waiting: list[tuple[int, int, bool, int, Line]] = []
         self.seen: set[frozenset[Tree]] = set()
         self.kept: list[Line] = []
@@ -138,13 +144,13 @@ class Search:
     def _consequences(self, line: Line) -> Iterator[Line]:
         self.kept.append(line)
         self.leading[_sign(line.literals[0])].append(line)
-        signs = dict.fromkeys(map(_sign, line.literals))
+        signs = dict.fromkeys(map(_sign, _open(line.literals, self.narrow)))
         for sign in signs:
             self.holding[sign].append(line)
         yield from _factors(line)
         for other in dict.fromkeys(other for positive, name in signs for other in self.holding[not positive, name]):
             self.budget.spend(4 + len(line.literals) * len(other.literals))
-            yield from _resolvents(other, line)
+            yield from _resolvents(other, line, self.narrow)
 
     def refutation(self) -> Line | None:
         """The empty clause, if it is reached before the clauses run dry or the budget does."""

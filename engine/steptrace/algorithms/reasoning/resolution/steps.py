@@ -1,6 +1,5 @@
 """The steps of a refutation, or of a search that finds none."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -14,10 +13,18 @@ from steptrace.maths.names import Name, sub
 from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.diagram import Diagram, edge, node
-from steptrace.trace.views.layouts import layers
+from steptrace.trace.views.layouts import tree as tree_layout
+from steptrace.trace.views.picture import Json
 from steptrace.trace.views.table import Table, row
 
-_MOST_ROWS, _MOST_NODES = 40, 45
+_MOST_ROWS, _MOST_NODES = 40, 28
+
+
+def _funnel(nodes: list[Json], edges: list[Json]) -> None:
+    """A tree with its root at the bottom."""
+    tree_layout(nodes, [{**each, "source": each["target"], "target": each["source"]} for each in edges])
+    for each in nodes:
+        each["y"] = -each["y"]
 
 
 @dataclass(eq=False)
@@ -39,30 +46,34 @@ class Board:
         return brief(of.formula) if of.literals else "□"
 
     @cached_property
+    def first_use(self) -> dict[Line, Line]:
+        return {parent: each for each in reversed(self.shown) for parent in each.parents}
+
+    def source(self, parent: Line, child: Line) -> str:
+        """The node that an arrow starts from. A clause is drawn anew for each use, so that no arrows cross."""
+        return self.name(parent) + f"-for-{self.name(child)}" * (self.first_use[parent] is not child)
+
+    def _node(self, id: str, of: Line, since: int) -> Json:
+        label = wrapped(of.formula, f"{self.name(of)}:") if of.literals else f"{self.name(of)}: □"
+        group = "derived" if of.parents else "negated goal" if of.from_goal else "given"
+        return node(id, label, "box", group=group, since=since)
+
+    @cached_property
     def diagram(self) -> Diagram | None:
-        """Each clause stands just above the first one that is drawn from it."""
         if not self.refuted or len(self.shown) > _MOST_NODES:
             return None
-        height = {self.shown[-1]: 0}
-        for each in reversed(self.shown):
-            for parent in each.parents:
-                height[parent] = max(height.get(parent, 0), height[each] + 1)
-        levels = defaultdict(list)
-        nodes, edges = [], []
+        nodes = [self._node(self.name(each), each, self.numbers[each] * bool(each.parents)) for each in self.shown]
+        edges = []
         for each in self.shown:
-            id, since = self.name(each), self.numbers[each] if each.parents else 0
-            levels[-height[each]].append(id)
-            group = "derived" if each.parents else "negated goal" if each.from_goal else "given"
-            nodes.append(
-                node(id, f"{id}: {wrapped(each.formula) if each.literals else '□'}", "box", group=group, since=since)
-            )
-            edges += [
-                edge(f"{self.name(parent)}-{id}", self.name(parent), id, directed=True, since=since)
-                for parent in dict.fromkeys(each.parents)
-            ]
+            for parent in dict.fromkeys(each.parents):
+                start, end, since = self.source(parent, each), self.name(each), self.numbers[each]
+                edges.append(edge(f"{start}-{end}", start, end, directed=True, since=since))
+                if start != self.name(parent):
+                    nodes.append(self._node(start, parent, since))
         said = "The refutation: arrows lead from clauses to their resolvents, down to the empty clause."
-        layout = layers([levels[level] for level in sorted(levels)], down=True)
-        return Diagram("refutation", "The refutation", said, nodes, edges, layout, ["given", "negated goal", "derived"])
+        return Diagram(
+            "refutation", "The refutation", said, nodes, edges, _funnel, ["given", "negated goal", "derived"]
+        )
 
 
 class ListClauses(Step):
@@ -127,7 +138,7 @@ class Resolve(Step):
             f" {listed(f'{old} to {value.name}' for old, value in new.renamed.items())} in {names[1]}.",
             f"{names[0]} has {a}, and {names[1]} has {b}.",
             (
-                f"Under {braces(new.unifier)} they are opposites, and cannot both be true,"
+                f"Under {braces(new.unifier)} they are opposites. They cannot both be true,"
                 if new.unifier
                 else "They cannot both be true,"
             ),
@@ -152,9 +163,10 @@ class Resolve(Step):
     def frames(self) -> Frames:
         board = self.board
         if board.diagram:
-            parents = list(dict.fromkeys(map(board.name, self.new.parents)))
-            said = f"From {listed(parents)} comes {board.name(self.new)}: {board.clause(self.new)}."
-            yield board.diagram.frame(said, stage=self.number, current=[board.name(self.new)], chosen=parents)
+            parents = list(dict.fromkeys(self.new.parents))
+            arrows = [board.source(parent, self.new) for parent in parents]
+            said = f"From {listed(map(board.name, parents))} comes {board.name(self.new)}: {board.clause(self.new)}."
+            yield board.diagram.frame(said, stage=self.number, current=[board.name(self.new)], chosen=arrows)
 
 
 class Refuted(Step):

@@ -139,8 +139,10 @@ def resolution(problem: Argument) -> Steps[Result]:
             list(sentences.values()), _SHORT_SEARCH if search.saturated else MOST_WORK // 2
         )
         if not search.saturated:
-            search = Search(given, Budget(_SHORT_SEARCH if world else MOST_WORK))
+            search = Search(given, Budget(_SHORT_SEARCH if world else MOST_WORK // 2))
             empty = search.refutation()
+        if not (empty or world or search.saturated):
+            empty = Search(given, Budget(MOST_WORK // 2), narrow=True).refutation()
 
     board = Board(given, ancestry(empty) if empty else search.kept, empty is not None)
     yield ListClauses(len(clauses), dropped, board)

@@ -82,7 +82,11 @@ def truth_table(problem: Formula) -> Steps[Result]:
     columns = Columns(variables)
     yield ListRows(variables, columns.size, formula, premises, columns)
     parts = [part for whole in (*premises, formula) for part in columns.fill(whole)]
-    filled = [FillColumn(place, columns.of[part].bit_count(), part, columns) for place, part in enumerate(parts, 1)]
+    first = {part.op: part for part in reversed(parts)}
+    filled = [
+        FillColumn(place, columns.of[part].bit_count(), first[part.op] is part, part, columns)
+        for place, part in enumerate(parts, 1)
+    ]
     yield from fold(each(*filled), onwards("columns"), first=8, last=2)
     true = columns.of[formula]
     assignments = 1 << len(names(ATOM, formula))

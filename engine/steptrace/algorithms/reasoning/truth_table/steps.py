@@ -100,6 +100,8 @@ class FillColumn(Step):
     kind = "fill-column"
     column: int
     true_rows: int
+    new_rule: Context[bool]
+    """Whether it is the first column with this connective."""
     formula: Context[Tree]
     columns: Context[Columns]
 
@@ -116,6 +118,10 @@ class FillColumn(Step):
 
     def text(self) -> str:
         left = self.formula.parts[0]
+        if not self.new_rule:
+            parts = listed([brief(part, 40) for part in self.formula.parts])
+            columns = agree(len(self.formula.parts), "column", "columns")
+            return f"Apply the same rule for {self.formula.op} to the {columns} of {parts}. {self._found()}"
         vacuous = self.columns.every ^ self.columns.of[left]
         return sentences(
             _RULES[self.formula.op],
@@ -173,9 +179,7 @@ class Classify(Step):
             f" {agree(self.models, 'makes', 'make')} it true:"
             f" {agree(self.models, 'that is its only model', 'those are its models')}."
             * (self.verdict == "contingent"),
-            repeats > 1
-            and f"Each assignment to its variables fills {repeats:,} rows, because the premises bring in more"
-            f" variables.",
+            repeats > 1 and f"Each assignment fills {repeats:,} rows, because the premises bring in more variables.",
         )
 
     def frames(self) -> Frames:
@@ -183,12 +187,10 @@ class Classify(Step):
         formulas = [each for each in self.columns.of if each.parts and each in own][-_MOST_FORMULAS:]
         true = self.columns.of[self.formula]
         false = self.columns.every ^ true
-        table, shown = _table(
-            "table", self.columns, formulas or [self.formula] * (self.formula.op != ATOM), true, false
-        )
+        table, _ = _table("table", self.columns, formulas or [self.formula] * (self.formula.op != ATOM), true, false)
         said = f"The finished table. The formula is false in {_where(false)}."
         place = self.columns.variables.index(self.formula) + 1 if self.formula.op == ATOM else len(table.columns) - 1
-        yield table.frame(said, current=[column(place)], rejected=_ids(shown, false if true else 0))
+        yield table.frame(said, current=[column(place)])
 
 
 class CheckEntailment(Step):
@@ -233,6 +235,6 @@ class CheckEntailment(Step):
             f"The premises all hold in {_where(self.allowed)}. Among them, the conclusion fails in"
             f" {_where(self.against)}.",
             chosen=_ids(shown, self.allowed ^ self.against),
-            rejected=_ids(shown, self.against),
+            current=_ids(shown, self.against),
             muted=_ids(shown, self.columns.every ^ self.allowed),
         )

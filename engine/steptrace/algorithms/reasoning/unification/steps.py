@@ -31,6 +31,7 @@ def _picture(name: str, terms: tuple[Tree, Tree], bindings: Substitution, move: 
                 id,
                 part.name if room else brief(part, 16),
                 "round" if variable else "box",
+                "" if "." in id else id,
                 group="variable" if variable else "symbol",
             )
         )

@@ -44,3 +44,8 @@ def test_two_groups_part_from_a_random_start():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("t-sne", {"data": table([[1], [2], [4]]), **more})
+
+
+def test_a_twin_has_the_full_height_of_the_bell():
+    trace = assert_sound("t-sne", {"data": [[5, 6], [5, 6], [1, 2], [4, 9], [0, 7]], "iterations": 1})
+    assert trace["steps"][1]["calculations"][2]["text"].startswith("p((5, 6) | (5, 6)) ≈ 1/")

@@ -1,6 +1,7 @@
 """What t-SNE and UMAP share: a map that starts somewhere, moves downhill, and must be read with care."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
@@ -30,6 +31,8 @@ MOST_WORK = 150_000_000
 """Rows × rows × iterations."""
 WORKED = 6
 """The most other rows whose working is written out."""
+FAINTEST = 1e-300
+"""Below this, floats lose their digits, so an affinity is written as 0."""
 _FURTHEST = 1e9
 
 
@@ -74,6 +77,16 @@ class Embedded(Measured):
             if self.start == "random"
             else "The map starts as the flat view that keeps the most spread, slightly shaken."
         )
+
+
+@dataclass(frozen=True, eq=False)
+class MapScene:
+    space: Space
+    cloud: Cloud
+
+    def pair(self, word: str, other: int) -> tuple[str, str, str]:
+        """The id of a calculation about the first row and another."""
+        return word, self.space.original.names[0], self.space.original.names[other]
 
 
 def bisect(rising: Callable[[Array], Array], target: float, low: Array, high: Array) -> Array:

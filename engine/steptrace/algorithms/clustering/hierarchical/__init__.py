@@ -6,7 +6,7 @@ from random import Random
 
 from steptrace.algorithms.clustering._measuring import MEASURING, TABLED
 from steptrace.algorithms.clustering._tables import TOWNS, TWO_GROUPS
-from steptrace.algorithms.clustering.hierarchical import steps
+from steptrace.algorithms.clustering.hierarchical import splitting, steps
 from steptrace.algorithms.clustering.hierarchical.linkage import SQUARED
 from steptrace.algorithms.clustering.hierarchical.work import Problem, Result, hierarchical
 from steptrace.algorithms.common.examples import table_of
@@ -154,7 +154,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=hierarchical,
-    steps=[*MEASURING, steps],
+    steps=[*MEASURING, steps, splitting],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits, unordered=("clusters",)),

@@ -11,7 +11,8 @@ from steptrace.algorithms.clustering._space import Space
 from steptrace.algorithms.clustering.hierarchical.dendrogram import Scene
 from steptrace.algorithms.clustering.hierarchical.diana import splinter
 from steptrace.algorithms.clustering.hierarchical.linkage import SQUARED, Forest, Join, Linkage, LinkageName
-from steptrace.algorithms.clustering.hierarchical.steps import Cut, Merge, MoreLevels, Split
+from steptrace.algorithms.clustering.hierarchical.splitting import Split
+from steptrace.algorithms.clustering.hierarchical.steps import Cut, Merge, MoreLevels
 from steptrace.errors import InputError
 from steptrace.inputs.fields import NonNegative, Size
 from steptrace.maths.number import Number

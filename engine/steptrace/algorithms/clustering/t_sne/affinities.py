@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steptrace.algorithms.clustering._embedding import bisect, squared_gaps
+from steptrace.algorithms.clustering._embedding import FAINTEST, bisect, squared_gaps
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, exp, plogp
 
@@ -49,7 +49,8 @@ def conditionals(distances: Array, perplexity: float) -> tuple[Array, Array]:
         np.sqrt(least) / 40,
         np.sqrt(furthest) * 1e6,
     )
-    return sigmas, shares(sigmas)
+    found = shares(sigmas)
+    return sigmas, np.where(found < FAINTEST, 0, found)
 
 
 def weights_of(places: Array) -> Array:

@@ -2,10 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._coordinates import vector
-from steptrace.algorithms.clustering._embedding import WORKED, heat_table, map_frame
-from steptrace.algorithms.clustering._space import Space
+from steptrace.algorithms.clustering._embedding import WORKED, MapScene, heat_table, map_frame
 from steptrace.algorithms.clustering.t_sne.affinities import bell, gradient, heavy_tail, joint, pull, weights_of
 from steptrace.algorithms.common.distance import squared_distance
 from steptrace.inputs.column import FEW_ROWS
@@ -21,9 +19,7 @@ from steptrace.trace.views import marks, table
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    space: Space
-    cloud: Cloud
+class Scene(MapScene):
     sigmas: Array
     given: Array
     """p(j | i), with a line for each i."""
@@ -33,9 +29,6 @@ class Scene:
     def others(self) -> list[int]:
         """The rows that the first is worked against."""
         return sorted((np.argsort(self.space.floats[0, 1:], kind="stable")[:WORKED] + 1).tolist())
-
-    def pair(self, word: str, other: int) -> tuple[str, str, str]:
-        return word, self.space.original.names[0], self.space.original.names[other]
 
 
 class Bandwidths(Step):
@@ -85,9 +78,8 @@ class Bandwidths(Step):
         if self._stuck()[0] or whole < 1e-100:
             return
         yield calc("sigma", Name("σ({})", cloud.tag(0)), sigma)
-        weights = {
-            other: bell(term(scene.space.distance(0, other) ** 2), named("σ", sigma, "sigma")) for other in scene.others
-        }
+        squares, width = {row: scene.space.distance(0, row) ** 2 for row in scene.others}, named("σ", sigma, "sigma")
+        weights = {row: bell(term(squared), width) if squared else term(1) for row, squared in squares.items()}
         yield calc(
             "normaliser",
             "sum of the bells",

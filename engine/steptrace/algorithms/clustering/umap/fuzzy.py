@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from steptrace.algorithms.clustering._embedding import bisect, squared_gaps
+from steptrace.algorithms.clustering._embedding import FAINTEST, bisect, squared_gaps
 from steptrace.algorithms.clustering._space import Space
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, exp
@@ -78,6 +78,7 @@ def fuzzy_graph(space: Space, k: int) -> Graph:
     sigmas = bisect(lambda sigmas: strengths(sigmas).sum(axis=1), np.log2(k) - 1e-14, floor, floor * 1e9)
     directed = np.zeros_like(space.floats)
     np.put_along_axis(directed, neighbours, strengths(sigmas), axis=1)
+    directed[directed < FAINTEST] = 0
     return Graph(neighbours, rhos, sigmas, directed, union(directed, directed.T))
 
 

@@ -2,10 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._coordinates import vector
-from steptrace.algorithms.clustering._embedding import WORKED, heat_table, map_frame, squared_gaps
-from steptrace.algorithms.clustering._space import Space
+from steptrace.algorithms.clustering._embedding import WORKED, MapScene, heat_table, map_frame, squared_gaps
 from steptrace.algorithms.clustering.umap.fuzzy import CLIP, Graph, closeness, force, gradient, membership, union
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import Array, log, total
@@ -27,9 +25,7 @@ def strength(value: float) -> Number:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    space: Space
-    cloud: Cloud
+class Scene(MapScene):
     graph: Graph
 
     @property
@@ -37,9 +33,6 @@ class Scene:
         """The rows that the first is worked against."""
         found: list[int] = self.graph.neighbours[0, :WORKED].tolist()
         return found
-
-    def pair(self, word: str, other: int) -> tuple[str, str, str]:
-        return word, self.space.original.names[0], self.space.original.names[other]
 
 
 class LocalScales(Step):
@@ -78,7 +71,8 @@ class LocalScales(Step):
             working = membership(
                 term(max(scene.space.distance(0, other), rho)), named("ρ", rho, "rho"), named("σ", sigma, "sigma")
             )
-            yield calc(scene.pair("strength", other), Name("w({} → {})", cloud.tag(0), cloud.tag(other)), working)
+            label = Name("w({} → {})", cloud.tag(0), cloud.tag(other))
+            yield calc(scene.pair("strength", other), label, working if graph.directed[0, other] else inexact(0))
 
     def frames(self) -> Frames:
         graph, cloud = self.scene.graph, self.scene.cloud

@@ -3,12 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
+from pydantic import Field
+
+from steptrace import limits
 from steptrace.algorithms.common.scaling import Scale, ScaleFeatures, Scaler, scale_convention, scaled
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset, Row, numbers_in
+from steptrace.inputs.fields import Cell
 from steptrace.inputs.labels import find
 from steptrace.inputs.problem import Conventions
 from steptrace.inputs.reading import Needs, Reading
@@ -18,6 +22,10 @@ from steptrace.maths.words import agree, listed, plural, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Step
 
+Place: TypeAlias = Annotated[
+    dict[str, Cell] | Annotated[list[Cell], Field(max_length=limits.COLUMNS)] | Cell,
+    Field(description="A point's coordinates, or the name or number of a row."),
+]
 _SWAMPING = 10
 
 

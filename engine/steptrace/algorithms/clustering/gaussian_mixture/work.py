@@ -6,14 +6,13 @@ from pydantic import Field
 from steptrace.algorithms.clustering._choosing import spread_out
 from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
 from steptrace.algorithms.clustering._coordinates import Coordinates, numbers, vector
-from steptrace.algorithms.clustering._points import Points, how_many, prepared
+from steptrace.algorithms.clustering._points import Place, Points, how_many, prepared
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import Mixture, flat
 from steptrace.algorithms.clustering.gaussian_mixture.pictures import Scene
 from steptrace.algorithms.clustering.gaussian_mixture.rounds import Expect, Maximise, MoreRounds
 from steptrace.algorithms.clustering.gaussian_mixture.steps import Finish, Start
 from steptrace.errors import InputError
 from steptrace.inputs.fields import (
-    Cell,
     NonNegative,
     NumberRows,
     Numbers,
@@ -24,7 +23,6 @@ from steptrace.inputs.fields import (
     default,
 )
 from steptrace.inputs.table import Table
-from steptrace.inputs.tabular import Query
 from steptrace.maths.functions import Array, total
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.number import INFINITY, Number, inexact
@@ -43,7 +41,7 @@ Outcome = Literal["converged", "stopped", "collapsed"]
 
 class Problem(Points):
     data: Table
-    means: Annotated[list[Query | Cell], _Each] | None = Field(
+    means: Annotated[list[Place], _Each] | None = Field(
         None, description="The starting means: coordinates in the table's units, or names of rows."
     )
     covariances: Annotated[list[NumberRows | Numbers | Positive], _Each] | None = Field(

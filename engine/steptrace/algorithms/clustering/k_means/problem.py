@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from steptrace.algorithms.clustering._choosing import Clusters
-from steptrace.algorithms.clustering._points import Points
+from steptrace.algorithms.clustering._points import Place, Points
 from steptrace.algorithms.common.distance import Metric
-from steptrace.inputs.fields import Cell, Positive, Seed, between, default
+from steptrace.inputs.fields import Positive, Seed, between, default
 from steptrace.inputs.table import Table
-from steptrace.inputs.tabular import Query
 from steptrace.maths.linear import Matrix
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
@@ -18,12 +17,12 @@ MOST_ROUNDS = 300
 """Where no `iterations` is given."""
 MOST_WORK = 2_000_000
 """Cells times clusters."""
-_Members = Annotated[list[Query | Cell], Field(min_length=1, max_length=1000)]
+_Members = Annotated[list[Place], Field(min_length=1, max_length=1000)]
 
 
 class Problem(Points):
     data: Table
-    centres: Annotated[list[Query | Cell], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
+    centres: Annotated[list[Place], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
         None, description="Where the centres start: coordinates in the table's units, or names of rows."
     )
     clusters: Annotated[list[_Members], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(

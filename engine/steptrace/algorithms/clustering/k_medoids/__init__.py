@@ -10,7 +10,7 @@ from pydantic import Field
 from steptrace.algorithms.clustering._choosing import Clusters, by_name, spread_out
 from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
 from steptrace.algorithms.clustering._measuring import MEASURING, WRONG_METRIC, Measured, MeasureDistances, space_of
-from steptrace.algorithms.clustering._points import how_many, rows_meant
+from steptrace.algorithms.clustering._points import Place, how_many, rows_meant
 from steptrace.algorithms.clustering._tables import TOWNS, TWO_GROUPS, lettered
 from steptrace.algorithms.clustering.k_medoids import steps
 from steptrace.algorithms.clustering.k_medoids.pam import Choice, cluster_cost
@@ -18,9 +18,8 @@ from steptrace.algorithms.clustering.k_medoids.steps import Assign, MoreSwaps, T
 from steptrace.algorithms.common.distance import MetricName
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.column import FEW_ROWS
-from steptrace.inputs.fields import Cell, Seed, between
+from steptrace.inputs.fields import Seed, between
 from steptrace.inputs.problem import Conventions
-from steptrace.inputs.tabular import Query
 from steptrace.maths.number import Number
 from steptrace.maths.words import agree, rows_word
 from steptrace.trace.algorithm import Algorithm
@@ -33,7 +32,7 @@ MOST_ROWS = 2000
 
 
 class Problem(Measured):
-    medoids: Annotated[list[Query | Cell], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
+    medoids: Annotated[list[Place], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
         None, description="The rows that start as medoids, by name or by their coordinates."
     )
     k: Annotated[int, between(1, MOST_CLUSTERS)] | None = Field(

@@ -3,6 +3,7 @@ import pytest
 from steptrace import InputError
 from steptrace.inputs.tabular import TableProblem
 from steptrace.inputs.validation import validate
+from tests.conformance.checks import result_of
 
 
 def problem(columns, **fields):
@@ -121,3 +122,9 @@ def test_validation_names_the_field(given, pointer, cause):
     [fault] = caught.value.errors
     assert fault["pointer"] == pointer
     assert cause in fault["message"]
+
+
+def test_a_bare_number_is_the_value_of_the_only_feature_and_text_names_a_row():
+    table = {"data": {"columns": ["x", "y"], "rows": [[10, 1], [20, 2], [40, 4]]}}
+    assert result_of("linear-regression", {**table, "query": 2})["prediction"] == 0.2
+    assert result_of("linear-regression", {**table, "query": "2"})["prediction"] == 2

@@ -102,3 +102,12 @@ def test_a_value_that_differs_only_in_its_last_digits_is_still_written():
     before = ratio(1, 3 * 10**15, True)
     after = before - ratio(1, 10**40)
     assert record_of(calc("w", "w", term(before) - ratio(1, 10**40), after, unlike=before), ALL)["text"]
+
+
+def test_working_with_no_names_has_no_formula_to_show():
+    line = calc("a", "x", term(inexact(0.12345)) * 1000, formula=True)
+    assert record_of(line, ALL)["text"] == "x ≈ 0.12345 × 1000 ≈ 123.450"
+
+
+def test_no_more_digits_are_written_than_a_float_holds():
+    assert inexact(3464101.6151377545).figure(16).text == "3464101.615137754"

@@ -59,3 +59,10 @@ def test_an_edge_starts_on_the_outline_of_a_node_with_round_ends(towards):
     radius = start["height"] / 2
     beyond = max(0, abs(line["x"][0] - start["x"]) - (start["width"] / 2 - radius))
     assert math.hypot(beyond, line["y"][0] - start["y"]) == pytest.approx(radius, abs=1.2)
+
+
+def test_a_note_leaves_the_place_under_its_node_to_an_edge():
+    nodes = [node("a", "a", note="0.25"), node("b", "b", note="0.75")]
+    view = Diagram("graph", "", "", nodes, [edge("ab", "a", "b")], layouts.at({"a": (0, 0), "b": (0, 1)})).view([])
+    upper, lower = sorted(view["nodes"], key=lambda each: each["y"])
+    assert upper["note_offset"][1] < 0 < upper["y"] + upper["note_offset"][1] and "note_offset" not in lower

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from steptrace import limits
 from steptrace.errors import InputError
@@ -15,8 +15,17 @@ from steptrace.inputs.problem import Conventions, Problem
 from steptrace.inputs.reading import Needs, Reading, read
 from steptrace.inputs.table import Table
 
+_Row: TypeAlias = dict[str, Cell] | Annotated[list[Cell], Field(max_length=limits.COLUMNS)] | str
+
+
+def _listed(query: Any) -> Any:
+    """A bare number is the value of the only feature."""
+    return [query] if type(query) in (int, float) else query
+
+
 Query: TypeAlias = Annotated[
-    dict[str, Cell] | Annotated[list[Cell], Field(max_length=limits.COLUMNS)] | str,
+    _Row,
+    BeforeValidator(_listed, json_schema_input_type=_Row | float),
     Field(description="One row: {feature: value}, a list in feature order, or the name of a row of the table."),
 ]
 

@@ -202,7 +202,8 @@ def _stages(line: Calculation, places: int) -> list[tuple[tuple[str, str, str], 
     else:
         found.append(_stage(term(value), places))
     stages, last, rounded = [], line.label.text, False
-    if line.formula and (stage := _stage(working, places, symbolic=True)).text not in (last, found[0].text):
+    has_formula = line.formula and Name in map(type, working.leaves)
+    if has_formula and (stage := _stage(working, places, symbolic=True)).text not in (last, found[0].text):
         stages.append((_EQUALS, stage))
     for stage in found:
         if stage.text != last or not stages:

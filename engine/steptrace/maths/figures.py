@@ -11,6 +11,8 @@ _LONGEST_DENOMINATOR = 9_999
 _LONGEST_NUMERATOR = 999_999
 _SHORT_DIGITS = 6
 """A decimal that ends within this many digits and decimal places is written in full."""
+_FLOAT_DIGITS = 16
+"""Digits past these are the float's own noise."""
 _WIDE = Context(prec=130, rounding=ROUND_HALF_UP)
 _NEGATIVE: Shape = ("Negate", LEAF)
 _FRACTION: Shape = ("Divide", LEAF, LEAF)
@@ -111,17 +113,18 @@ def _decimals(size: float, places: int) -> int:
 
 
 def rounded_figure(value: float, places: int) -> Figure:
-    if 0.1 <= value < 1e12:
+    if 0.1 <= value < 1e12 and places <= 3:
         text = f"{value:.{places}f}"
         return Figure(LEAF, (text,), text, places, True)
     size = abs(value)
     if 1e-5 <= size < 1e12:
-        return _plain(f"{size:.{_decimals(size, places)}f}", value < 0, places, True)
+        decimals = min(_decimals(size, places), _FLOAT_DIGITS - 1 - math.floor(math.log10(size)))
+        return _plain(f"{size:.{decimals}f}", value < 0, places, True)
     if not size:
         return _plain("0", False, places, True)
     if not math.isfinite(value):
         return _built("Undefined" if math.isnan(value) else "Infinity", (), value < 0, places, False, False)
-    return _scientific(f"{size:.{max(places, 3) - (size < 1)}e}", value < 0, places, True)
+    return _scientific(f"{size:.{min(max(places, 3) - (size < 1), _FLOAT_DIGITS - 1)}e}", value < 0, places, True)
 
 
 def surd_figure(a: int, b: int, r: int, d: int, places: int) -> Figure | None:

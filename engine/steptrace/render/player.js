@@ -519,10 +519,10 @@ const RULER = html("canvas").getContext("2d");
 if (RULER) RULER.font = `12px ${SANS}`;
 
 /** @param {string} look @param {string} text @param {number} y Text with no edge showing between its letters. */
-function plated(look, text, y) {
+function plated(look, text, y, x = 0) {
   const width = pixel((RULER?.measureText(text).width ?? 0) + 4);
-  const plate = svg("rect", { class: "plate", x: -width / 2, y: y - 6.5, width, height: 13, rx: 4 });
-  return [plate, svg("text", { class: `label ${look}`, y }, text)];
+  const plate = svg("rect", { class: "plate", x: x - width / 2, y: y - 6.5, width, height: 13, rx: 4 });
+  return [plate, svg("text", { class: `label ${look}`, x, y }, text)];
 }
 
 /** @param {Scene} scene @param {T.NodeRecord} node */
@@ -538,6 +538,7 @@ function paintNode(scene, node) {
   const lines = node.label.split("\n");
   const line = (/** @type {string} */ text, /** @type {number} */ n) =>
     svg("text", { class: role, y: 15 * (n - (lines.length - 1) / 2) - 9 * tip }, text);
+  const [across, down] = node.note_offset?.map(pixel) ?? [0, h + 10];
   const badge = tip ? `M${-w} ${-tip * h}` : `M${0.3 * r - w} ${0.3 * r - h}`;
   return scene.at(`node ${node.id}`, pixel(node.x), pixel(node.y), [
     role === "current" && svg("path", { class: "glow", d }),
@@ -545,7 +546,7 @@ function paintNode(scene, node) {
     svg("path", { class: `node ${hue} ${role}`, d }),
     hue && svg("path", { class: `dot ${hue} ${role}`, d: badge + scene.shape(node.class) }),
     ...lines.map(line),
-    ...(node.note ? plated("note", node.note, h + 10) : []),
+    ...(node.note ? plated("note", node.note, down, across) : []),
   ]);
 }
 

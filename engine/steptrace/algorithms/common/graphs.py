@@ -112,7 +112,7 @@ class GraphPicture:
     @cached_property
     def diagram(self) -> Diagram:
         graph, hanging = self.graph, self._hanging()
-        layout = layouts.tree if hanging else self._downward() if self.shape == "downward" else layouts.spring
+        layout = layouts.graph_as_tree if hanging else self._downward() if self.shape == "downward" else layouts.spring
         nodes = [node(node_id(name), name, note=self.notes.get(name, "")) for name in self.shown]
         edges = [
             edge(each.id, node_id(each.source), node_id(each.target), str(each.weight) * graph.weighted, graph.directed)

@@ -65,7 +65,8 @@ def _node(node: Json, classes: Classes) -> Iterator[Shape]:
     for place, line in enumerate(lines):
         yield lettering(x, y + 0.4 * base + (place - (len(lines) - 1) / 2) * LINE_HEIGHT, line, role, halo=False)
     if node.get("note"):
-        yield Text(x, y + rise + 9, node["note"], SOFT, size=11, halo=True)
+        dx, dy = node.get("note_offset", (0, rise + 9))
+        yield Text(x + dx, y + dy, node["note"], SOFT, size=11, halo=True)
 
 
 def paint(scene: Scene, classes: Classes) -> Drawing:

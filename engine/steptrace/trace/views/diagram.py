@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, TypeAlias, Unpack
 
 from steptrace.trace.views.picture import (
@@ -12,6 +13,7 @@ from steptrace.trace.views.picture import (
     Json,
     Look,
     Picture,
+    Segment,
     is_crossed,
     is_free,
     item,
@@ -24,6 +26,8 @@ Layout: TypeAlias = Callable[[list[Json], list[Json]], None]
 `room` (the width of the label)."""
 _MARGIN = 8
 _WIDEST = 190
+_NOTE_GAP = 9
+"""From a node's edge to the middle of its note."""
 _TANGLE = 40
 """Past this many edges, a label no longer tries to keep off the others."""
 _ALONG = (0.5, 0.62, 0.38, 0.72, 0.28, 0.8, 0.2, 0.56, 0.44, 0.86, 0.14)
@@ -75,6 +79,7 @@ class Diagram(Picture):
             each["room"] = max(widths, default=0)
         self.layout(nodes, edges)
         _route(nodes, edges)
+        _place_notes(nodes, edges)
         width, height = _framed(nodes, edges, _label_edges(nodes, edges))
         return {
             "kind": "diagram",
@@ -104,7 +109,12 @@ def _boxes(node: Json) -> Iterator[Box]:
     x, y, half, rise = node["x"], node["y"], node["width"] / 2, node["height"] / 2
     yield x - half, y - rise, x + half, y + rise
     if node["noted"]:
-        yield x - node["noted"] / 2, y + rise, x + node["noted"] / 2, y + rise + LINE_HEIGHT + 2
+        yield _note_box(node, *node.get("note_offset", (0, rise + _NOTE_GAP)))
+
+
+def _note_box(node: Json, dx: float, dy: float) -> Box:
+    x, y, half = node["x"] + dx, node["y"] + dy, node["noted"] / 2
+    return x - half, y - _NOTE_GAP + 1, x + half, y + _NOTE_GAP - 1
 
 
 def _rim(node: Json, x: float, y: float) -> tuple[float, float]:
@@ -150,8 +160,33 @@ def _route(nodes: list[Json], edges: list[Json]) -> None:
 
 def _along(values: list[float], t: float) -> float:
     while len(values) > 2:
-        values = [a + (b - a) * t for a, b in zip(values, values[1:], strict=False)]  # noqa: RUF007
+        values = [a + (b - a) * t for a, b in pairwise(values)]
     return values[0] + (values[1] - values[0]) * t
+
+
+def _pieces(edge: Json) -> Iterator[Segment]:
+    steps = (0, 1) if len(edge["x"]) == 2 else (0, 0.2, 0.5, 0.8, 1)
+    for start, end in pairwise([(_along(edge["x"], t), _along(edge["y"], t)) for t in steps]):
+        yield *start, *end
+
+
+def _place_notes(nodes: list[Json], edges: list[Json]) -> None:
+    """A note stands under its node unless an edge runs through it there, and another side is clear."""
+    noted = [node for node in nodes if node["noted"]]
+    if not noted or len(edges) > _TANGLE:
+        return
+    lines = [piece for edge in edges for piece in _pieces(edge)]
+    for node in noted:
+        across, down = math.ceil(node["width"] / 2 + node["noted"] / 2 + 4), math.ceil(node["height"] / 2 + _NOTE_GAP)
+        left, top, right, bottom = _note_box(node, 0, down)
+        if is_crossed((left, top, right, bottom - 2), lines):
+            taken = [box for other in nodes if other is not node for box in _boxes(other)]
+            corner = across - 6, down - 4
+            corners = [(side * corner[0], level * corner[1]) for level in (1, -1) for side in (1, -1)]
+            for offset in ((0, -down), (across, 0), (-across, 0), *corners):
+                if is_free(box := _note_box(node, *offset), taken) and not is_crossed(box, lines):
+                    node["note_offset"] = list(offset)
+                    break
 
 
 def _label_edges(nodes: list[Json], edges: list[Json]) -> list[Box]:

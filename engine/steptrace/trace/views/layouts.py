@@ -60,6 +60,17 @@ def tree(nodes: list[Json], edges: list[Json]) -> None:
         top += max(_tall(by_id[id]) for id in level) + drop
 
 
+def graph_as_tree(nodes: list[Json], edges: list[Json]) -> None:
+    """As `tree`, but edges join the nodes themselves, and a parent has room for its note at its side."""
+    parents = {edge["source"] for edge in edges}
+    for node in nodes:
+        if node["id"] in parents:
+            node["room"] = node["width"] + 1.2 * node["noted"]
+    tree(nodes, edges)
+    for edge in edges:
+        del edge["hanging"], edge["along"]
+
+
 def layers(groups: Sequence[Sequence[str]], down: bool = False) -> Layout:
     """A column for each group, left to right; or with `down`, a row for each. An edge that skips a group bows."""
 

@@ -139,6 +139,8 @@ class NodeRecord(Item):
     """Lines, split at each newline."""
     note: NotRequired[str]
     """One line of small text, centred 9 pixels under the node."""
+    note_offset: NotRequired[list[float]]
+    """Where an edge is in the way, the note is centred this far right of and below the node's centre instead."""
     x: float
     y: float
     width: float

@@ -47,6 +47,10 @@ def test_without_true_negatives_only_what_needs_them_is_null():
     assert [result[name] for name in ("precision", "recall", "accuracy", "npv")] == [0.75, 0.6, None, None]
 
 
+def test_truth_values_match_ones_and_zeros():
+    assert result_of(ID, {"actual": [1, 0, 1], "predicted": [True, False, False]})["recall"] == 0.5
+
+
 def test_small_classes_are_not_blamed_when_the_classes_are_level():
     assert "small classes" not in steptrace.run(ID, {"matrix": [[10, 0], [9, 1]]}).steps[-1].text
     assert "small classes" in steptrace.run(ID, {"matrix": [[90, 0], [9, 1]]}).steps[-1].text

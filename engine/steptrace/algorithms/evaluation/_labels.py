@@ -9,6 +9,8 @@ from steptrace import limits
 from steptrace.inputs.fields import Label
 from steptrace.inputs.labels import key_of
 
+_TRUTHS = {"false": "0", "true": "1"}
+
 
 def _filled(label: str) -> str:
     if not label:
@@ -22,6 +24,9 @@ Labels: TypeAlias = Annotated[
 
 
 def spelt_alike(labels: Sequence[str]) -> list[str]:
-    """Each label in its first spelling."""
+    """Each label in its first spelling. Among 0s and 1s, false and true are 0 and 1."""
+    keys = [key_of(label) for label in labels]
+    if set(keys) <= {*_TRUTHS, *_TRUTHS.values()}:
+        keys = [_TRUTHS.get(key, key) for key in keys]
     first: dict[str, str] = {}
-    return [first.setdefault(key_of(label), label) for label in labels]
+    return [first.setdefault(key, label) for key, label in zip(keys, labels, strict=True)]

@@ -127,7 +127,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     yield Ask(
         "train-size",
-        "Before any resampling, how many rows does the first split train on?",
+        "How many rows does the first split train on" + ", before resampling" * (problem.resample != "none") + "?",
         "Find the size of its test first.",
     )
     if not problem.shuffle and len(names := problem.plan.names) <= 24:

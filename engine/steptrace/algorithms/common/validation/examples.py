@@ -10,8 +10,8 @@ from steptrace.trace.exercise import Mistake
 
 STUDENTS = table_of("""
     hours, sleep, result
-    1, 5, fail; 8, 7, pass; 3, 4, fail; 7, 8, pass; 2, 7, fail; 6, 6, pass
-    4, 5, fail; 9, 5, pass; 7, 7, fail; 5, 8, pass; 2, 3, fail; 8, 9, pass
+    7, 7, fail; 6, 6, pass; 5, 8, pass; 1, 5, fail; 7, 8, pass; 8, 9, pass
+    9, 5, pass; 3, 4, fail; 4, 5, fail; 8, 7, pass; 2, 7, fail; 2, 3, fail
 """)
 SORTED_FRUIT = table_of("""
     weight, width, fruit

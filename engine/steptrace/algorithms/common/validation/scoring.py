@@ -69,7 +69,8 @@ class Marked:
 
     @cached_property
     def score(self) -> Number | None:
-        return rates.defined(self._parts[0], *self._parts[1].values())
+        found = rates.defined(self._parts[0], *self._parts[1].values())
+        return found.as_decimal(False) if found is not None and found.d == 1 else found  # So a mean can be a fraction.
 
     def working(self, score: Number) -> Calculation:
         size = len(self.actual)

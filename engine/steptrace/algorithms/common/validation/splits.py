@@ -125,7 +125,7 @@ class Plan:
         elif self.stratified:
             yield "split", "Each class is shared out over the folds in order, as scikit-learn's StratifiedKFold does."
         elif self.method == "k-fold":
-            plain = " They are not stratified, though scikit-learn's are by default for classes." * bool(self.labels)
+            plain = " They are not stratified, as cross_val_score's would be in scikit-learn." * bool(self.labels)
             yield "split", f"Folds are consecutive blocks of {many}, and the earlier ones take any remainder.{plain}"
         if self.settings.shuffle:
             yield "shuffle", f"The {many} are shuffled with seed {self.settings.seed}. A library's shuffle will differ."

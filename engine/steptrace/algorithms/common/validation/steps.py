@@ -18,7 +18,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Key, Term, named, term, terms
-from steptrace.maths.words import listed, plural, rows, rows_word, sentences, spoken
+from steptrace.maths.words import listed, plural, rows_word, sentences, spoken
 from steptrace.trace.flow import Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
@@ -105,7 +105,8 @@ class ScoreFold(Step):
         tested = some_rows(plan, trial.tested)
         return sentences(
             (
-                f"Train {self.run.candidate} on {rows(trial.trained_on)}, then let it predict {tested}, which it has"
+                f"Train {self.run.candidate} on {some_rows(plan, sorted(trial.trained))}, then let it predict"
+                f" {tested}, which it has"
                 " not seen."
                 if self.fold == 1
                 else f"Train a new model, and test it on {tested}."
@@ -150,7 +151,8 @@ class ScoreFold(Step):
             yield self.trial.test.working(self.score)
 
     def frames(self) -> Frames:
-        yield from self.layout.at(self.trial.split)
+        if len(self.trial.trained) == len(self.layout.plan.train(self.trial.split)):  # The strip shows them all train.
+            yield from self.layout.at(self.trial.split)
         test, names = self.trial.test, self.layout.plan.named(self.trial.tested[:WORKED])
         if len(names) == 1:
             return
@@ -235,6 +237,6 @@ def judging_conventions(problem: Judging, plan: Plan) -> Conventions:
             (
                 f"Where a model's vote is tied, the class that comes first in its training {rows_word()} wins."
                 f" scikit-learn"
-                " takes the first in alphabetical order."
+                " takes the first in sorted order."
             ),
         )

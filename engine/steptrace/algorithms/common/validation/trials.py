@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from random import Random
 from typing import Any
 
 from steptrace.algorithms.common.components import Projection, principal_components
@@ -50,7 +51,7 @@ class Trial:
     """One fit, and its test."""
 
     split: int
-    trained_on: int
+    trained: Sequence[int]
     tested: Sequence[int]
     test: Marked
     training: Number | None
@@ -166,10 +167,9 @@ class Bench:
         tested = judged_on(rows, self.plan.tests[split])
         try:
             pipeline, events = self._fitted(candidate, train)
-            training = self._mark(pipeline, rows[::stride], features).score if stride else None
-            return Trial(
-                split, len(rows), tested, self._mark(pipeline, tested, features), training, () if split else events
-            )
+            seen = Random(split).sample(rows, len(rows) // stride + 1) if stride > 1 else rows
+            training = self._mark(pipeline, seen, features).score if stride else None
+            return Trial(split, rows, tested, self._mark(pipeline, tested, features), training, () if split else events)
         except InputError as error:
             lone = len(self.plan.classes) > 1 and len(train.classes) == 1
             advice = '. Those rows are all of one class, which "stratify" or "shuffle" may mend' * lone
@@ -191,7 +191,7 @@ class Bench:
     def run(
         self, candidate: Candidate, size: int | None = None, features: Sequence[int] | None = None, stride: int = 0
     ) -> Run:
-        """Trains on the first `size` rows and those `features`. Every `stride`-th training row is scored too."""
+        """Trains on the first `size` rows and those `features`. One in `stride` training rows is scored too."""
         trials = []
         for split in range(len(self.plan.tests)):
             before = self._steps

@@ -153,7 +153,7 @@ class Problem(problem.Problem):
         if len(labels) != len(cells):
             raise InputError(f"labels has length {len(labels)}, but there are {len(cells)} classes", "labels")
         if self.matrix is None:
-            if self.labels is None and self.positive is not None:
+            if self.labels is None and self.positive:
                 labels = [self.positive, f"not {self.positive}"]
             positive = positive_class(self.positive, labels)
             return Confusion(sorted(labels, key=lambda label: label != positive), cells, positive, self.tn is not None)
@@ -165,6 +165,8 @@ class Problem(problem.Problem):
         given = self.labels or []
         spelt = spelt_alike([*given, *actual, *predicted])
         labels = list(dict.fromkeys(spelt))
+        if len(set(spelt[: len(given)])) < len(given):
+            raise InputError("labels holds one class twice: true and false are 1 and 0 here", "labels")
         if given and len(labels) > len(given):
             raise InputError(f"labels lacks the class {quoted(labels[len(given)])}", "labels")
         if len(labels) > MOST_CLASSES:

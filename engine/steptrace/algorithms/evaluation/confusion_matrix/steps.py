@@ -41,6 +41,10 @@ class CountOutcomes(Step):
                     " (TN)."
                 )
             ),
+            len(found.labels) > 2
+            and found.size > 0
+            and not any(tp or (fp and fn) for tp, fp, fn in found.counts.values())
+            and "No class is both real and predicted, so check that the two sides spell the classes alike.",
         )
 
     def frames(self) -> Frames:

@@ -98,7 +98,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         yield (
             "training",
             (
-                f"Training scores are estimated from one in every {problem.stride} training {rows_word()}. Validation"
+                f"Training scores are estimated from a sample of about one in {problem.stride} training {rows_word()}."
+                f" Validation"
                 f" scores use all the test {rows_word()}."
             ),
         )
@@ -131,6 +132,10 @@ def draft(random: Random) -> Draft:
     )
 
 
+def suits(problem: Problem, result: Result) -> bool:
+    return result.scores[0] != result.scores[1] and 3 * result.best_score > 2
+
+
 MISTAKES: list[Mistake[Problem]] = [
     Mistake(
         "splits-forgotten",
@@ -161,10 +166,10 @@ ALGORITHM = Algorithm(
             "folds": 4,
         },
         "two-settings": {
-            "data": STUDENTS,
-            "model": {"algorithm": "knn"},
-            "grid": {"k": [1, 3, 5], "weights": ["uniform", "inverse"]},
-            "folds": 3,
+            "data": RENTS,
+            "model": {"algorithm": "ridge"},
+            "grid": {"degree": [1, 2], "lambda": [0, 1, 10]},
+            "folds": 4,
         },
     },
     problem=Problem,
@@ -173,5 +178,5 @@ ALGORITHM = Algorithm(
     steps=[split_steps, trial_steps, retelling.ModelStep, steps],
     conclusion=conclusion,
     conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft, lambda _, result: result.scores[0] != result.scores[1]),
+    practice=Practice(asks, MISTAKES, draft, suits),
 )

@@ -17,7 +17,7 @@ from steptrace.maths.words import listed
 from steptrace.trace.step import Record
 
 MOST_SETTINGS = 500
-_TRAINING_PREDICTIONS = 12_000
+_TRAINING_PREDICTIONS = 5_000
 
 
 class Problem(Validating):

@@ -130,7 +130,9 @@ class ChooseSetting(Step):
         lure = runs[flattered[0]] if flattered and not set(flattered) & set(top) else None
         return sentences(
             f"For {NAMES[metric]}, {direction(metric)}, so the winner is {self.best[0]}, at {self.score:~}.",
-            len(top) > 1 and f"It ties with {listed(self.best[1:], 4)}, and wins only by being listed first.",
+            len(top) > 1
+            and f"It ties with {listed([f'({each})' if ',' in each else each for each in self.best[1:]], 4)}, and wins"
+            f" only by being listed first.",
             lure is not None
             and f"The training score would have picked {self.problem.called(lure.candidate)}, which fits the"
             f" {rows_word()} that it has seen more closely, but scores {shown(lure.mean)} on new ones.",

@@ -167,8 +167,8 @@ MISTAKES: list[Mistake[Problem]] = [
 ]
 _FLATS = table_of("""
     area, door, floor, rent
-    4, 7, 3, 11; 9, 2, 1, 19; 6, 9, 5, 18; 3, 4, 2, 8
-    8, 5, 4, 20; 5, 8, 1, 11; 7, 1, 2, 15; 2, 3, 4, 7
+    4, 7, 3, 11; 9, 9, 1, 19; 6, 1, 5, 18; 3, 3, 2, 8
+    8, 5, 4, 20; 5, 4, 1, 11; 7, 2, 2, 15; 2, 6, 4, 7
 """)
 _SEARCH = {"data": _FLATS, "model": {"algorithm": "linear-regression"}, "folds": 4}
 
@@ -184,7 +184,8 @@ ALGORITHM = Algorithm(
     references=["Guyon and Elisseeff, An introduction to variable and feature selection, JMLR 3, 2003"],
     examples={
         "forward": {**_SEARCH, "method": "forward"},
-        "backward": {**_SEARCH, "method": "backward", "keep": 1},
+        "backward": {**_SEARCH, "method": "backward"},
+        "keep-one": {**_SEARCH, "method": "backward", "keep": 1},
         "variance": {
             "data": table_of("doors, wheels, seats, sold; 2, 4, 2, yes; 4, 4, 5, no; 4, 4, 7, yes; 2, 4, 2, no"),
             "method": "variance",

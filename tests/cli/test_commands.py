@@ -48,6 +48,21 @@ def test_data_starts_afresh_and_set_changes_it(tmp_path):
     assert "wording" not in KNN
 
 
+def test_set_needs_no_quotes_round_a_text_and_no_brackets_round_numbers():
+    def given(line, *more):
+        return json.loads(call(line, *more, "--format=json").stdout)["input"]
+
+    assert given("run knn --set k=1,3")["k"] == [1, 3]
+    assert given("run array-slice --set index=1")["index"] == "1"
+    assert given("run array-slice --set", "index=[0, 2], [1, 3]")["index"] == "[0, 2], [1, 3]"
+    assert given('run array-slice --set index="1"')["index"] == "1"
+
+
+def test_a_trace_or_a_problem_file_in_place_of_an_input_is_recognised():
+    assert "steptrace render" in call("run knn -", input=call("run knn --format json").stdout).stderr
+    assert "steptrace build" in call("run knn -", input=json.dumps({"algorithm": "knn", "input": KNN})).stderr
+
+
 def test_a_file_takes_its_format_from_its_name_and_holds_every_notation(tmp_path):
     assert call("run knn -o out/trace.json").stdout == ""
     assert {"latex", "mathml", "expression"} <= steptrace.load("out/trace.json").steps[0].calculations[0].keys()
@@ -72,6 +87,9 @@ def test_a_file_takes_its_format_from_its_name_and_holds_every_notation(tmp_path
         ("run knn --example wieghted", "Did you mean “weighted”?"),
         ("run knn gone.json", "gone.json"),
         ("run knn a.json --example weighted", "not both"),
+        ("run knn marks.csv", "--data 'marks.csv'"),
+        ("run knn -o notes.pdf", ".pdf is not a format"),
+        ("quiz knn -o quiz.gift", "Use one of .xml, .zip, .apkg"),
         ("run knn --no-header", "--data"),
         ("run knn --decimals 99", "at most 12"),
         ("run knn --step 99", "no step"),

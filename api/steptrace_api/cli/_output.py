@@ -1,7 +1,7 @@
 """The options and the output that commands share."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,11 +20,23 @@ def output_options(command: C) -> C:
     path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
     command = click.option("-o", "--output", type=path, help="A file to write, in place of standard output.")(command)
     command = click.option("--step", metavar="ID", help="One step, such as 3 or 3.1.")(command)
-    return click.option("--format", type=formats, help="By default, from the file's suffix, or else text.")(command)
+    return click.option("--format", type=formats, help="By default, from the file's suffix; with none, text.")(command)
 
 
 def chosen_format(format: str | None, output: Path | None) -> str:
-    return format or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
+    return format or format_by_suffix(output, _SUFFIXES, "text")
+
+
+def format_by_suffix(output: Path | None, formats: Mapping[str, str], default: str) -> str:
+    """An unknown suffix is refused, or `-o notes.pdf` would write a file that nothing can open."""
+    if output is None or not output.suffix:
+        return default
+    if output.suffix.lower() not in formats:
+        known = ", ".join(formats)
+        raise click.UsageError(
+            printable(f"{output.suffix} is not a format here. Use one of {known}, or give --format.")
+        )
+    return formats[output.suffix.lower()]
 
 
 def echo(text: str) -> None:

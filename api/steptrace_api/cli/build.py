@@ -23,6 +23,6 @@ def _with_progress(paths: Sequence[Path]) -> Iterable[Path]:
 )
 @click.option("--title", help="The heading of the index. By default, the name of DIR.")
 def command(folder: Path, output: Path, title: str | None) -> None:
-    """Make a static site from a folder of problem files."""
+    """Makes a static site from a folder of problem files."""
     count = len(build(folder, output, title, _with_progress))
     click.echo(printable(f"Built {count} page{'s' * (count != 1)}. Open {output / 'index.html'}"))

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from steptrace.scripts import LINES, SECONDS, trace_script
-from steptrace_api.cli._output import output_options, write_trace
+from steptrace_api.cli._output import chosen_format, output_options, write_trace
 
 
 @click.command()
@@ -22,4 +22,5 @@ def command(
     output: Path | None,
 ) -> None:
     """Runs your own Python script, and traces it line by line. Its own options go after --."""
+    format = chosen_format(format, output)
     write_trace(trace_script(file, arguments, lines=lines, seconds=seconds).record(), format, step, output)

@@ -4,8 +4,10 @@ import click
 
 from steptrace.practice.quiz import FORMATS
 from steptrace.practice.quiz.items import cards
+from steptrace.render.formats import write_whole
 from steptrace.render.text import printable
 from steptrace.trace import registry
+from steptrace_api.cli._output import format_by_suffix
 
 _MOST_PROBLEMS = 1_000
 
@@ -38,15 +40,17 @@ def command(
     if ask and every:
         raise click.UsageError("Give --ask or --all, not both.")
     by_suffix = {each.suffix: name for name, each in FORMATS.items()}
-    format = format or by_suffix.get(output.suffix.lower() if output else "", "moodle")
+    format = format or format_by_suffix(output, by_suffix, "moodle")
     questions = list(cards(id, count, seed, ask, every, choice))
     written = FORMATS[format].write(registry.algorithm(id).title, questions)
     if output == Path("-") or (output is None and format == "moodle"):
         click.echo(written, nl=False)
         return
+    path = output or Path(id + FORMATS[format].suffix)
+    if output is None and path.exists():
+        raise click.ClickException(f"cannot write {path}: it is there already. To replace it, give -o {path}")
     try:
-        with (output or Path(id + FORMATS[format].suffix)).open("wb" if output else "xb") as file:
-            file.write(written)
+        write_whole(path, written)
     except OSError as error:
-        raise click.ClickException(printable(f"cannot write {error.filename or output}: {error.strerror}")) from None
-    click.echo(printable(f"Wrote {len(questions)} question{'s' * (len(questions) > 1)} to {file.name}"), err=True)
+        raise click.ClickException(printable(f"cannot write {path}: {error.strerror}")) from None
+    click.echo(printable(f"Wrote {len(questions)} question{'s' * (len(questions) > 1)} to {path}"), err=True)

@@ -13,5 +13,5 @@ from steptrace_api.cli._output import output_options, write_trace
 @click.argument("file", metavar="TRACE.json", type=click.File("rb"))
 @output_options
 def command(file: BinaryIO, format: str | None, step: str | None, output: Path | None) -> None:
-    """Redraw a stored trace, without working it again."""
+    """Redraws a stored trace, without working it again."""
     write_trace(stored_record(file.read(STORED_BYTES + 1)), format, step, output)

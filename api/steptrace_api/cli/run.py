@@ -1,3 +1,4 @@
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,13 +19,31 @@ from steptrace_api.formats import trace_for
 def _document(path: Path) -> Any:
     from steptrace.inputs.files.documents import document_from_bytes, read_document
 
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".arff"):
+        raise click.UsageError(f"INPUT is the whole problem, in JSON or YAML. Give a table as --data {path.name!r}.")
     if path == Path("-"):
-        return document_from_bytes(sys.stdin.buffer.read(limits.BODY_BYTES + 1), "standard input")
-    return read_document(path)
+        document = document_from_bytes(sys.stdin.buffer.read(limits.BODY_BYTES + 1), "standard input")
+    else:
+        document = read_document(path)
+    if isinstance(document, dict) and {"algorithm", "input"} <= document.keys():
+        kind, use = ("a trace", "render") if "steps" in document else ("a problem file", "build")
+        raise InputError(f"this is {kind}, for `steptrace {use}`. INPUT holds only what it has under input")
+    return document
 
 
-def _value(name: str, text: str) -> Any:
-    """JSON, or else a plain word."""
+def _types(schema: dict[str, Any]) -> set[str]:
+    """The JSON types that a field takes."""
+    union = schema.get("anyOf", ())
+    own = schema.get("type", [] if union else "object")
+    return {*([own] if isinstance(own, str) else own)}.union(*map(_types, union)) - {"null"}
+
+
+def _value(name: str, text: str, types: set[str]) -> Any:
+    """JSON, or else a plain word. A text needs no quotes, and a list of numbers no brackets."""
+    if types == {"string"} and text != "null" and not text.startswith('"'):
+        return text
+    if "array" in types and "," in text and re.fullmatch(r"[-\d.,\s]+", text):
+        text = f"[{text}]"
     try:
         return read_json(text)
     except MalformedError as error:
@@ -78,11 +97,13 @@ def command(
     document = _document(input) if input else {} if data and not example else algorithm.example(example)
     if data:
         document = _with(document, ["data"], read_table(data, header, decimal))
+    fields = algorithm.problem.model_json_schema()["properties"] if changes else {}
     for change in changes:
         name, sign, text = change.partition("=")
         if not sign:
             raise click.UsageError(f"--set takes NAME=VALUE, as in k=3, but got {change!r}.")
-        document = _with(document, name.strip().split(".", limits.NESTING), _value(name, text))
+        value = _value(name, text, _types(fields.get(name.strip(), {})))
+        document = _with(document, name.strip().split(".", limits.NESTING), value)
     defaults = {"math": ALL_MATH} if output else {}
     options = validate(Options, defaults | {name: value for name, value in given.items() if value is not None})
     format = chosen_format(format, output)

@@ -26,6 +26,6 @@ def _member(name: str, value: list[Any]) -> str:
 @click.option("--header/--no-header", default=None, help="Whether the first row names the columns. Guessed by default.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal sign, where 1,234 is ambiguous.")
 def command(file: BinaryIO, header: bool | None, decimal: str | None) -> None:
-    """Print a CSV, TSV, xlsx, ARFF, Markdown or JSON table as it is read. FILE may be - for standard input."""
+    """Prints a CSV, TSV, xlsx, ARFF, Markdown or JSON table as it is read. FILE may be - for standard input."""
     table = table_from_bytes(file.read(limits.BODY_BYTES + 1), header, decimal)
     click.echo(("{\n" + ",\n".join(_member(*member) for member in table.items()) + "\n}").encode())

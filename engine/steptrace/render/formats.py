@@ -80,15 +80,16 @@ def render(trace: TraceRecord, format: str, step: str | None = None, *, images: 
     return Rendered(text + "\n", media_type)
 
 
-def _replace(path: Path, text: str) -> None:
+def write_whole(path: Path, content: bytes) -> None:
+    """If this fails, the file is left as it was."""
     if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
-        path.write_bytes(text.encode())
+        path.write_bytes(content)
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content)
         if path.exists():
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
@@ -100,5 +101,5 @@ def save(rendered: Rendered, path: Path | str) -> None:
     """Each file is either written whole or left as it was, and the text comes after the files that it refers to."""
     path = Path(path)
     for name, text in rendered.files.items():
-        _replace(path.parent / name, text)
-    _replace(path, rendered.text)
+        write_whole(path.parent / name, text.encode())
+    write_whole(path, rendered.text.encode())

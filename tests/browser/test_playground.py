@@ -48,6 +48,15 @@ def test_find_an_algorithm_start_from_an_example_and_go_back(playground):
     expect(playground.get_by_label("k", exact=True)).to_have_value("2")
 
 
+def test_the_search_knows_other_spellings_and_the_small_print(playground):
+    playground.get_by_role("button", name="Find an algorithm").click()
+    for typed, id in (("kmeans", "k-means"), ("ReLU", "activation"), ("gibbs", "bayes-net")):
+        playground.get_by_role("searchbox").fill(typed)
+        expect(playground.locator(f"dialog [href='#algorithm={id}']")).to_be_visible(timeout=120_000)
+    playground.get_by_role("searchbox").fill("marmalade")
+    expect(playground.locator("#catalogue")).to_have_text("Nothing matches.")
+
+
 def test_edits_update_the_trace_and_errors_stand_beside_their_fields(playground, errors):
     k, cell = playground.get_by_label("k", exact=True), playground.get_by_label("Row 2, column 1")
     k.fill("9")
@@ -139,6 +148,64 @@ def test_the_form_shows_every_example_and_reads_it_back_unchanged(playground):
         json.dumps(problems),
     )
     assert not faults, "\n".join(faults)
+
+
+ONE_TO_A_LINE = "Write each on a line of its own, with commas between its parts, as in A, B."
+TYPED = [
+    ("knn", "query", "(5, 1/2)", [5, "1/2"]),
+    ("knn", "query", "1/2 -3", ["1/2", -3]),
+    ("knn", "query", "x1 = 2, x2 = 3", {"x1": 2, "x2": 3}),
+    ("knn", "features", "hours of study", ["hours of study"]),
+    ("scale", "values", "1,5\t2,5", ["1,5", "2,5"]),
+    ("scale", "values", "1\n2\n", [1, 2]),
+    ("convolution", "image", "1 2 3", [1, 2, 3]),
+    ("convolution", "image", "1\t2\n3\t4\n", [[1, 2], [3, 4]]),
+    ("convolution", "image", "1 2; 3 4", [[1, 2], [3, 4]]),
+    ("convolution", "image", "1 2\n3 4\n\n5 6\n7 8", [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]),
+    ("pca", "covariance", "[2, 1]\n\n[1, 2]", [[2, 1], [1, 2]]),
+    ("array-slice", "array", "1 2\n3 4", [[1, 2], [3, 4]]),
+    ("array-slice", "array", "1 2 x", ["1 2 x"]),
+    ("graph-search", "edges", "A B 2\n[B, C]\nNew York, C", [["A", "B", 2], ["B", "C"], ["New York", "C"]]),
+    ("graph-search", "edges", "(A, B), (B, C)", [["A", "B"], ["B", "C"]]),
+    ("graph-search", "edges", "v-1, v-2\nv-2, v-3", [["v-1", "v-2"], ["v-2", "v-3"]]),
+    ("graph-search", "edges", "A-B, B-C", ONE_TO_A_LINE),
+    ("graph-search", "edges", "A-B\nB-C", ONE_TO_A_LINE),
+    ("graph-search", "edges", "A -> B", ONE_TO_A_LINE),
+    ("scale", "values", "1,5; 2", ["1,5", 2]),
+    ("cross-validation", "model", "knn", {"algorithm": "knn"}),
+    ("graph-search", "goal", "New York", "New York"),
+    ("bayes-net", "evidence", "{Late: yes, Jam: no}", {"Late": "yes", "Jam": "no"}),
+    ("grid-search", "grid", "k: 1, 3\nscale: none", {"k": [1, 3], "scale": ["none"]}),
+    ("cross-validation", "model", "algorithm: a\nb: false\nc: x, y", {"algorithm": "a", "b": False, "c": ["x", "y"]}),
+    ("tf-idf", "stop_words", "the, a", ["the", "a"]),
+    ("tf-idf", "documents", "[Draft] Yes, no; 1\n(Both)\n2024", ["[Draft] Yes, no; 1", "(Both)", "2024"]),
+    ("analogy", "sentences", "Yes, it is.\nNo.", ["Yes, it is.", "No."]),
+]
+
+
+def test_a_box_reads_what_people_type(playground):
+    found = playground.evaluate(
+        """async (text) => {
+            const {read} = await import("./assets/values.js");
+            return JSON.parse(text).map(([root, name, typed]) => {
+              try { return read(typed, root.properties[name], root); } catch (error) { return error.message; }
+            });
+        }""",
+        json.dumps([[registry.algorithm(id).problem.model_json_schema(), name, text] for id, name, text, _ in TYPED]),
+    )
+    assert found == [value for *_, value in TYPED]
+
+
+def test_every_algorithm_opens_and_fits_a_phone(playground):
+    playground.set_viewport_size({"width": 360, "height": 800})
+    too_wide = []
+    for id in registry.families():
+        playground.evaluate("id => location.hash = `algorithm=${id}`", id)
+        playground.wait_for_function("id => document.querySelector('step-trace').trace?.algorithm === id", arg=id)
+        playground.get_by_text("More settings").click()
+        if playground.evaluate("document.documentElement.scrollWidth") > 360:
+            too_wide.append(id)
+    assert not too_wide
 
 
 def test_the_whole_input_can_be_edited_as_json(playground):

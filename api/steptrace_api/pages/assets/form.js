@@ -14,14 +14,21 @@ function choice(options, value, fallback, change) {
   return select;
 }
 
-function textBox(schema, root, value, { change, complain }) {
+/** An empty box shows its default, or else how an example fills it. */
+function hint(schema, root, sample) {
+  const fallback = written(schema.default, schema, root).replace(/^(\[]|{})$/, "");
+  const start = written(sample, schema, root).replace(/\n +/g, " ").split("\n", 2).join("\n");
+  return fallback || (start && `e.g. ${start.replace(/(?<=^.{70}).+/s, "…")}`);
+}
+
+function textBox(schema, root, value, { sample, change, complain }) {
   const text = written(value, schema, root);
   const roomy =
     alternatives(schema, root).some(({ type }) => type === "array" || type === "object") || text.length > 24;
   const box = element(roomy || text.includes("\n") ? "textarea" : "input", {
     value: text,
     rows: Math.min(text.split("\n").length, 10),
-    placeholder: written(schema.default, schema, root).replace("[]", ""),
+    placeholder: hint(schema, root, sample),
     spellcheck: false,
     autocomplete: "off",
     oninput: () => {
@@ -32,7 +39,8 @@ function textBox(schema, root, value, { change, complain }) {
       }
     },
   });
-  box.classList.toggle("long", text.length > 16 || text.includes("\n"));
+  box.classList.toggle("long", /\n|.{17}/.test(text || box.placeholder));
+  box.classList.toggle("code", /^[[{]\n/.test(text));
   return box;
 }
 
@@ -53,11 +61,14 @@ function control(schema, root, value, actions) {
   return element("input", { type: "checkbox", checked: value ?? schema.default, onchange });
 }
 
-function field(name, root, value, change) {
+function field(name, root, value, change, sample) {
   const schema = root.properties[name];
   const error = element("p", { className: "error", id: `error-${name}` });
-  const help = element("p", { className: "help", id: `help-${name}` }, schema.description);
+  const meaning = schema.description ?? alternatives(schema, root)[0].description;
+  const help = element("p", { className: "help", id: `help-${name}` }, meaning);
+  help.classList.toggle("long", help.textContent.length > 90);
   const editor = control(schema, root, value, {
+    sample,
     optional: !root.required?.includes(name),
     change(next) {
       error.replaceChildren(...error.children);
@@ -76,18 +87,21 @@ function field(name, root, value, change) {
 }
 
 /** The fields in use come first, then the main settings. `change` gets a field's name and its new value. */
-export function form(root, input, change) {
+export function form(root, input, change, examples = []) {
   const { wording, ...others } = root.properties;
-  const used = [...Object.keys(input), ...(root.required ?? [])].filter((name) => Object.hasOwn(others, name));
+  const used = [...Object.keys(input), ...(root.required ?? [])].filter((name) =>
+    Object.hasOwn(root.properties, name),
+  );
   const isMain = (name) =>
     typeof others[name].default === "number" || alternatives(others[name], root).every((each) => each.enum);
   const main = new Set([...used, ...Object.keys(others).filter(isMain)]);
-  const more = [...Object.keys(others).filter((name) => !main.has(name)), ...(wording ? ["wording"] : [])];
+  const more = [...Object.keys(others), ...(wording ? ["wording"] : [])].filter((name) => !main.has(name));
+  const sample = (name) => examples.find((example) => name in example.input)?.input[name];
   const fields = (names) =>
     element(
       "div",
       { className: "fields" },
-      names.map((name) => field(name, root, input[name], change)),
+      names.map((name) => field(name, root, input[name], change, sample(name))),
     );
   return [fields([...main]), element("details", {}, element("summary", {}, "More settings"), fields(more))];
 }

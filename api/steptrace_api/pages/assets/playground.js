@@ -42,7 +42,8 @@ function drawForm() {
     const { [name]: _, ...others } = state.input;
     edited(value === undefined ? others : { ...state.input, [name]: value });
   };
-  $("#fields").replaceChildren(...form(state.algorithm.input_schema, state.input, change));
+  const { input_schema, examples } = state.algorithm;
+  $("#fields").replaceChildren(...form(input_schema, state.input, change, examples));
 }
 
 function inputIn(text) {

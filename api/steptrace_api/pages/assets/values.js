@@ -19,54 +19,97 @@ export function scalar(typed) {
   return exact ? Number(text) : text;
 }
 
-const lines = (text) => text.split("\n").filter((line) => line.trim());
+const pieces = (text, between) => text.split(between).filter((piece) => piece.trim());
+const lines = (text) => pieces(text, "\n");
 const isNested = (value) => typeof value === "object" && value !== null;
+const isList = ({ type }) => type === "array";
+const ANYTHING = { anyOf: [{ type: "array" }, {}] };
+const LONGEST_LABEL = 200;
+const NUMBERS = /^[-−+]?[\d.][\d./e%+-]*( +[-−+]?[\d.][\d./e%+-]*)*$/i;
+/** "A -> B" would leave the direction to a guess, and "A-B, B-C" would pass for one edge. */
+const LINKS = /->|→|^\w+-\w+( \d+)?$|^\w+-\w+(, *\w+-\w+)+$(?!\n)(?<!\n.*)/m;
 
-function readList(text, list, root) {
-  const item = list.items ?? { anyOf: list.prefixItems ?? [{}] };
-  const types = alternatives(item, root).map(({ type }) => type);
-  const wholeLines = types.every((type) => ["array", "object"].includes(type) || (type === "string" && list.items));
-  if (wholeLines || lines(text).length > 1) return lines(text).map((line) => read(line, item, root));
-  const numbers = text
-    .trim()
-    .split(/\s+/)
-    .every((word) => typeof scalar(word) === "number");
-  return text
-    .trim()
-    .replace(/,$/, "")
-    .split(numbers ? /\s+/ : /[,\t]/)
-    .map((entry) => read(entry, item, root) ?? null);
+/** A sentence or a formula, whose commas and brackets are its own. */
+const isProse = ({ type, maxLength }) => type === "string" && maxLength > LONGEST_LABEL;
+
+const itemOf = ({ items, prefixItems }) => specified(items ?? (prefixItems && { anyOf: prefixItems }));
+const specified = (schema) => (isNested(schema) && Object.keys(schema).length ? schema : ANYTHING);
+
+/** How many lists deep a list must go. */
+function depthOf(list, root) {
+  const items = alternatives(itemOf(list), root);
+  return items.every(isList) ? 1 + depthOf(items[0], root) : 1;
+}
+
+/** "(A, B), (B, C)" as a line for each pair of brackets. */
+const unbracketed = (text) =>
+  text.replace(/^( *[[({][^[\](){}"\n]*[\])}],?)+ *$/gm, (line) =>
+    line.trim().replace(/,$/, "").slice(1, -1).replace(/[\])}],? *[[({]/g, "\n"),
+  );
+
+/** The entries on one line. Spaces divide only numbers, or the parts of an edge. */
+function entriesOf(line, list) {
+  const text = line.trim().replace(/,$/, "");
+  const between = ["\t", ";", ","].find((sign) => text.includes(sign));
+  if (between) return text.split(between);
+  return NUMBERS.test(text) || list.prefixItems ? text.split(/ +/) : [text];
+}
+
+/** Picks the list that is as deep as the text: a row, rows on lines, or blocks of rows with empty lines between. */
+function readList(text, lists, root) {
+  const items = (list) => alternatives(itemOf(list), root);
+  if (items(lists[0]).some(isProse)) return lines(text);
+  const nests = lists.some((list) => items(list).some(isList));
+  const [blocks, rows] = [pieces(text, /\n\s*\n/), pieces(text, nests ? /[\n;]/ : "\n")];
+  if (items(lists[0]).every((item) => item.prefixItems) && LINKS.test(text.trim())) {
+    throw new Error("Write each on a line of its own, with commas between its parts, as in A, B.");
+  }
+  const wide = rows.length > 1 && rows.some((row) => entriesOf(row, {}).length > 1);
+  const depths = lists.map((list) => depthOf(list, root));
+  const wanted = (!wide ? [1] : blocks.length > 1 ? [3, 2] : [2]).find((depth) => depths.includes(depth));
+  const list = lists[Math.max(0, depths.indexOf(wanted))];
+  const byRow = rows.length > 1 || items(list).every(({ type }) => type === "array" || type === "object");
+  const entries = depthOf(list, root) === 3 ? blocks : byRow ? rows : entriesOf(rows[0] ?? "", list);
+  // One entry ends here, or it might be read as a list within a list for ever.
+  if (!byRow && entries.length === 1 && entries[0] === text.trim()) return [scalar(text)];
+  return entries.map((entry) => read(entry, itemOf(list), root) ?? null);
 }
 
 function readPairs(text, object, root) {
-  const pairs = lines(text).map((line) => {
+  if (object.required?.length === 1 && /^[\w-]+$/.test(text.trim())) return { [object.required[0]]: text.trim() };
+  const pairs = pieces(text, /\n|[,;](?=[^,;\n]*[:=])/).map((line) => {
     const [, name, value] = line.match(/^(.*?)[:=](.*)$/) ?? [];
     if (name === undefined) throw new Error("Write one name: value on each line.");
-    const schema = object.properties?.[name.trim()] ?? (object.additionalProperties || {});
-    return [name.trim(), read(value, schema, root) ?? null];
+    const schema = object.properties?.[name.trim()] ?? specified(object.additionalProperties);
+    return [name.trim(), read(value.trim(), schema, root) ?? null];
   });
   return Object.fromEntries(pairs);
 }
 
-/** Takes JSON, "1, 3, 5", a row on each line, or "name: value" on each line. Empty text is undefined. */
-export function read(text, schema, root) {
-  if (!text.trim()) return undefined;
+/** Takes JSON, "1, 3, 5", "(1, 3)", a row on each line, or "name: value" on each line. Empty text is undefined. */
+export function read(typed, schema, root) {
+  if (!typed.trim()) return undefined;
   const allowed = alternatives(schema, root);
+  if (allowed.every(isProse)) return typed;
   const find = (...types) => allowed.find(({ type }) => types.includes(type));
-  const [list, object] = [find("array"), find("object")];
-  if ((list || object || find(undefined)) && /^\s*[[{]/.test(text)) {
+  const [lists, object] = [allowed.filter(isList), find("object")];
+  const list = lists[0];
+  const prose = list && alternatives(itemOf(list), root).some(isProse);
+  const text = (list || object) && !prose ? unbracketed(typed) : typed;
+  if ((list || object) && /^\s*[[{]/.test(typed)) {
     try {
-      return JSON.parse(text);
+      return JSON.parse(typed);
     } catch (error) {
-      throw new Error(`This is not valid JSON: ${error.message}`);
+      if (!prose && /^\s*[[{]/.test(text)) throw new Error(`This is not valid JSON: ${error.message}`);
     }
   }
   const single = find("string", "number", "integer", "boolean", undefined);
   if (object && (/[:=]/.test(text) || !(list || single))) return readPairs(text, object, root);
   const value = find("number", "integer", undefined) || list ? scalar(text) : text.trim();
-  const several = /[,\t\n]|\d +-?\d/.test(text.trim()) || (typeof value === "number" && !find("number", "integer"));
-  if (list && (several || !single)) return readList(text, list, root);
-  return find("boolean") && !find("string") && /^(true|false)$/.test(value) ? value === "true" : value;
+  const unwanted = typeof value === "number" && !find("number", "integer", undefined);
+  const several = unwanted || /[,\t\n]|\d[ ;]+[-−.]?\d/.test(text.trim());
+  if (list && (several || !single)) return readList(text, lists, root);
+  return find("boolean", undefined) && !find("string") && /^(true|false)$/.test(value) ? value === "true" : value;
 }
 
 /** JSON with each short or innermost list on one line. */
@@ -87,8 +130,9 @@ export function written(value, schema, root) {
   if (value === undefined || value === null) return "";
   if (!isNested(value)) return String(value);
   const flat = (each) => [each].flat().join(", ");
+  const rows = (list) => list.map(flat).join("\n");
   const forms = Array.isArray(value)
-    ? [flat(value), value.map(flat).join("\n")]
+    ? [flat(value), rows(value), value.map((each) => rows([each].flat())).join("\n\n")]
     : [
         Object.entries(value)
           .map(([name, each]) => `${name}: ${flat(each)}`)

@@ -192,3 +192,8 @@ def test_starting_up_imports_no_algorithm():
         "print([name for name in sys.modules if name.startswith(('steptrace.algorithms.classifiers.', 'sympy'))])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_table_sent_as_a_form_is_refused(client):
+    response = client.post("/v1/tables", files={"file": ("marks.csv", b"mark\n1\n2\n")})
+    assert response.status_code == 422 and "--data-binary" in response.json()["detail"]

@@ -9,6 +9,7 @@ from litestar import Request, Response, get, post, route
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from steptrace import __version__
+from steptrace.errors import InputError
 from steptrace_api.server import jobs
 from steptrace_api.server.front import CLIENT_LEFT, headers_of
 from steptrace_api.server.jobs import Job
@@ -86,6 +87,8 @@ async def problem(request: AnyRequest) -> Response[bytes]:
 
 @post("/v1/tables")
 async def table(request: AnyRequest) -> Response[bytes]:
+    if request.content_type[0] == "multipart/form-data":  # Its boundaries would be read as rows.
+        raise InputError("send the file's own bytes and not a form, as curl's --data-binary @FILE does")
     return await answer(request, jobs.table, confined=True)
 
 

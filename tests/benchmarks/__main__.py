@@ -1,6 +1,7 @@
 """The benchmark: `python -m tests.benchmarks [PART...]`. It prints Markdown tables. Run it on an idle machine."""
 
 import warnings
+from importlib import import_module
 
 import click
 from threadpoolctl import threadpool_limits
@@ -29,6 +30,7 @@ PARTS = {
 def main(parts):
     """A part is goals, peers, outputs, player, algorithms, or one algorithm's id. By default, all."""
     warnings.simplefilter("ignore")
+    import_module("sklearn.cluster")  # Threads can be limited only in libraries that are loaded.
     with threadpool_limits(1):
         for name, measures in PARTS.items():
             for measure in measures if name in parts or not parts else ():

@@ -48,8 +48,10 @@ def all_differ(cells: Sequence[Any]) -> bool:
 
 def names_rows(name: str, cells: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
     """`others` are the cells of the other features. With none, the column is the only feature, and so is data."""
-    if not others or not all_differ(cells):
-        return False
+    return bool(others) and _reads_as_names(name, cells, others) and all_differ(cells)
+
+
+def _reads_as_names(name: str, cells: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
     if is_id(name, cells):
         return True
     prefix = counts_up(cells)

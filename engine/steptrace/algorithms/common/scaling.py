@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
 
+import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.common.scatter import data_table
@@ -58,6 +59,8 @@ class _Rescaled(Column):
 
     @cached_property
     def floats(self) -> Array:
+        if abs(self.centre.f) > 1000 * self.spread.f:  # As with timestamps: in floats, the leading digits would cancel.
+            return np.array(self.cells, dtype=float)
         return rescaled(self.source.floats, self.centre, self.spread)
 
     def scatter(self, other: Column) -> Number:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -62,6 +63,26 @@ def test_a_test_table_is_matched_by_column_and_spelling():
 def test_a_model_that_can_do_either_follows_the_target():
     assert result_of(ID, {"data": line([1, 2, 4, 8]), "model": NEAREST, "folds": 4})["scores"] == [1, 1, 4, 16]
     assert result_of(ID, {"data": line([1, 1, 2, 2]), "model": NEAREST, "folds": 4})["scores"] == [1, 1, 0, 1]
+
+
+def test_many_whole_numbers_are_amounts_even_where_they_repeat():
+    assert "regress" in result_of(ID, {"data": line([y // 3 for y in range(120)]), "model": NEAREST})["model"]
+
+
+@pytest.mark.parametrize(
+    ("model", "twin"),
+    [
+        (
+            {"algorithm": "logistic-regression", "l2": 0.25, "learning_rate": 0.5, "iterations": 200},
+            LogisticRegression(C=1 / (0.25 * 12), tol=1e-10),
+        ),
+        ({"algorithm": "perceptron", "rule": "sign", "epochs": 3}, Perceptron(max_iter=3, tol=None, shuffle=False)),
+    ],
+)
+def test_models_that_learn_in_steps_agree_with_scikit_learn(model, twin):
+    data, x, y = measured(3, True)
+    scores = cross_val_score(make_pipeline(StandardScaler(), twin), x, y, cv=KFold(3))
+    assert result_of(ID, {"data": data, "model": model, "folds": 3, "scale": "z-score"})["scores"] == scores.tolist()
 
 
 def test_oversampled_copies_are_named_in_the_working_of_the_model():

@@ -24,6 +24,7 @@ from steptrace.maths.words import agree, plural, rows_word
 
 Method: TypeAlias = Literal["holdout", "k-fold", "leave-one-out"]
 HOW = "How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout."
+_MOST_NUMBERED_CLASSES = 30
 _Names: TypeAlias = Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]
 
 
@@ -59,7 +60,7 @@ def is_measured(target: Column) -> bool:
     """Whether a target reads as amounts, and not as classes that happen to be numbered."""
     if not target.numeric or len(target.levels) <= 3:
         return False
-    return 2 * len(target.levels) > len(target) or bool((target.floats % 1).any())
+    return len(target.levels) > min(len(target) / 2, _MOST_NUMBERED_CLASSES) or bool((target.floats % 1).any())
 
 
 @dataclass(frozen=True, eq=False)

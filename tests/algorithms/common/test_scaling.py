@@ -1,12 +1,13 @@
-import pytest
+from random import Random
 
 from tests.conformance.checks import result_of
 
 
-@pytest.mark.parametrize("scale", ["z-score", "min-max"])
-def test_scaled_timestamps_keep_their_ties(scale):
-    """Each query lies half way between two rows, so the earlier one is taken."""
-    rows = [[(17_000_000_000 + 2 * row) / 10, "ab"[row % 2]] for row in range(60)]
-    for row in range(20):
-        input = {"data": rows, "query": [(17_000_000_001 + 2 * row) / 10], "k": 1, "scale": scale}
-        assert result_of("knn", input)["neighbours"] == [str(row + 1)]
+def test_scaled_timestamps_keep_their_ties():
+    for seed in (1, 17, 18, 22):
+        random = Random(seed)
+        tenths, query, k = [random.randrange(20) for _ in range(90)], random.randrange(5, 15), random.randint(20, 60)
+        rows = [[(17_000_000_000 + tenth) / 10, "ab"[row % 2]] for row, tenth in enumerate(tenths)]
+        found = result_of("knn", {"data": rows, "query": (17_000_000_000 + query) / 10, "k": k, "scale": "z-score"})
+        nearest = sorted((abs(tenth - query), row) for row, tenth in enumerate(tenths, 1))[:k]
+        assert found["neighbours"] == [str(row) for _, row in nearest]

@@ -1,8 +1,9 @@
-"""Finds each label of a plot a place that is clear of points and other labels and, if it can, of lines."""
+"""Finds each label of a plot a place that is clear of points and other labels and, if it can, of lines and rings."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import TypeAlias
 
 from steptrace.trace.views.marks import Window
 from steptrace.trace.views.picture import LINE_HEIGHT, Box, Json, Segment, is_crossed, is_free, shortened, text_width
@@ -14,6 +15,23 @@ _TANGLE = 200
 _AROUND = ((1, -1), (1, 1), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0))
 _SIDES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "on": (0, 0)}
 _STROKES = ("line", "curve", "arrow", "polygon")
+
+
+Ring: TypeAlias = tuple[float, float, float, float]
+"""A circle in pixels: its centre, and its radius across and up."""
+
+
+def _is_on_ring(box: Box, rings: Iterable[Ring]) -> bool:
+    """Whether a box has places both inside a ring and outside it."""
+    for x, y, across, up in rings:
+        left, top, right, bottom = (box[0] - x) / across, (box[1] - y) / up, (box[2] - x) / across, (box[3] - y) / up
+        if (
+            math.hypot(max(left, -right, 0), max(top, -bottom, 0))
+            < 1
+            < math.hypot(max(-left, right), max(-top, bottom))
+        ):
+            return True
+    return False
 
 
 def _shows(mark: Json, stage: int) -> bool:
@@ -49,6 +67,11 @@ class Labeller:
             return []
         return [(*a, *b) for path in paths for a, b in pairwise(map(self.pixel, path["x"], path["y"]))]
 
+    def rings(self, marks: Iterable[Json]) -> list[Ring]:
+        circles = [mark for mark in marks if mark["type"] == "circle" and mark["r"] > 0]
+        found = {(*self.pixel(each["x"], each["y"]), each["r"] * self.across, each["r"] * self.up) for each in circles}
+        return [ring for ring in found if min(ring[2:]) > 0] if len(found) <= _CROWD else []
+
     def places(self, label: Json, taken: Sequence[Box]) -> Iterator[tuple[float, float, Box]]:
         """The free places round a label's point, best first: the offset of each, and its box."""
         left, top, right, bottom = self.area
@@ -62,7 +85,7 @@ class Labeller:
                 if left <= box[0] and box[2] <= right and top <= box[1] and box[3] <= bottom and is_free(box, taken):
                     yield dx, dy, box
 
-    def settle(self, label: Json, taken: list[Box], strokes: Sequence[Segment]) -> None:
+    def settle(self, label: Json, taken: list[Box], strokes: Sequence[Segment], rings: Sequence[Ring]) -> None:
         """Gives the label its place, which is then taken, or hides it. The side that it asks for may cross a line."""
         label["text"] = shortened(label["text"], 200)
         places = self.places(label, taken)
@@ -70,8 +93,10 @@ class Labeller:
         if best is None:
             label.update(dx=0.0, dy=0.0, hidden=True)
             return
-        if "side" not in label and is_crossed(best[2], strokes):
-            best = next((place for place in places if not is_crossed(place[2], strokes)), best)
+        if "side" not in label and (is_crossed(best[2], strokes) or _is_on_ring(best[2], rings)):
+            clear = (place for place in chain([best], places) if not is_crossed(place[2], strokes))
+            best = next(clear, best)
+            best = next((place for place in chain([best], clear) if not _is_on_ring(place[2], rings)), best)
         label["dx"], label["dy"], box = best
         taken.append(box)
 
@@ -84,11 +109,12 @@ class Labeller:
         if labels:
             taken = list(self.dots(marks, {}))
             dots, strokes = len(taken), self.strokes((mark for mark in marks if not _staged(mark)), {})
+            rings = self.rings(chain(marks, *(frame.get("add", ()) for frame in frames)))
             for id, label in labels.items():
                 if id in moving:
                     label.update(dx=0.0, dy=0.0, hidden=True)
                 else:
-                    self.settle(label, taken, strokes)
+                    self.settle(label, taken, strokes, rings)
             fixed = taken[dots:]
         changing = [label for id, label in labels.items() if id in moving]
         for frame in frames:
@@ -102,11 +128,12 @@ class Labeller:
             return
         shown = [mark for mark in (*marks, *frame.get("add", ())) if mark["type"] != "label" and _shows(mark, stage)]
         taken, strokes = [*fixed, *self.dots(shown, changes)], self.strokes(shown, changes)
+        rings = self.rings(shown)
         for label in added:
-            self.settle(label, taken, strokes)
+            self.settle(label, taken, strokes, rings)
         for label in changing:
             moved = {**label, **changes.get(label["id"], {}), "hidden": False}
-            self.settle(moved, taken, strokes)
+            self.settle(moved, taken, strokes, rings)
             frame.setdefault("set", {})[label["id"]] = {
                 key: moved[key] for key in moved if moved[key] != label.get(key)
             }

@@ -134,7 +134,12 @@ def _read_cell(column: Column, cell: Any, at: tuple[str | int, ...]) -> Number |
         label = numeric_label(cell) if isinstance(cell, Number) else label_of(cell)
     except ValueError as error:
         raise InputError(f"{at[0]}, feature {quoted(column.name)}: {error}", *at) from None
-    return find(label, column.levels) or label
+    return next(filter(None, (find(each, column.levels) for each in (label, *_synonyms(label)))), label)
+
+
+def _synonyms(label: str) -> tuple[str, ...]:
+    """JSON's true and false, as a table may spell them."""
+    return {"true": ("t", "yes", "y"), "false": ("f", "no", "n")}.get(label, ())
 
 
 def numbers_in(row: Row) -> Vector:

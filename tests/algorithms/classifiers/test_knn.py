@@ -94,10 +94,36 @@ def test_it_notices_a_feature_that_swamps_the_rest():
         ({"k": 9}, "k is 9, but there are only 8 rows"),
         ({"query": [0, 0], "metric": "cosine"}, "no direction"),
         ({"query": [1]}, "has 1, not 2"),
-        ({"data": table_of("a, b, y; 1, red, p; 2, blue, q; 3, red, q")}, "hamming"),
+        ({"data": table_of("a, b, y; 1, red, p; 2, blue, q; 3, red, q"), "metric": "cosine"}, "no cosine distance"),
+        ({"data": table_of("a, b, y; 1, Al, p; 2, Bo, q; 2, Cy, q; 5, Di, p")}, "different in every row"),
+        ({"p": 1}, "only with"),
         ({"task": "regress"}, "not a number"),
     ],
 )
 def test_refusals(change, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("knn", {"data": EIGHT_POINTS, "query": [5, 5], **change})
+
+
+@pytest.mark.parametrize("size", [8, 60])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize("scale", ["none", "min-max"])
+def test_a_two_valued_category_is_as_good_as_zeros_and_ones(size, metric, scale):
+    random = Random(size)
+    rows = [[random.randint(18, 24), "MF"[row % 2], random.choice("pq")] for row in range(size)]
+    numbers = [[age, int(gender == "F"), label] for age, gender, label in rows]
+    columns, settings = ["age", "gender", "y"], {"k": 5, "metric": metric, "scale": scale}
+    found = result_of("knn", {"data": {"columns": columns, "rows": rows}, "query": [21, "f"], **settings})
+    assert found == result_of("knn", {"data": {"columns": columns, "rows": numbers}, "query": [21, 1], **settings})
+
+
+def test_a_feature_is_not_said_to_decide_alone_beside_another_as_wide():
+    data = table_of("a, b, c, y; 0, 90, 1, p; 100, 0, 2, q; 50, 40, 1, q")
+    step = assert_sound("knn", {"data": data, "query": [1, 1, 1], "k": 1})["steps"][2]
+    assert "a drowns out c" in step["text"]
+
+
+def test_labels_keep_off_the_ring():
+    trace = steptrace.run("knn", {"data": EIGHT_POINTS, "query": [5, 5], "k": 5}).record()
+    label = next(mark for mark in trace["views"]["plot"]["marks"] if mark.get("text") == "(2, 7)")
+    assert label["dx"] < 0

@@ -6,8 +6,9 @@ from steptrace.algorithms.classifiers.knn.problem import Problem, Result, Settin
 from steptrace.algorithms.classifiers.knn.work import fit, nearest_neighbours
 from steptrace.algorithms.common.examples import EIGHT_POINTS, table_of
 from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
+from steptrace.inputs.labels import find
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import listed, rows_word
+from steptrace.maths.words import listed, rows_word, sentences
 from steptrace.trace.algorithm import Algorithm, Learner
 
 
@@ -15,6 +16,8 @@ def conclusion(problem: Problem, result: Result) -> str:
     answers = ["a tie" if answer is None else str(answer) for answer in result.by_k.values()]
     if result.prediction is None:
         said = f"With k = {problem.ks[-1]} the vote is a tie between {listed(result.tied)}: there is no winner."
+        if problem.dataset.target.numeric and len(result.tied) > 2:
+            said += ' To average the numbers instead, set "task": "regress".'
     else:
         said = f"With k = {problem.ks[-1]} the prediction is {result.prediction}."
     if len(set(answers)) > 1:
@@ -25,7 +28,30 @@ def conclusion(problem: Problem, result: Result) -> str:
 def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.query is None:
         yield "query", f"With no query given, it is the first of the {rows_word()} that have no target."
+    if isinstance(problem.query, str) and find(problem.query, problem.dataset.names):
+        yield (
+            "query",
+            (
+                f"The query is a {rows_word(1)} of the table and stays in it, so it is at distance 0 from itself. To"
+                " leave it out, empty its target."
+            ),
+        )
     yield "metric", f"Nearness is measured by {problem.measure.meaning}."
+    categories = [column for column in problem.dataset.features if not column.numeric]
+    if categories and problem.metric != "hamming":
+        many = any(len(column.levels) > 2 for column in categories)
+        yield (
+            "categories",
+            sentences(
+                f"In {listed(categories)}, two values differ by 1 or not at"
+                f" all{', and that is never scaled' * (problem.scale != 'none')}.",
+                (
+                    "Values with an order, such as low, middle and high, can be written as numbers instead."
+                    if many
+                    else "Coding the two values as 0 and 1, either way round, gives the same differences."
+                ),
+            ),
+        )
     yield from scale_convention(problem.scale)
     yield "ties", f"Equally distant {rows_word()} keep their order in the table. A tied vote is reported, not broken."
     if problem.task == "classify" and problem.dataset.target.numeric:
@@ -42,6 +68,10 @@ _CUSTOMERS = table_of("""
     F, 49, 75000, no
 """)
 _FLATS = table_of("area, rent; 30, 9; 40, 12; 55, 15; 60, 18; 80, 25")
+_MEMBERS = table_of("""
+    age, gender, sport
+    18, F, tennis; 19, M, football; 20, M, football; 23, F, tennis; 24, M, football; 26, F, football
+""")
 _PETS = table_of("""
     size, coat, voice, pet
     small, short, quiet, cat
@@ -71,6 +101,7 @@ ALGORITHM = Algorithm(
         "scaled": {"data": _CUSTOMERS, "query": [26, 53000], "scale": "min-max"},
         "regression": {"data": _FLATS, "query": [50], "task": "regress", "weights": "inverse"},
         "categories": {"data": _PETS, "query": ["small", "long", "loud"], "metric": "hamming"},
+        "numbers-and-categories": {"data": _MEMBERS, "query": [21, "F"]},
     },
     problem=Problem,
     result=Result,
@@ -79,5 +110,5 @@ ALGORITHM = Algorithm(
     conclusion=conclusion,
     conventions=conventions,
     practice=PRACTICE,
-    learner=Learner(Settings, fit, lambda s: s.task == "regress", lambda s: s.metric != "hamming"),
+    learner=Learner(Settings, fit, lambda s: s.task == "regress", lambda s: s.metric == "cosine"),
 )

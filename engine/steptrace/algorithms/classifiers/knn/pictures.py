@@ -39,7 +39,7 @@ class Scene:
     @cached_property
     def flat(self) -> bool:
         """Whether the rows can be drawn where they lie."""
-        return self.ranking.data.planar
+        return self.original.planar
 
     def ids(self, neighbours: Sequence[Neighbour]) -> list[str]:
         return [row_id(self.original, each.row) for each in neighbours]
@@ -93,7 +93,9 @@ class Scene:
             return []
         x, y = (value.f for value in numbers_in(self.ranking.query))
         radius = reach**0.5 if metric.name == "squared-euclidean" else reach
-        label = marks.label("ring:label", (x, y + radius), text, side="above")
+        top_taken = (np.hypot(*(self.ranking.data.floats - (x, y + radius)).T) < radius / 4).any()
+        height = y - radius if top_taken else y + radius
+        label = marks.label("ring:label", (x, height), text, side="below" if top_taken else "above")
         if metric.symbol == "d²":
             return [marks.circle("ring", (x, y), radius, dashed=True), label]
         angles = np.arange(48) * np.pi / 24

@@ -20,7 +20,9 @@ class Settings(Fields):
     k: Size | Annotated[list[Size], Field(min_length=1, max_length=30)] = Field(
         3, description="How many neighbours vote, or a list of such numbers to compare."
     )
-    metric: MetricName = Field("euclidean", description="How distance is measured. Only hamming takes categories.")
+    metric: MetricName = Field(
+        "euclidean", description="How distance is measured. A category differs from another by 1."
+    )
     p: Positive = default(2, "The power of the minkowski metric.")
     weights: Literal["uniform", "inverse", "inverse-square"] = Field(
         "uniform", description="A neighbour's vote: 1, 1/d or 1/d²."
@@ -42,13 +44,15 @@ class Settings(Fields):
             raise InputError(
                 f"k is {k}, but there {agree(len(data), 'is', 'are')} only {plural(len(data), 'row')}", "k"
             )
+        if self.p != 2 and "metric" not in self.model_fields_set:
+            raise InputError('p is used only with "metric": "minkowski"', "p")
         if self.metric == "minkowski" and not 0.1 <= self.p.f <= 100:
             raise InputError(f"p is {self.p}, but must lie between 0.1 and 100. Its limit is the chebyshev metric", "p")
         for column in data.features:
-            if not column.numeric and self.metric != "hamming":
+            if not column.numeric and self.metric == "cosine":
                 raise InputError(
                     f"column {quoted(column.name)} holds categories such as {quoted(column.cells[0])}, which have no "
-                    f'{self.metric} distance. Leave it out with features, or use "metric": "hamming"',
+                    "cosine distance. Leave it out with features, or use another metric",
                     "metric",
                 )
 
@@ -59,6 +63,16 @@ class Problem(Settings, TableProblem):
 
     def needs(self) -> Needs:
         return Needs(target="numbers" if self.task == "regress" else "lenient")
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        for column in data.features if self.features is None and self.metric != "hamming" else ():
+            if not column.numeric and len(column.levels) == len(data) > 3:
+                raise InputError(
+                    f"column {quoted(column.name)} is different in every row, so it says nothing of which are alike. "
+                    "Give it as id, or list the features to use",
+                    "features",
+                )
 
 
 class Result(Record):

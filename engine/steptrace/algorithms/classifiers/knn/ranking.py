@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from steptrace.algorithms.classifiers.knn.categories import coded
 from steptrace.algorithms.common.distance import Metric, nearest
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.maths.formula import formula
@@ -39,6 +40,8 @@ class Ranking:
 
 @formula
 def rank(data: Dataset, query: Row, metric: Metric, count: int) -> Ranking:
+    if metric.name != "hamming":
+        data, query = coded(data, query)
     found = nearest(data, query, metric, count)
     return Ranking(data, query, metric, [Neighbour(row, key, metric.distance(key)) for key, row in found])
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
+from steptrace.algorithms.classifiers.knn.categories import Mismatch
 from steptrace.algorithms.classifiers.knn.pictures import Scene
 from steptrace.algorithms.classifiers.knn.ranking import LISTED, Neighbour, tally, weight, weighted_mean, weights_of
 from steptrace.algorithms.common.winners import leaders
@@ -34,9 +35,13 @@ class SortDistances(Step):
     def text(self) -> str:
         scene, metric = self.scene, self.scene.ranking.metric
         data, first = scene.original, scene.listed[0]
+        asked = [f"{each} = {each.asked}" for each in scene.ranking.data.features if isinstance(each, Mismatch)]
         return sentences(
             f"Similar {rows_word()} tend to have similar answers, so measure how far each one is from the query,",
             f"using {metric.meaning}.",
+            bool(asked)
+            and f"A category cannot be subtracted, so write 0 for the query's own value "
+            f"({listed(asked, 4)}) and 1 for any other.",
             metric.rooted
             and f"Taking the root cannot change the order, so compare {metric.symbol} and spare the roots.",
             f"The nearest is {data.called(first.row)}, with {data.target} = {data.labels[first.row]}.",
@@ -91,7 +96,7 @@ class Poll(Step):
 
     def _weighting(self) -> str:
         weights = self.scene.settings.weights
-        if weights == "uniform":
+        if weights == "uniform" or self.k == 1:
             return ""
         if not self.voters[0].distance:
             return f"At distance 0, 1/d is infinite, so the {rows_word()} that lie on the query take all the weight."
@@ -166,7 +171,9 @@ class Vote(Poll):
             others_first = sorted(pool, key=lambda each: (labels[each.row] != label, labels[each.row] in top))
             other = leaders(tally(ranking.data, sure + others_first[: self.k - len(sure)], self.scene.settings.weights))
             if other != top:
-                return f"It matters: another choice among them gives {other[0] if len(other) == 1 else 'a tie'}."
+                return (
+                    f"It matters: another choice among them gives {spoken(other[0]) if len(other) == 1 else 'a tie'}."
+                )
         return "Any choice among them gives the same answer."
 
     def working(self) -> Working:
@@ -239,9 +246,12 @@ class Decide(Step):
         elif changes:
             said = f"With k = {ks} the answer goes {answers}."
             if isinstance(last, Vote):
-                said += " The query lies where the classes meet, so a few more voters are enough to turn the vote."
+                said += " The query has neighbours of more than one class, so the vote turns on how many are asked."
         else:
-            said = f"With k = {ks} the answer is {last.answer} every time, so it does not hang on the choice of k."
+            said = (
+                f"With k = {ks} the answer is {last.answer} every time, so it does not hang on which of these is"
+                " chosen."
+            )
         return sentences(
             said,
             bool(changes) and f"A small k follows single {rows_word()}, noise and all; a large k smooths them over.",
@@ -258,7 +268,9 @@ class Decide(Step):
             return "The data gives no reason to prefer either side, so none is picked."
         if len(last.votes) == 1:
             return "No neighbour disagrees." if last.k > 1 else f"It rests on one {rows_word(1)}, which could be noise."
-        return "The neighbours disagree, so the query lies near a border between classes, and another k may differ."
+        if not all(last.votes.values()):
+            return "The other classes have no weight, as only what lies on the query counts."
+        return "The neighbours disagree, so the answer is not clear-cut, and another k may give another."
 
     def frames(self) -> Frames:
         last = self.polls[-1]

@@ -17,7 +17,9 @@ def swamped(data: Dataset, settings: Settings) -> dict[str, Number]:
     """The range of the widest feature and then of those that it swamps, if there are any."""
     if settings.scale != "none" or settings.metric in ("cosine", "hamming"):
         return {}
-    spans = {column: float(max(column.cells)) - float(min(column.cells)) for column in data.features}
+    spans = {column: float(max(column.cells)) - float(min(column.cells)) for column in data.features if column.numeric}
+    if not spans:
+        return {}
     widest = max(spans, key=spans.__getitem__)
     narrow = [column for column, span in spans.items() if 0 < span * _TIMES_WIDER <= spans[widest]]
     return {column.name: column.extremes[1] - column.extremes[0] for column in (widest, *narrow) if narrow}
@@ -42,10 +44,15 @@ class FeatureSwamps(Step):
         else:
             nearest = listed(data.called(each.row) for each in after.voters)
             effect = f"the nearest {'become' if after.k > 1 else 'becomes'} {nearest}"
+        effect_of_units = (
+            f"{wide} all but picks the neighbours alone"
+            if len(self.ranges) == len(data.features)
+            else f"{wide} drowns out {listed([name for name, _ in narrow], 4)}"
+        )
         same = before.prediction == after.prediction
         return sentences(
             f"The values of {wide} span {span}, against {listed([f'{span} for {name}' for name, span in narrow], 4)}.",
-            f"Distance adds raw differences, so {wide} all but picks the neighbours alone, only because of its units.",
+            f"Distance works on raw differences, so {effect_of_units}, only because of the units.",
             f"With every feature scaled to run from 0 to 1, {effect}, and the answer",
             f"stays {after.answer}." if same else f"changes from {before.answer} to {after.answer}.",
             'Set "scale" to min-max or z-score to see that working.',

@@ -87,3 +87,26 @@ def test_a_summary_of_gaussians():
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("naive-bayes", input)
+
+
+def test_numbers_that_may_be_codes_come_with_the_answer_from_counting():
+    data = table_of("x, y; 1, p; 1, p; 2, p; 2, q; 3, q; 2, q")
+    trace = assert_sound("naive-bayes", {"data": data, "query": [2]})
+    assert "P(q | x) = 2/3" in next(each["text"] for each in trace["conventions"] if each["name"] == "categorical")
+
+
+def test_a_value_that_the_table_lacks_is_pointed_out():
+    trace = assert_sound("naive-bayes", {"data": LIBRARY_DAYS, "query": {"weather": "rian"}})
+    assert "Check the query: it has weather = rian" in trace["steps"][1]["text"]
+
+
+def test_true_finds_a_table_s_own_word_for_it():
+    data = table_of("a, b, y; T, no, p; F, yes, q; T, yes, q")
+    assert result_of("naive-bayes", {"data": data, "query": [True, False]})["prediction"] == "p"
+
+
+def test_a_bare_count_is_that_of_yes():
+    counts = {"p": {"total": 5, "features": {"long": 4}}, "q": {"total": 5, "features": {"long": 1}}}
+    for value, share in (("yes", 0.8), (True, 0.8), ("no", 0.2)):
+        found = result_of("naive-bayes", {"counts": counts, "query": {"long": value}})
+        assert found["posteriors"]["p"] == pytest.approx(share)

@@ -3,11 +3,13 @@
 from steptrace.algorithms.classifiers.naive_bayes import gaussians, scores, steps
 from steptrace.algorithms.classifiers.naive_bayes.practice import PRACTICE
 from steptrace.algorithms.classifiers.naive_bayes.problem import Problem, Result, Settings
+from steptrace.algorithms.classifiers.naive_bayes.sources import is_measured
 from steptrace.algorithms.classifiers.naive_bayes.work import fit, naive_bayes
 from steptrace.algorithms.common.examples import LIBRARY_DAYS, PLAY_TENNIS, table_of
 from steptrace.algorithms.common.normalise import Normalise
+from steptrace.inputs.column import Column
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import labels
+from steptrace.maths.words import agree, labels, listed
 from steptrace.trace.algorithm import Algorithm, Learner
 from steptrace.trace.flow import answer
 
@@ -33,6 +35,12 @@ def _otherwise(problem: Problem, result: Result, choice: str, **change: object) 
     return f" {choice}{changes} would give P({label} | x) {other.posteriors[label]:=}."
 
 
+def _may_be_codes(column: Column) -> bool:
+    """A few whole numbers, each used several times."""
+    values = set(column.cells)
+    return len(values) <= min(5, len(column) // 2) and all(float(value).is_integer() for value in values)
+
+
 def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.query is None:
         yield "query", "With no query given, it is the first row that has no target."
@@ -43,13 +51,27 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         yield "alpha", f"Smoothing adds {problem.alpha} to the counts behind {said}.{other}"
     else:
         yield "alpha", "Counts are not smoothed."
-    if problem.data is not None and any(column.numeric for column in problem.dataset.features):
+    numeric = [column for column in problem.dataset.features if column.numeric] if problem.data else []
+    measured = [column for column in numeric if is_measured(column, problem)]
+    if counted := [column for column in numeric if column not in measured]:
+        yield (
+            "counted",
+            f"The numbers in {listed(counted)} are counted as categories, as a column of 0s and 1s always is.",
+        )
+    if codes := [column for column in measured if _may_be_codes(column)]:
+        values = problem.values | {column.name: list(column.levels) for column in codes}
+        other = _otherwise(problem, result, "That", values=values)
+        yield (
+            "categorical",
+            (
+                f"If the numbers in {listed(codes)} are only codes, list {agree(len(codes), 'it', 'them')} under"
+                f" categorical.{other}"
+            ),
+        )
+    if measured:
         used, unused, name = ("n − 1", "n", "population") if problem.variance == "sample" else ("n", "n − 1", "sample")
         other = _otherwise(problem, result, f"Dividing by {unused}", variance=name)
-        yield (
-            "variance",
-            f"Numeric features are Gaussian, unless they hold only 0 and 1. Variances divide by {used}.{other}",
-        )
+        yield "variance", f"A normal curve describes {listed(measured)}. Variances divide by {used}.{other}"
 
 
 _QUERY = {"day": "weekend", "exam": "exam week", "weather": "rain"}

@@ -19,6 +19,8 @@ class Counted:
     values: int
     """How many values the feature can take."""
     remark: str = ""
+    doubt: str = ""
+    """Where the table never has the query's value, which may be a slip in typing it."""
 
 
 class Bell(NamedTuple):

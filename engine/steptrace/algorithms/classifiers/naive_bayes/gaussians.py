@@ -34,8 +34,9 @@ class FitCurves(Step):
     def text(self) -> str:
         given = self.features[0].bells[self.scene.classes[0]].total is None
         return sentences(
-            f"Exact values of {listed(column_name(each.name) for each in self.features)} seldom repeat, so they cannot",
-            "be counted. Describe each class by a normal curve instead,",
+            f"The values of {listed(column_name(each.name) for each in self.features)} are taken as measurements,"
+            " which",
+            "can fall anywhere, so counting matches will not do. Describe each class by a normal curve instead,",
             "with the mean μ and variance σ² given." if given else "with that class's mean μ and variance σ².",
             self.scene.partial,
         )

@@ -1,6 +1,6 @@
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from steptrace import limits
 from steptrace.inputs.fields import Fields, Flag, Label, NonNegative, Num, Size, Variance, default
@@ -11,10 +11,18 @@ from steptrace.trace.step import Record
 MOST_CLASSES = 100
 
 
+def _yes_count(entry: Any) -> Any:
+    return {"yes": entry} if type(entry) is int else entry
+
+
+_Counts = Annotated[dict[str, Num], Field(min_length=1, max_length=limits.ROWS)]
+
+
 class ClassCounts(Fields):
     total: Size = Field(description="How many rows the class has.")
-    features: dict[str, Annotated[dict[str, Num], Field(min_length=1, max_length=limits.ROWS)]] = Field(
-        max_length=limits.COLUMNS, description="For each feature, {value: count}, or {mean, variance}."
+    features: dict[str, Annotated[_Counts, BeforeValidator(_yes_count, json_schema_input_type=_Counts | int)]] = Field(
+        max_length=limits.COLUMNS,
+        description='For each feature, {value: count} or {mean, variance}. A bare count is that of "yes".',
     )
 
 

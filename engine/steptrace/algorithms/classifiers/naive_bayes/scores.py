@@ -35,6 +35,8 @@ class Scores(Step):
         top, start = leaders(self.scores), leaders(self.priors)
         if len(self.scores) == 1:
             outcome = ""
+        elif not any(self.scores.values()):
+            outcome = "Every product holds a zero."
         elif len(top) > 1:
             outcome = f"The scores of {labels(top)} are equal."
         else:

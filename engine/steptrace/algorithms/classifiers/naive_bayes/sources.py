@@ -12,7 +12,7 @@ from steptrace.inputs.column import Column, numeric_label
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.inputs.labels import find, key_of, require
 from steptrace.maths.number import Number
-from steptrace.maths.words import column_name, plural, rows_word
+from steptrace.maths.words import column_name, labels, plural, rows_word
 
 
 def _declared(settings: Settings, features: list[str]) -> dict[str, list[str]]:
@@ -21,6 +21,11 @@ def _declared(settings: Settings, features: list[str]) -> dict[str, list[str]]:
 
 def _keys(*groups: Iterable[str]) -> set[str]:
     return {key_of(value) for group in groups for value in group}
+
+
+def is_measured(column: Column, settings: Settings) -> bool:
+    """Whether a column of numbers gets a normal curve. If not, it is counted."""
+    return find(column.name, settings.values) is None and not set(column.cells) <= {0, 1}
 
 
 class Tables:
@@ -46,7 +51,7 @@ class Tables:
         return Evidence(self.totals, features, [column.name for column, value in pairs if value is None])
 
     def _feature(self, column: Column, value: Number | str) -> Counted | Measured:
-        if isinstance(value, Number) and column.name not in self.declared and not set(column.cells) <= {0, 1}:
+        if isinstance(value, Number) and is_measured(column, self.settings):
             if column.name not in self._bells:
                 self._bells[column.name] = {label: self._bell(column, label) for label in self.totals}
             return Measured(column.name, value, self._bells[column.name])
@@ -57,7 +62,9 @@ class Tables:
         known = _keys(column.levels, self.declared.get(column.name, ()))
         unseen = key_of(label) not in known
         remark = f"No {rows_word(1)} has {column} = {label}, so it counts as one more value of {column}." * unseen
-        return Counted(column.name, label, counts, len(known) + unseen, remark)
+        seen = labels(column.levels)
+        doubt = f"Check the query: it has {column} = {label}, but the table has only {seen}." * unseen
+        return Counted(column.name, label, counts, len(known) + unseen, remark, doubt)
 
     def _bell(self, column: Column, label: str) -> Bell:
         own = column.take(self.groups[label])

@@ -89,6 +89,7 @@ class CountLikelihoods(Step):
             f"Within each class, find the share of {rows_word()} that match the query, one feature at a time.",
             "Taking the features one at a time, as if they were independent, is the naive part.",
             self._warning() or self._strongest(),
+            *[feature.doubt for feature in self.features if feature.doubt][:2],
             bool(left := self.scene.evidence.left_out)
             and f"The query leaves out {listed(map(column_name, left))}, and so does the working.",
             self.scene.partial,
@@ -117,7 +118,7 @@ class CountLikelihoods(Step):
             seen = rows(self.scene.evidence.totals[label])
             effect = f"That makes {spoken(left[0])} look 100% certain: a false certainty, as it rests on only {seen}."
         else:
-            effect = f"That rules out {labels(wiped)} altogether, on the strength of a small sample."
+            effect = f"Zeros rule out {labels(wiped)} altogether, though what has not been seen may still happen."
         return sentences(
             f"{_absence(feature, label)}, and a zero count turns the whole product for {spoken(label)} into 0.",
             effect,

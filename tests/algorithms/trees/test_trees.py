@@ -108,6 +108,19 @@ def test_reduced_error_keeps_only_tests_that_help_on_held_out_rows():
     assert result_of("decision-tree", {**input, "validation": held})["leaves"] == 3
 
 
+@pytest.mark.parametrize("criterion", ["variance", "std"])
+def test_a_narrow_node_is_split_well_beside_a_wide_one(criterion):
+    targets = [9e9, 7e9, 9e9, 8e9, 1e-6, 1e-6, 1e-6, 5e-6, 6e-6]
+    data = {"columns": ["x", "y"], "rows": [[x, y] for x, y in enumerate(targets)]}
+    nodes = result_of("decision-tree", {"data": data, "criterion": criterion, "max_depth": 2})["tree"]
+    assert [node["threshold"] for node in nodes if node["children"]][::2] == [3.5, 6.5]
+
+
+def test_no_second_split_is_promised_where_there_can_be_none():
+    trace = assert_sound("decision-tree", {"data": table_of("a, y; p, x; p, z; q, x; q, z")})
+    assert "XOR" not in trace["steps"][0]["text"]
+
+
 def test_a_query_in_a_tied_leaf_is_a_tie():
     result = result_of("decision-tree", {"data": table_of("x, y; 1, a; 1, b; 2, a"), "query": [1]})
     assert (result["prediction"], result["tied"]) == (None, ["a", "b"])

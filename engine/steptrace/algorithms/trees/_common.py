@@ -8,6 +8,7 @@ from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.impurity import entropy
 from steptrace.algorithms.trees._criteria import gain, weighted
 from steptrace.algorithms.trees._search import SplitSettings
+from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original
 from steptrace.maths.functions import V, mean
@@ -25,8 +26,10 @@ _CRITERIA = {
 }
 
 
-def split_conventions(settings: SplitSettings) -> Conventions:
+def split_conventions(settings: SplitSettings, data: Dataset | None) -> Conventions:
     yield "criterion", _CRITERIA[settings.criterion]
+    if data and data.target.numeric and not settings.regresses and len(data.classes) > 2:
+        yield "target", 'The numbers in the target are taken as classes. "criterion": "variance" would predict a mean.'
     branches = "two branches" if settings.splits == "binary" else "a branch for each value"
     yield "splits", f"A categorical feature gets {branches}. A numeric one is cut at a midpoint, and ≤ goes left."
     yield "ties", "Between equal scores, the first feature in the table wins, and the lowest threshold."

@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 from steptrace.algorithms.common.impurity import entropy, gini, share_terms, shares_of
 from steptrace.algorithms.common.winners import leaders
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, dot, sqrt
+from steptrace.maths.functions import Array, V, dot, sqrt
 from steptrace.maths.number import ZERO, Number, number, ratio
 from steptrace.maths.terms import Term, named
 from steptrace.maths.words import listed
 
 Tally: TypeAlias = tuple[Any, ...]
 """All that matters about some rows: a count for each class, or n, Σy and Σy² with y times a common denominator."""
+Rows: TypeAlias = Sequence[int] | Array
 _SYMBOLS = {"entropy": "H", "gain-ratio": "H", "gini": "Gini", "variance": "Var", "std": "SD"}
 _MEASURES = {
     "entropy": "entropy",
@@ -66,6 +67,11 @@ class Criterion:
     @property
     def score(self) -> str:
         return _SCORES[self.name]
+
+    @property
+    def blur(self) -> float:
+        """How far out a score in floats could be, as a share of the impurity. A root magnifies errors near 0."""
+        return 1e-5 if self.name == "std" else 1e-7
 
     def size(self, tally: Tally) -> int:
         return int(sum(tally) if self.classes else tally[0])

@@ -1,19 +1,18 @@
-"""Growing a tree: split the node on its best feature, then do the same in each branch."""
+"""The steps of growing a tree, in the order of working by hand: a node, and then each of its branches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
-from typing import Annotated
 
-from pydantic import Field, computed_field
+from pydantic import computed_field
 
+from steptrace.algorithms.trees._criteria import Rows
 from steptrace.algorithms.trees._drawing import Scene
+from steptrace.algorithms.trees._levels import Bud, Draw, GrowthSettings, sprout
 from steptrace.algorithms.trees._scoring import scoring, verdict_on
-from steptrace.algorithms.trees._search import Search, SplitSettings
+from steptrace.algorithms.trees._search import Search
 from steptrace.algorithms.trees._splits import Contest
 from steptrace.algorithms.trees._tree import Node, Place, Tree
-from steptrace.errors import InputError
 from steptrace.inputs.column import Column
-from steptrace.inputs.fields import Size, between
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
@@ -21,14 +20,6 @@ from steptrace.maths.terms import named
 from steptrace.maths.words import column_name, labels, listed, plural, rows, rows_word, sentences, spoken
 from steptrace.trace.flow import Skipped, Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
-
-DEEPEST = 200
-
-
-class GrowthSettings(SplitSettings):
-    max_depth: Annotated[int, between(0, DEEPEST)] | None = Field(None, description="The most tests on any path.")
-    min_samples_split: Size = Field(2, description="A node with fewer rows is a leaf.")
-    min_samples_leaf: Size = Field(1, description="No split may leave a branch with fewer rows.")
 
 
 class Decision(Step):
@@ -174,55 +165,31 @@ class MoreNodes(Step):
 def grow_tree(
     search: Search,
     settings: GrowthSettings,
-    sample: Sequence[int],
+    sample: Rows,
     scene: Scene,
-    draw: Callable[[], Sequence[Sequence[Column]]] | None = None,
+    draw: Draw | None = None,
     shown: int = 10,
 ) -> Steps[Tree]:
-    """`draw` gives the features that a node may use, and then wider sets in case those cannot split it."""
+    """The nodes after the first `shown` are folded, unless there is only one, and so have no substeps."""
     criterion, numbers = search.criterion, count(1)
 
-    def grow(rows: Sequence[int], place: Place) -> Steps[Node]:
-        reason = _reason_to_stop(len(rows), place, search, settings)
-        if reason is None:
-            impurity = criterion.impurity(place.tally)
-            for features in draw() if draw else [search.data.features]:
-                contest = search.contest(rows, place.tally, impurity, features)
-                if contest.candidates:
-                    break
-            else:
-                reason = "no-split"
-        if reason is not None:
-            yield MakeLeaf(place.number, place, scene, place.answers[0], reason, settings)
+    def grow(bud: Bud, place: Place) -> Steps[Node]:
+        if bud.contest is None or (split := bud.split) is None:
+            yield MakeLeaf(place.number, place, scene, place.answers[0], bud.reason, settings)
             return Node(place)
-        split = contest.winners[0]
-        heading = SplitNode(
-            place.number, place, scene, split.feature, split.threshold, contest, features if draw else None
-        )
-        yield from section(scoring(contest), heading, f"node-{place.number}")
+        heading = SplitNode(place.number, place, scene, split.feature, split.threshold, bud.contest, bud.offered)
+        if place.number <= shown + 1:
+            yield from section(scoring(bud.contest), heading, f"node-{place.number}")
+        else:
+            yield heading
         children = []
-        for branch, (part, tally) in enumerate(zip(search.parts(split, rows), split.children, strict=True)):
-            answers = criterion.answers(tally) if part else place.answers
-            children.append(
-                (yield from grow(part, Place(next(numbers), place.depth + 1, tally, answers, place, split, branch)))
-            )
+        for branch, child in enumerate(bud.children):
+            answers = criterion.answers(child.tally) if len(child.rows) else place.answers
+            below = Place(next(numbers), place.depth + 1, child.tally, answers, place, split, branch)
+            children.append((yield from grow(child, below)))
         return Node(place, split, tuple(children))
 
-    tally = search.tally(sample)
-    root = yield from fold(
-        grow(sample, Place(next(numbers), 0, tally, criterion.answers(tally), None, None, 0)), MoreNodes, shown
-    )
-    scene.tree = Tree(root, search.data, criterion)
+    top = sprout(search, settings, sample, draw)
+    place = Place(next(numbers), 0, top.tally, criterion.answers(top.tally), None, None, 0)
+    scene.tree = Tree((yield from fold(grow(top, place), MoreNodes, shown)), search.data, criterion)
     return scene.tree
-
-
-def _reason_to_stop(size: int, place: Place, search: Search, settings: GrowthSettings) -> str | None:
-    if not size:
-        return "empty"
-    if search.criterion.is_pure(place.tally):
-        return "pure"
-    if place.depth == settings.max_depth:
-        return "depth"
-    if place.depth == DEEPEST:
-        raise InputError(f"the tree grows past the limit of {DEEPEST} levels: set max_depth", "max_depth")
-    return "size" if size < settings.min_samples_split else None

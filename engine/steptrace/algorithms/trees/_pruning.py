@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from steptrace.algorithms.trees._drawing import Scene
-from steptrace.algorithms.trees._growing import GrowthSettings
+from steptrace.algorithms.trees._levels import GrowthSettings
 from steptrace.algorithms.trees._tree import Node, Tree
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.dataset import Dataset, Row

@@ -25,9 +25,13 @@ _MOST_CANDIDATES = 13
 
 class MeasureNode(Step):
     kind = "measure-impurity"
-    impurity: Number
     criterion: Context[Criterion]
     tally: Context[Tally]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def impurity(self) -> Number:
+        return self.criterion.impurity(self.tally)
 
     def title(self) -> str:
         return f"Find the {self.criterion.measure} before splitting"
@@ -87,11 +91,14 @@ class TryFeature(Step):
         ]
         pure = [split.quoted[place] for place, _, impurity in self.filled if not impurity]
         if split.threshold is not None:
-            search = (
-                "Only a cut between two neighbouring values changes anything, so try their"
-                f" {plural(count, 'midpoint')}."
+            search, found = (
+                (
+                    f"Only a cut between two neighbouring values changes anything, so try {count:,} midpoints.",
+                    f"The best is {split.cut}.",
+                )
+                if count > 1
+                else (f"There is only one cut to try, at {split.cut}, midway between the values on either side.", "")
             )
-            found = f"The best is {split.cut}." if count > 1 else f"It is {split.cut}."
         else:
             search, found = (
                 (f"There are {count} ways to part the values in two.", "The best is worked here.")
@@ -198,7 +205,7 @@ class MoreFeatures(Step):
 
 
 def scoring(contest: Contest) -> Steps[None]:
-    yield MeasureNode(contest.impurity, contest.criterion, contest.tally)
+    yield MeasureNode(contest.criterion, contest.tally)
     tries = each(*[TryFeature(candidates.feature, candidates) for candidates in contest.candidates])
     yield from tries if len(contest.candidates) <= 8 else fold(tries, MoreFeatures, first=7)
 
@@ -220,5 +227,10 @@ def verdict_on(contest: Contest) -> str:
     else:
         said = f"Only {column_name(best.feature)} can split here, and {name} gives the {criterion.score} {best.score}."
     if contest.impurity and not best.score:
-        said += " No single split gains anything, but two in a row may, as in XOR, so split all the same."
+        again = bool(others) or contest.candidates[0].count > 1
+        said += (
+            " No single split gains anything, but two in a row may, as in XOR, so split all the same."
+            if again
+            else " It gains nothing, but a mixed node is split whenever it can be."
+        )
     return said

@@ -4,25 +4,46 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, joined
 from steptrace.errors import InputError, quoted
+from steptrace.inputs.column import Column
+from steptrace.maths.functions import Array
 from steptrace.maths.number import Number
 from steptrace.maths.words import column_name, listed, spoken
 
 MOST_SUBSET_VALUES = 10
 
 
+class Cut(NamedTuple):
+    """A node's rows in order of a numeric feature, and how many of them go left."""
+
+    column: Column
+    rows: Array
+    left: int
+
+
 @dataclass(frozen=True, eq=False)
 class Split:
     feature: str
-    threshold: Number | None
+    at: Cut | None
     groups: Sequence[Sequence[str]]
     """For a categorical feature, the values that go down each branch."""
     children: Sequence[Tally]
     criterion: Criterion
-    before: Number
+
+    @cached_property
+    def threshold(self) -> Number | None:
+        if self.at is None:
+            return None
+        column, rows, left = self.at
+        low, high = map(column.number, rows[left - 1 : left + 1].tolist())
+        return ((low + high) / 2).as_decimal(low.decimal or high.decimal or low.d == high.d == 1)
+
+    @property
+    def before(self) -> Number:
+        return self.criterion.impurity(joined(self.children))
 
     @cached_property
     def after(self) -> Number:
@@ -39,7 +60,8 @@ class Split:
     def branches(self) -> list[str]:
         if self.threshold is None:
             return [listed(group, 4, "or") for group in self.groups]
-        return [f"≤ {self.cut}", f"> {self.cut}"]
+        cut = self.cut
+        return [f"≤ {cut}", f"> {cut}"]
 
     @cached_property
     def quoted(self) -> list[str]:
@@ -79,6 +101,10 @@ class Candidates(Protocol):
         """The best score, in floats."""
 
     @property
+    def blur(self) -> float:
+        """How far out the estimate could be."""
+
+    @property
     def count(self) -> int: ...
 
     @property
@@ -110,6 +136,10 @@ class Groupings:
         return self.leaders[0].score.f
 
     @property
+    def blur(self) -> float:
+        return self.leaders[0].before.f * self.leaders[0].criterion.blur
+
+    @property
     def count(self) -> int:
         return len(self.splits)
 
@@ -135,7 +165,7 @@ def _halves(feature: str, tallies: Mapping[str, Tally], criterion: Criterion) ->
 
 
 def groupings(
-    feature: str, tallies: Mapping[str, Tally], criterion: Criterion, before: Number, binary: bool, smallest: int
+    feature: str, tallies: Mapping[str, Tally], criterion: Criterion, binary: bool, smallest: int
 ) -> Groupings | None:
     """`tallies` has every value of the feature, even those that no row here has."""
     present = {value: tally for value, tally in tallies.items() if criterion.size(tally)}
@@ -153,7 +183,6 @@ def groupings(
             groups,
             [joined([tallies[value] for value in group]) if binary else tallies[group[0]] for group in groups],
             criterion,
-            before,
         )
         for groups in ways
     ]
@@ -170,13 +199,27 @@ class Contest:
 
     criterion: Criterion
     tally: Tally
-    impurity: Number
     candidates: Sequence[Candidates]
     idle: Sequence[str]
     """Features that offer no split here."""
 
+    @property
+    def impurity(self) -> Number:
+        return self.criterion.impurity(self.tally)
+
+    def _shortlist(self) -> list[Candidates]:
+        reach = max([each.estimate for each in self.candidates]) - self.candidates[0].blur
+        return [each for each in self.candidates if each.estimate >= reach]
+
     @cached_property
     def winners(self) -> list[Split]:
         """Floats shortlist, and near-ties are settled exactly."""
-        reach = max([each.estimate for each in self.candidates]) - 1e-7 * self.impurity.f
-        return best_of([each.leaders[0] for each in self.candidates if each.estimate >= reach])
+        return best_of([each.leaders[0] for each in self._shortlist()])
+
+    def choice(self) -> Split:
+        """The first winner. No gain can beat that of pure branches, so then the rivals need not be worked out."""
+        first, *rivals = self._shortlist()
+        split, criterion = first.leaders[0], self.criterion
+        if not rivals or (criterion.name != "gain-ratio" and all(map(criterion.is_pure, split.children))):
+            return split
+        return self.winners[0]

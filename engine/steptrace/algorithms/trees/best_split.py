@@ -53,7 +53,7 @@ class Result(Record):
 def best_split(problem: Problem) -> Steps[Result]:
     if (problem.data is None) == (problem.counts is None):
         raise InputError("give either data or counts", "data" if problem.data is None else "counts")
-    contest = _from_counts(problem, problem.counts) if problem.counts else _from_table(problem)
+    contest = _from_counts(problem, problem.counts) if problem.counts else Search(problem.dataset, problem).at_root()
     yield from _scoring.scoring(contest)
     names = problem.counts or [column.name for column in problem.dataset.features]
     gains = dict.fromkeys(names, ZERO) | {each.feature: each.leaders[0].score for each in contest.candidates}
@@ -69,12 +69,6 @@ def best_split(problem: Problem) -> Steps[Result]:
         best.branches,
         [each.feature for each in contest.winners if others],
     )
-
-
-def _from_table(problem: Problem) -> Contest:
-    search, rows = Search(problem.dataset, problem), list(range(len(problem.dataset)))
-    tally = search.tally(rows)
-    return search.contest(rows, tally, search.criterion.impurity(tally), problem.dataset.features)
 
 
 def _from_counts(problem: Problem, counts: Mapping[str, Counts]) -> Contest:
@@ -100,15 +94,12 @@ def _from_counts(problem: Problem, counts: Mapping[str, Counts]) -> Contest:
             raise InputError(
                 f"every feature must count the same rows: the counts of {quoted(name)} {cause}", "counts", name
             )
-    impurity = criterion.impurity(whole)
     found = {
-        name: groupings(name, values, criterion, impurity, problem.splits == "binary", 1)
-        for name, values in tallies.items()
+        name: groupings(name, values, criterion, problem.splits == "binary", 1) for name, values in tallies.items()
     }
     return Contest(
         criterion,
         whole,
-        impurity,
         [each for each in found.values() if each],
         [name for name in found if not found[name]],
     )
@@ -220,6 +211,6 @@ ALGORITHM = Algorithm(
     work=best_split,
     steps=[_scoring, Choose],
     conclusion=conclusion,
-    conventions=lambda problem, _: split_conventions(problem),
+    conventions=lambda problem, _: split_conventions(problem, problem.data and problem.dataset),
     practice=Practice(asks, SPLIT_MISTAKES, draft, suits),
 )

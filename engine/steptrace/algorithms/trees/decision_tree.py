@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
+import numpy as np
+
 from steptrace.algorithms.common.examples import PLAY_TENNIS, table_of
 from steptrace.algorithms.trees import _growing, _pruning, _query, _scoring
 from steptrace.algorithms.trees._common import EXAMS, SPLIT_MISTAKES, small_table, split_conventions
@@ -78,7 +80,7 @@ def decision_tree(problem: Problem) -> Steps[Result]:
 def learn(settings: TreeSettings, data: Dataset) -> Steps[tuple[Tree, Scene]]:
     search = Search(data, settings, settings.min_samples_leaf)
     scene = Scene(data, search.criterion)
-    tree = yield from grow_tree(search, settings, list(range(len(data))), scene, shown=12 if len(data) <= 30 else 3)
+    tree = yield from grow_tree(search, settings, np.arange(len(data)), scene, shown=12 if len(data) <= 30 else 3)
     return (yield from prune(tree, settings, scene)), scene
 
 
@@ -114,7 +116,7 @@ def conclusion(problem: Problem, result: Result) -> str:
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
-    yield from split_conventions(problem)
+    yield from split_conventions(problem, problem.dataset)
     yield "stopping", "A mixed node splits even at zero gain. Depth counts the tests on the longest path."
     if problem.prune != "none":
         error = "squared error" if problem.regresses else "error rate"
@@ -163,12 +165,7 @@ def draft(random: Random) -> Draft:
 
 def suits(problem: Problem, result: Result) -> bool:
     """Two levels, pure leaves, and a root that clearly wins."""
-    search, rows = Search(problem.dataset, problem), list(range(len(problem.dataset)))
-    tally = search.tally(rows)
-    scores = sorted(
-        each.estimate
-        for each in search.contest(rows, tally, search.criterion.impurity(tally), problem.dataset.features).candidates
-    )
+    scores = sorted(each.estimate for each in Search(problem.dataset, problem).at_root().candidates)
     pure = all(
         node.rows and node.counts and node.rows in node.counts.values() for node in result.tree if not node.children
     )

@@ -22,7 +22,7 @@ def conclusion(problem: Problem, result: Result) -> str:
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:
-    yield from split_conventions(problem)
+    yield from split_conventions(problem, problem.dataset)
     if problem.max_features is None:
         yield (
             "max_features",

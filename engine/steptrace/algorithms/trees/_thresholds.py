@@ -1,0 +1,139 @@
+"""The cuts of numeric features. Floats score those of many nodes at once, and the best are rechecked exactly."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from operator import add, sub
+
+import numpy as np
+
+from steptrace.algorithms.common.impurity import entropy
+from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally, gain, gain_ratio, weighted
+from steptrace.algorithms.trees._splits import Cut, Split, best_of
+from steptrace.inputs.column import Column
+from steptrace.maths.functions import Array
+
+
+class Ruler:
+    """The numeric features of a table, each sorted once."""
+
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        targets: Array,
+        criterion: Criterion,
+        tally: Callable[[Rows], Tally],
+        smallest: int,
+    ) -> None:
+        self.columns, self.targets, self.criterion, self.tally = columns, targets, criterion, tally
+        self.smallest = smallest
+        values = np.array([column.floats for column in columns])
+        self._rows = values.argsort(axis=1, kind="stable")
+        self._values = np.sort(values, axis=1)
+        self._places = self._rows.argsort(axis=1) + np.arange(0, values.size, len(targets))[:, None]
+
+    def thresholds(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> list[dict[str, "Thresholds"]]:
+        """For the rows of each node, the features that can cut them."""
+        ends = list(accumulate(map(len, nodes), initial=0))
+        starts, sizes = np.array(ends[:-1]), np.array(list(map(len, nodes)))
+        owner = np.arange(len(nodes)).repeat(sizes)
+        apart = owner * self._rows.size
+        places = self._places.take(np.concatenate(nodes), axis=1) + apart
+        places.sort(axis=1)
+        places -= apart
+        # Each feature now has a line of all the rows: node after node, and in order of value within a node.
+        order, values = self._rows.take(places), self._values.take(places)
+        below = np.arange(1, ends[-1] + 1) - starts[owner]
+        allowed = np.minimum(below, sizes[owner] - below) >= self.smallest
+        line, cut = ((values[:, 1:] != values[:, :-1]) & allowed[:-1]).nonzero()
+
+        running, impurity = self._running(order, owner, starts, sizes, tallies)
+        node, first = owner[cut], line * (ends[-1] + 1)
+        start, size = first + starts[node], sizes[node]
+        sums = running.take(np.array([start, first + cut + 1, start + size]), axis=1)
+        counts = np.array([below[cut], size - below[cut]])
+        sides, shares = impurity((sums[:, 1:] - sums[:, :-1]) / counts, node), list(counts / size)
+        before = impurity((running[:, starts + sizes] - running[:, starts]) / sizes, owner[starts])
+        found = gain(before[node], weighted(shares, list(sides)))
+        scores = np.full(order.shape, -np.inf)
+        scores[line, cut] = gain_ratio(found, entropy(shares, 2)) if self.criterion.name == "gain-ratio" else found
+
+        lines = list(zip(self.columns, order, scores, strict=True))
+        bests, blurs = np.maximum.reduceat(scores, starts, axis=1).T.tolist(), (before * self.criterion.blur).tolist()
+        return [
+            {
+                each[0].name: Thresholds(each[0].name, best, blur, self, *each, span, tally)
+                for each, best in zip(lines, own, strict=True)
+                if best > -np.inf
+            }
+            for own, blur, span, tally in zip(bests, blurs, map(slice, ends, ends[1:]), tallies, strict=True)
+        ]
+
+    def _running(
+        self, order: Array, owner: Array, starts: Array, sizes: Array, tallies: Sequence[Tally]
+    ) -> tuple[Array, Callable[[Array, Array], Array]]:
+        """Running totals along each line, from 0, and how their means over some of a node's rows give the impurity."""
+        targets, criterion = self.targets.take(order), self.criterion
+        if criterion.classes:
+            # Each node numbers only the classes that it has.
+            numbers = (np.array(tallies) > 0).cumsum(axis=1)
+            parts = numbers[owner, targets] == np.arange(1, numbers.max() + 1)[:, None, None]
+        else:
+            # Each node is put on its own scale, so that a narrow one is not lost in the totals of a wide one.
+            centred = targets - (np.add.reduceat(targets[0], starts) / sizes)[owner]
+            spreads = np.maximum(np.maximum.reduceat(abs(centred[0]), starts), 1e-300)
+            centred /= spreads[owner]
+            parts = np.array([centred, centred**2])
+
+        def impurity(means: Array, node: Array) -> Array:
+            if criterion.classes:
+                return criterion.of_shares(list(means))
+            variances: Array = np.maximum(means[1] - means[0] ** 2, 0) * spreads[node] ** 2
+            return criterion.of_variance(variances)
+
+        running = np.zeros((*parts.shape[:2], len(owner) + 1))
+        running[:, :, 1:] = parts
+        return running.cumsum(axis=2).reshape(len(parts), -1), impurity
+
+
+@dataclass(eq=False, slots=True)
+class Thresholds:
+    """The cuts of one feature at one node. Within `span`, `scores[i]` is for the cut after the row `order[i]`."""
+
+    feature: str
+    estimate: float
+    blur: float
+    ruler: Ruler
+    column: Column
+    order: Array
+    scores: Array
+    span: slice
+    tally: Tally
+    _leaders: Sequence[Split] = field(default=(), init=False)
+
+    @property
+    def count(self) -> int:
+        return int(np.isfinite(self.scores[self.span]).sum())
+
+    def _splits(self, places: Sequence[int]) -> list[Split]:
+        """Rows are counted from the nearer end, and each only once."""
+        rows, tally, splits = self.order[self.span], self.ruler.tally, []
+        done = places[0] + 1
+        left = tally(rows[:done]) if 2 * done < len(rows) else tuple(map(sub, self.tally, tally(rows[done:])))
+        for place in places:
+            if place >= done:
+                left, done = tuple(map(add, left, tally(rows[done : place + 1]))), place + 1
+            children = left, tuple(map(sub, self.tally, left))
+            splits.append(Split(self.feature, Cut(self.column, rows, done), (), children, self.ruler.criterion))
+        return splits
+
+    @property
+    def leaders(self) -> Sequence[Split]:
+        if not self._leaders:
+            near = self.scores[self.span] >= self.estimate - self.blur
+            self._leaders = best_of(self._splits(near.nonzero()[0].tolist()))
+        return self._leaders
+
+    def notable(self, most: int) -> Sequence[Split]:
+        best = (-self.scores[self.span].round(12)).argsort(kind="stable")[: min(most, self.count)]
+        return self._splits(sorted(best.tolist()))

@@ -109,3 +109,8 @@ def test_refusals(more, words):
 def test_a_column_of_probabilities_stands_for_a_table():
     nodes = [{"name": "Flu", "table": [0.2]}, {**FLU[1], "table": [0.9, 0.3]}]
     assert assert_sound("bayes-net", {**ASKED, "nodes": nodes})["result"]["posterior"]["true"]["exact"] == "3/7"
+
+
+def test_a_lone_probability_is_a_table():
+    found = result_of("bayes-net", {"nodes": [{"name": "A", "table": "1/4"}], "query": "A"})
+    assert found["posterior"] == {"true": 0.25, "false": 0.75}

@@ -70,3 +70,16 @@ def test_refusals(tree, words, pointer):
     with pytest.raises(steptrace.InputError, match=words) as caught:
         steptrace.run("game-tree", {"tree": tree})
     assert caught.value.errors[0]["pointer"] == pointer
+
+
+@pytest.mark.parametrize(
+    ("tree", "value", "pruned"),
+    [
+        ([[[10, "inf"], [5]], [["-inf"], [7, 5]]], "5", [5, 6]),
+        ([["−∞", 3], "+inf", 2], "∞", [2, 4]),
+        (["-inf", ["-inf"]], "−∞", []),
+    ],
+)
+def test_a_leaf_may_be_an_outright_win(tree, value, pruned):
+    result = assert_sound("game-tree", {"tree": tree})["result"]
+    assert (result["value"]["text"], result["pruned"]) == (value, pruned)

@@ -119,3 +119,21 @@ def test_a_map_is_drawn_without_crossings():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("graph-search", {"edges": [["S", "A"], ["A", "G"]], "start": "S", "goal": "G", **more})
+
+
+@pytest.mark.parametrize("strategy", ["BFS", "depth first search"])
+def test_with_no_goal_it_is_a_traversal(strategy):
+    random = Random(strategy)
+    for _ in range(5):
+        graph, _, input = problem(random)
+        trace = assert_sound("graph-search", {**input, "goal": None, "strategy": strategy})
+        edges = (nx.bfs_edges if strategy == "BFS" else nx.dfs_edges)(graph, "A", sort_neighbors=sorted)
+        assert trace["result"]["expanded"] == ["A", *(name for _, name in edges)]
+
+
+@pytest.mark.parametrize(("dead", "admissible"), [("D", True), ("B", False)])
+def test_an_infinite_heuristic_is_admissible_only_at_a_dead_end(dead, admissible):
+    edges = [["S", "D", 1], ["S", "B", 5], ["B", "G", 4]]
+    input = {"edges": edges, "directed": True, "start": "S", "goal": "G", "strategy": "A*"}
+    result = assert_sound("graph-search", {**input, "heuristic": {"S": 8, "B": 4, "D": 9, dead: "∞"}})["result"]
+    assert (result["path"], result["admissible"]) == (["S", "B", "G"], admissible)

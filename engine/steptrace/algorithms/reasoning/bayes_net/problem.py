@@ -27,6 +27,8 @@ _Values = Annotated[dict[Label, Label], Field(max_length=MOST_NODES)]
 
 def _as_rows(table: Any, node: ValidationInfo) -> Any:
     """A flat list is the one row of a node with no parents, and otherwise the column that textbooks print."""
+    if type(table) in (int, float, str):
+        return [[table]]
     if not isinstance(table, list) or not table or isinstance(table[0], list | tuple):
         return table
     return [[entry] for entry in table] if node.data.get("parents") else [table]
@@ -43,7 +45,8 @@ class Node(Fields):
     ] = Field(
         description=(
             "A row of probabilities for each combination of the parents' values, the last parent changing fastest. With"
-            " two values, the second probability may be left out, and the first ones given as a flat list."
+            " two values, the second probability may be left out, and the first ones given as a flat list, or alone if"
+            " there are no parents."
         )
     )
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from steptrace import limits
+from steptrace.algorithms.reasoning._unbounded import read_unbounded, write_unbounded
 from steptrace.errors import InputError
 from steptrace.inputs import problem
-from steptrace.inputs.fields import Flag, as_typed, read_number
+from steptrace.inputs.fields import Flag
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
 
@@ -26,7 +27,7 @@ def _read(tree: Any) -> Any:
             raise ValueError(f"it is past the limit of {MOST_NODES:,} nodes or {DEEPEST} moves deep")
         try:
             if not isinstance(value, list | tuple):
-                return read_number(value)
+                return read_unbounded(value)
             if not value:
                 raise ValueError("the list is empty, but a position needs a move or a value")
         except ValueError as error:
@@ -39,7 +40,7 @@ def _read(tree: Any) -> Any:
 
 
 def _written(tree: Any) -> Any:
-    return [_written(child) for child in tree] if isinstance(tree, list) else as_typed(tree)
+    return [_written(child) for child in tree] if isinstance(tree, list) else write_unbounded(tree)
 
 
 @dataclass(slots=True, eq=False)
@@ -77,7 +78,12 @@ class Problem(problem.Problem):
         PlainValidator(_read),
         PlainSerializer(_written),
         WithJsonSchema({"type": "array", "minItems": 1, "items": {"type": ["array", "number", "string"]}}),
-    ] = Field(description="Nested lists. A list is a position with its moves, and a number is a leaf's value to MAX.")
+    ] = Field(
+        description=(
+            "Nested lists. A list is a position with its moves, and a number is a leaf's value to MAX: inf is a sure"
+            " win."
+        )
+    )
     first: Literal["max", "min"] = Field("max", description="Who moves at the root.")
     pruning: Literal["alpha-beta", "none"] = Field("alpha-beta", description="none is plain minimax.")
     strict: Flag = Field(False, description="Cut only when α > β, and not when they are equal.")

@@ -82,7 +82,10 @@ class Visit(Step):
                 f"{other} can already get {limit} at {source.name}, so one value {past} that would be enough to rule"
                 f" {name} out."
                 if source
-                else f"{other} has no alternative yet, so no move at {name} can be cut."
+                else (
+                    f"{other} has no alternative yet, so no move at {name} can be"
+                    f" cut{'' if self.value.finite else ' short of an outright win'}."
+                )
             ),
             f"{name} turns out to be worth {_WORTH[self.bound]}{self.value}.",
         )
@@ -195,7 +198,12 @@ class Cut(Step):
                 f"MIN can hold {name} to {self.beta} or less, and its other moves could only lower that. But MAX is"
                 f" already sure of {self.alpha}"
             )
-        assert source
+        if source is None:
+            best = self.alpha if self.parent.maximises else self.beta
+            return (
+                f"{self.parent.player} can get {best} at {name}. Nothing can beat that, so the other moves are not"
+                " needed."
+            )
         return sentences(
             f"{said} by another move at {source.name}, so {other} has no reason to let the game come here. The cut is"
             f" safe: no value in the rest of {name} could change the choice at {source.name}.",

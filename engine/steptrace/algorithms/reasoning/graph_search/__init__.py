@@ -9,7 +9,7 @@ from steptrace.algorithms.reasoning.graph_search.problem import Problem, Result
 from steptrace.algorithms.reasoning.graph_search.work import graph_search
 from steptrace.errors import InputError
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import plural
+from steptrace.maths.words import listed, plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.flow import answer
 
@@ -18,10 +18,12 @@ def conclusion(problem: Problem, result: Result) -> str:
     name, taken = steps.NAMES[problem.strategy], plural(len(result.expanded), "node")
     if result.path:
         return f"{name} finds {route(result.path)}, at cost {result.cost}, after taking {taken}."
+    if not problem.goals and result.outcome in ("exhausted", "cut-off"):
+        return f"{name} takes {taken}, in the order {listed(result.expanded, 30)}."
     endings = {
         "exhausted": "shows that there is no path",
         "cut-off": f"finds no path within depth {problem.limit}",
-        "endless": "is caught in a cycle, and never reaches the goal",
+        "endless": "is caught in a cycle, which it never leaves",
         "stopped": "is stopped at the limit on work, with no path found",
     }
     return f"{name} takes {taken} and {endings[result.outcome]}."
@@ -55,13 +57,13 @@ def conventions(problem: Problem, result: Result) -> Conventions:
                 " first."
             ),
         )
-    if problem.goal_test == "expand":
+    if problem.goals and problem.goal_test == "expand":
         yield (
             "goal_test",
             "A node is tested for the goal when it leaves the frontier."
             + _otherwise(problem, result, "Testing it as it is generated", goal_test="generate"),
         )
-    else:
+    elif problem.goals:
         yield (
             "goal_test",
             "A node is tested for the goal as it is generated, and the goal is listed last among the expanded."
@@ -142,6 +144,7 @@ ALGORITHM = Algorithm(
         "depth-first": {**_TOWN, "strategy": "dfs"},
         "depth-limited": {**_TREE, "goal": "H", "strategy": "depth-limited", "limit": 2},
         "iterative-deepening": {**_TREE, "strategy": "iterative-deepening"},
+        "traversal": {**_TREE, "goal": None, "strategy": "dfs"},
         "inconsistent-heuristic": {
             "edges": _edges("S A 1, S B 3, A B 1, B G 4"),
             "directed": True,

@@ -1,12 +1,13 @@
 import re
 from functools import cached_property
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from steptrace import limits
+from steptrace.algorithms.reasoning._unbounded import Estimate
 from steptrace.errors import InputError, quoted
-from steptrace.inputs.fields import Flag, Label, NonNegative, between
+from steptrace.inputs.fields import Flag, Label, between
 from steptrace.inputs.graph import Edge, GraphProblem
 from steptrace.inputs.labels import without_accents
 from steptrace.maths.number import ZERO, Number
@@ -14,6 +15,26 @@ from steptrace.trace.step import Record
 
 Strategy: TypeAlias = Literal["bfs", "dfs", "depth-limited", "iterative-deepening", "uniform-cost", "greedy", "a-star"]
 Outcome: TypeAlias = Literal["found", "exhausted", "cut-off", "endless", "stopped"]
+
+
+_OTHER_NAMES = {
+    "breadth-first": "bfs",
+    "depth-first": "dfs",
+    "dls": "depth-limited",
+    "ids": "iterative-deepening",
+    "iddfs": "iterative-deepening",
+    "ucs": "uniform-cost",
+    "greedy-best-first": "greedy",
+    "a*": "a-star",
+    "astar": "a-star",
+}
+
+
+def _strategy(name: Any) -> Any:
+    if not isinstance(name, str):
+        return name
+    key = "-".join(name.casefold().replace("_", " ").split()).removesuffix("-search")
+    return key if key in get_args(Strategy) else _OTHER_NAMES.get(key, name)
 
 
 def _alphabetical(name: str) -> tuple[list[str | float], str]:
@@ -26,13 +47,21 @@ def _alphabetical(name: str) -> tuple[list[str | float], str]:
 
 class Problem(GraphProblem):
     start: Label = Field(description="Where the search begins.")
-    goal: Label | Annotated[list[Label], Field(min_length=1, max_length=100)] = Field(
-        description="The node to reach, or several, of which any will do."
-    )
-    strategy: Strategy = Field("bfs", description="Which node to take off the frontier next.")
-    heuristic: Annotated[dict[Label, NonNegative], Field(max_length=2 * limits.ROWS)] | None = Field(
+    goal: Label | Annotated[list[Label], Field(min_length=1, max_length=100)] | None = Field(
         None,
-        description="Each node's estimated cost to the goal, for greedy and a-star. The start and the goal need none.",
+        description=(
+            "The node to reach, or several, of which any will do. With none, all that can be reached is visited."
+        ),
+    )
+    strategy: Annotated[Strategy, BeforeValidator(_strategy)] = Field(
+        "bfs", description="Which node to take off the frontier next."
+    )
+    heuristic: Annotated[dict[Label, Estimate], Field(max_length=2 * limits.ROWS)] | None = Field(
+        None,
+        description=(
+            "Each node's estimated cost to the goal, for greedy and a-star. The start and the goal need none, and a"
+            " dead end may have inf."
+        ),
     )
     limit: Annotated[int, between(0, limits.ROWS)] | None = Field(
         None, description="The greatest depth, for depth-limited and iterative-deepening. The start is at depth 0."
@@ -76,7 +105,7 @@ class Problem(GraphProblem):
 
     @cached_property
     def goals(self) -> tuple[str, ...]:
-        names = [self.goal] if isinstance(self.goal, str) else self.goal
+        names = [self.goal] if isinstance(self.goal, str) else self.goal or ()
         return tuple(dict.fromkeys(self.graph.node(name, "goal") for name in names))
 
     @cached_property
@@ -111,6 +140,8 @@ class Problem(GraphProblem):
 
     def check(self) -> None:
         _ = self.origin, self.goals
+        if self.informed and not self.goals:
+            raise InputError(f"{self.strategy} needs a goal to aim at", "goal")
         if self.informed and self.heuristic is None:
             raise InputError(f"{self.strategy} needs a heuristic: each node's estimated cost to the goal", "heuristic")
         if self.strategy == "depth-limited" and self.limit is None:

@@ -59,8 +59,12 @@ class Begin(Step):
     def text(self) -> str:
         problem = self.scene.problem
         return sentences(
-            f"We want a path from {self.start} to {listed(self.goals, last='or')}. The frontier holds the nodes that"
-            " have been reached but not yet expanded.",
+            (
+                f"We want a path from {self.start} to {listed(self.goals, last='or')}."
+                if self.goals
+                else f"There is no goal, so the search visits all that it can from {self.start}."
+            ),
+            "The frontier holds the nodes that have been reached but not yet expanded.",
             f"{NAMES[problem.strategy]} {_RULES[problem.strategy]}.",
             problem.strategy == "depth-limited" and f"The limit is {problem.limit}, with {self.start} at depth 0.",
             problem.revisit
@@ -191,11 +195,23 @@ class NoPath(Step):
     scene: Context[Scene]
 
     def title(self) -> str:
-        return "Stop without a path"
+        return "Stop without a path" if self.scene.problem.goals else "End the traversal"
 
     def text(self) -> str:
         problem = self.scene.problem
         goal = listed(problem.goals, last="or")
+        if not problem.goals and self.outcome in ("exhausted", "cut-off"):
+            seen = dict.fromkeys(entry.node for entry in self.frontier.taken)
+            missed = [name for name in problem.graph.nodes if name not in seen]
+            within = f" within depth {problem.limit}" * (self.outcome == "cut-off")
+            return sentences(
+                f"The frontier is empty. The order of visiting was {listed(seen, 30)}.",
+                (
+                    f"No path from {problem.origin} leads to {listed(missed, last='or')}{within}."
+                    if missed
+                    else "That is every node."
+                ),
+            )
         if self.outcome == "exhausted":
             return sentences(
                 f"The frontier is empty: every node that can be reached from {problem.origin} has been tried, so there"
@@ -218,5 +234,5 @@ class NoPath(Step):
 
     def frames(self) -> Frames:
         names = self.frontier.explored(len(self.frontier.taken))
-        said = f"The search took {listed(names)}, and did not reach the goal."
+        said = f"The search took {listed(names)}{', and did not reach the goal' * bool(self.scene.problem.goals)}."
         yield self.scene.graph.frame(said, groups=dict.fromkeys(names, "explored"), rejected=self.scene.problem.goals)

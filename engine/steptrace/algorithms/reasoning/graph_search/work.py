@@ -137,7 +137,7 @@ def graph_search(problem: Problem) -> Steps[Result]:
         end = yield from fold(_deepen(problem, tally, scene), Rounds.of, first=5)
     else:
         end = yield from _folded(problem, problem.limit if problem.limited else None, tally, scene)
-    true = cheapest(problem) if problem.negative is None else None
+    true = cheapest(problem) if problem.negative is None and problem.goals else None
     check = checked(problem, true, scene) if problem.informed and true else None
     found = end.last if end.outcome == "found" else None
     if found:

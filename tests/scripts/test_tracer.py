@@ -120,3 +120,30 @@ def test_the_command_takes_the_shared_options(tmp_path):
     assert steptrace.load(tmp_path / "out.json").result["stdout"] == "['-v']\n"
     missing = CliRunner().invoke(main, ["python", str(tmp_path / "none.py")])
     assert missing.exit_code == 1 and "cannot read" in missing.output
+
+
+def test_what_shares_a_line_with_its_heading_is_told_truly(traced):
+    _, said = traced("""
+        def double(n): return 2 * n
+        def sign(n):
+            if n < 0: return -1
+            return 1
+        def pair(): yield 1; yield 2
+        sign(double(-2)), list(pair())
+    """)
+    assert said.count("This makes the function double") == 1
+    assert "It returns -4 to the caller" in said
+    assert "With n = -4, the test n < 0 is true" in said
+    assert said.count("Call pair") == 1
+
+
+def test_a_generator_that_is_left_early_is_closed_and_yields_no_more(traced):
+    _, said = traced("""
+        def numbers():
+            yield 1
+            yield 2
+        for n in numbers():
+            break
+    """)
+    assert "Close numbers" in said
+    assert "yields None" not in said

@@ -44,7 +44,7 @@ class Call:
     calls: list["Call"] = field(default_factory=list)
     """Those made by a lambda, which has no statements."""
     how: str = ""
-    """"return", "yield", "raise", or "" if it never ended."""
+    """"return", "yield", "raise", "close" (of a paused generator), or "" if it never ended."""
     value: str = ""
 
 

@@ -34,6 +34,12 @@ def _spins(code: CodeType) -> frozenset[int]:
     )
 
 
+@cache
+def _start(code: CodeType) -> int:
+    """Where a call begins. A generator that is entered past it has run before."""
+    return next(each.offset for each in dis.get_instructions(code) if each.opname == "RESUME")
+
+
 class Recorder:
     def __init__(self, path: str, log: str, most_lines: int) -> None:
         self.path, self.lines_left, self.logged = path, most_lines, 0
@@ -42,6 +48,8 @@ class Recorder:
         self.log = Path(log).open("wb", buffering=0)  # noqa: SIM115  (open until the process ends)
         self.output = os.dup(1)
         self.stack: list[FrameType] = []
+        self.thrown: type | None = None
+        """The exception that the last event reported, if it reported one."""
         self.held: dict[int, list[object]] = {}
         """What each frame's last snapshot showed, so that no new object can take the id of one of those."""
 
@@ -84,9 +92,7 @@ class Recorder:
             return self.count
         self.stack.append(frame)
         is_function = bool(code.co_flags & inspect.CO_OPTIMIZED)
-        resumed = frame.f_lineno != code.co_firstlineno and bool(
-            code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
-        )
+        resumed = frame.f_lasti > _start(code)
         arguments = snapshots.arguments(frame) if is_function and not resumed else []
         kind = "resume" if resumed else "call" if is_function else "body"
         self.write(
@@ -108,9 +114,12 @@ class Recorder:
         elif event == "return":
             operation = dis.opname[frame.f_code.co_code[frame.f_lasti]]
             how = "return" if "RETURN" in operation else "yield" if operation in ("YIELD_VALUE", "RESUME") else "raise"
+            if how == "yield" and self.thrown not in (None, StopIteration, StopAsyncIteration):
+                how = "close" if self.thrown is GeneratorExit else "raise"
             self.write("return", how=how, value=snapshots.text_of(value), state=self.state(frame))
             del self.held[len(self.stack)]
             self.stack.pop()
+        self.thrown = value[0] if event == "exception" else None
         return self.follow
 
     def _line_of(self, error: BaseException) -> int | None:

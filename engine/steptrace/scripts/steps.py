@@ -48,18 +48,23 @@ class RunLine(Step):
 
     def text(self) -> str:
         run, call, source = self.run, self.call, self.scene.source
-        calls = list(dict.fromkeys(each.name for each in run.calls if each.kind != "body"))
+        calls = list(dict.fromkeys(each.name for each in run.calls if each.kind != "body" and each.how != "close"))
         last = run is call.executions[-1] and call.kind != "body"
+        node = wording.statement(run, call, source)
         said = sentences(
-            *(wording.meaning(run, source) if run.finished and not self._failed() else ()),
+            *(
+                wording.meaning(run, node, source, wording.returned(run, call))
+                if run.finished and not self._failed()
+                else ()
+            ),
             bool(calls) and f"It runs {listed(calls)}.",
             run.too_deep and "The calls that it makes are too deep to be shown.",
-            *wording.effects(run, source),
+            *wording.effects(run, node),
             bool(printed := self._printed()) and f"It prints {_quoted(printed)}.",
             self._failed() and f"It raises {run.raised}.",
             last
             and call.how == "return"
-            and isinstance(source.statements.get(self.line), ast.Return)
+            and (isinstance(node, ast.Return) or wording.returned(run, call))
             and f"It returns {call.value} to the caller.",
             last
             and call.how == "yield"
@@ -81,6 +86,8 @@ class EnterCall(Step):
     scene: Context[Scene]
 
     def title(self) -> str:
+        if self.call.how == "close":
+            return f"Close {self.function}"
         if self.call.kind != "call":
             return f"Resume {self.function}" if self.call.kind == "resume" else f"Run the body of class {self.function}"
         shown = ", ".join(f"{each['name']}={each['text']}" for each in self.call.arguments)
@@ -113,6 +120,8 @@ class EnterCall(Step):
                 "A class's body runs once, now, and the names that it sets belong to the class, for all its instances"
                 " to share."
             )
+        if call.how == "close":
+            return "Nothing more is wanted from the generator, so it is closed, and the rest of it never runs."
         endings = {
             "return": f"It returns {call.value}." if call.kind == "call" else "It runs to its end.",
             "yield": f"It runs until it yields {call.value}.",

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from steptrace.maths.words import agree, listed
-from steptrace.scripts.history import Execution
+from steptrace.scripts.history import Call, Execution
 from steptrace.scripts.pictures import key_of, sharers
 from steptrace.scripts.snapshots import Variable
-from steptrace.scripts.source import Loop, Source, brief
+from steptrace.scripts.source import Loop, Source, Statement, brief
 
 _MOST = 5
 
@@ -23,6 +23,21 @@ def enters(run: Execution, block: list[ast.stmt]) -> bool:
     return run.next_line is not None and first <= run.next_line <= (block[-1].end_lineno or 0)
 
 
+def statement(run: Execution, call: Call, source: Source) -> Statement | None:
+    """Inside a function that is written on one line, that line is its body and not its definition."""
+    node = source.statements.get(run.line)
+    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) or call.kind == "body" or node.name != call.name:
+        return node
+    if node.body[0].lineno in source.spans[node]:
+        return node.body[-1] if isinstance(node.body[-1], ast.Return) else node.body[0]
+    return node
+
+
+def returned(run: Execution, call: Call) -> bool:
+    """Whether the line surely ran a return. None could also come from falling off the end."""
+    return run is call.executions[-1] and call.kind == "call" and call.how == "return" and call.value != "None"
+
+
 def _values(run: Execution, test: ast.expr) -> str:
     known = {each["name"]: each for each in reversed(run.before["variables"])}
     names = dict.fromkeys(each.id for each in ast.walk(test) if isinstance(each, ast.Name))
@@ -34,7 +49,14 @@ def _values(run: Execution, test: ast.expr) -> str:
     return f"With {listed(facts, 4)}, the" if facts else "The"
 
 
-def _branch(run: Execution, node: ast.If | Loop) -> str:
+def _branch(run: Execution, node: ast.If | Loop, returns: bool) -> str:
+    if (
+        isinstance(node, ast.If)
+        and returns
+        and isinstance(last := node.body[-1], ast.Return)
+        and last.lineno == node.lineno
+    ):
+        return f"{_values(run, node.test)} test {brief(node.test)} is true, so the statement after the colon runs."
     if node.body[0].lineno == node.lineno:
         # The line holds the block too, so the next line does not tell which way it went.
         return (
@@ -95,11 +117,10 @@ def _spreading(node: ast.AST) -> Iterator[str]:
         )
 
 
-def meaning(run: Execution, source: Source) -> Iterator[str]:
-    node = source.statements.get(run.line)
+def meaning(run: Execution, node: Statement | None, source: Source, returns: bool) -> Iterator[str]:
     match node:
         case ast.If() | ast.While() | ast.For() | ast.AsyncFor():
-            yield _branch(run, node)
+            yield _branch(run, node, returns)
             if (
                 isinstance(node, ast.For)
                 and enters(run, node.body)
@@ -138,8 +159,7 @@ def meaning(run: Execution, source: Source) -> Iterator[str]:
         yield from list(_spreading(node))[:3]
 
 
-def effects(run: Execution, source: Source) -> Iterator[str]:
-    node = source.statements.get(run.line)
+def effects(run: Execution, node: Statement | None) -> Iterator[str]:
     defined = node.name if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else None
     before, told = {key_of(each): each for each in run.before["variables"]}, set[int | None]()
     changes = [each for each in changed(run) if each["name"] != defined]

@@ -63,6 +63,14 @@ def test_the_table_is_shown_with_the_names_that_questions_use():
         ({"edges": [["A", "B", 2], ["B", "C"]]}, [("edges", ["between", "and", "weight"], [[*"AB2"], [*"BC1"]])]),
         ({"tree": [[3, 5], [2, 9]], "k": 2}, [("given", [], [["tree", "[[3, 5], [2, 9]]"], ["k", "2"]])]),
         ({"documents": ["a b, c", "d"]}, [("documents", [], [["1", "a b, c"], ["2", "d"]])]),
+        (
+            {"actual": ["p", "n"], "scores": [0.9, 0.2]},
+            [("data", ["", "actual", "scores"], [["1", "p", "0.9"], ["2", "n", "0.2"]])],
+        ),
+        (
+            {"nodes": [{"name": "R", "table": [[0.8]]}, {"name": "W", "parents": ["R"], "table": [[0.3], [0.1]]}]},
+            [("P(R)", ["R = true"], [["0.8"]]), ("P(W | R)", ["R", "W = true"], [["true", "0.3"], ["false", "0.1"]])],
+        ),
         ({"counts": {"sun": {"y": 2, "n": 3}}}, [("counts", ["", "y", "n"], [["sun", "2", "3"]])]),
         (
             {"layers": [{"weights": [[1, 2]], "biases": [0]}]},

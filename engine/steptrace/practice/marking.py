@@ -97,11 +97,36 @@ def _score(quantity: Quantity, changed: Mapping[str, list[Any]]) -> Any:
 
 
 def _by_slip(attempt: _Attempt, others: list[_Attempt]) -> list[_Attempt]:
-    """The earlier answers that show the same slip, unless this is a step where it is made afresh."""
-    place, step = attempt.checkpoint.worked.place, attempt.quantity.step
-    names = {slip.mistake.name for slip in attempt.slips if step is None or slip.mistake.step != step["kind"]}
-    earlier = [other for other in others if place(other.quantity.step) < place(step)]
-    return [other for other in earlier if names & {slip.mistake.name for slip in other.slips}]
+    """The earlier answers that show the same slip, unless it is made afresh on something that does not rest on them."""
+    quantity, worked = attempt.quantity, attempt.checkpoint.worked
+    step, below = quantity.step, set(worked.chain.leading_to(quantity.lines)) - set(quantity.lines)
+
+    def causes(other: _Attempt, slip: Slip) -> bool:
+        if slip.mistake.name not in {each.mistake.name for each in other.slips}:
+            return False
+        gap = worked.place(step) - worked.place(other.quantity.step)
+        if below.intersection(other.quantity.lines) or (gap >= 0 and _concludes(quantity) > _concludes(other.quantity)):
+            return True
+        return gap > 0 and (step is None or slip.mistake.step != step["kind"])
+
+    return [other for other in others if any(causes(other, slip) for slip in attempt.slips)]
+
+
+def _concludes(quantity: Quantity) -> bool:
+    """Whether it is a label that the result ends on, such as the prediction."""
+    return len(quantity.path or ()) == 1 and not quantity.value.listed and not quantity.value.numeric
+
+
+def _is_rough(attempt: _Attempt) -> bool:
+    """Whether it is the right answer, rounded to too few decimals."""
+    right, given = attempt.quantity.value.entries, attempt.given.entries if attempt.given else ()
+
+    def rough(x: Number | str, typed: Number | str) -> bool:
+        if not isinstance(x, Number) or not isinstance(typed, Number) or not x.finite:
+            return False
+        return x == typed or (bool(typed) and typed.f in (round(x.f, 1), round(x.f, 2)))
+
+    return bool(given) and len(given) == len(right) and all(map(rough, right, given))
 
 
 def _named(step: StepRecord) -> str:
@@ -132,7 +157,8 @@ def _mark(attempt: _Attempt, others: list[_Attempt]) -> Mark:
         if len(texts) > 1:
             texts = ["More than one slip gives that.", *(f"({place}) {text}" for place, text in enumerate(texts, 1))]
         look = bool(steps) and f"See {listed(map(_named, steps.values()))}."
-        feedback = sentences(*(texts or ["That is not right."]), right, look)
+        plain = "That is rounded too far." if _is_rough(attempt) else "That is not right."
+        feedback = sentences(*(texts or [plain]), right, look)
     return {
         "verdict": verdict,
         "expected": quantity.value.answer(),

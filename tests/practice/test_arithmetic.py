@@ -23,7 +23,10 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         (2 * ROOT, ["2*sqrt(2)", "2√2", "2 SQRT 2", "√8", "8^0.5", "8**(1/2)", "2·√(2)", "2^1,5"]),
         (1 / (2 * ROOT), ["1/2√2", "√2/4"]),
         (-0.5, ["-1/2", "−½", "–0,5", "-2^-1", "1/-2"]),
-        (1.5, ["1½", "1 ½"]),
+        (1.5, ["1½", "1 ½", "1 1/2", r"\frac{3}{2}", "3 out of 2", "3/2 (1.5)", "3/2 or 1.5", "150 per cent"]),
+        (6 / math.sqrt(5), ["6/5 √5", r"6/\sqrt{5}"]),
+        (0.5, ["-1/4 log2(1/4)", "-1/4log2(1/4)", "σ(0)"]),
+        (4, ["four", "2 (2)", "8 (0.5)"]),
         (-4, ["-2^2", "-2²"]),
         (512, ["2^3^2"]),
         (1234567.5, ["1,234,567.5", "1.234.567,5", "1 234 567,5", "1'234'567.5"]),
@@ -46,7 +49,10 @@ def test_a_comma_before_three_digits_can_mean_either():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        *((text, "cannot be read") for text in ("banana", "1 2", "1.2.3", "1,2,3", "(1", "2+", "log(2)", "1 1/2")),
+        *(
+            (text, "cannot be read")
+            for text in ("banana", "1 2", "1.2.3", "1,2,3", "(1", "2+", "log(2)", "1 2 3/4", "x != 5", "1 or 2")
+        ),
         ("__import__('os')", "cannot be read"),
         ("9^9^9^9", "too large"),
         ("1e999999999", "too large"),

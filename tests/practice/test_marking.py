@@ -93,6 +93,19 @@ def test_a_slip_made_throughout_costs_one_mark_and_one_made_twice_costs_two():
         assert verdicts(steptrace.check("naive-bayes", SMOOTHED, answers)) == ["wrong", "wrong"]
 
 
+def test_a_slip_that_is_carried_into_a_later_pass_follows():
+    input = {"edges": [["A", "B"], ["B", "C"], ["A", "C"], ["C", "A"]], "damping": 0.5, "iterations": 2}
+    ids = ["iteration-1/C", "result/scores/A"]
+    keys = [each["key"]["mistakes"] for each in steptrace.questions("pagerank", input, ask=ids)]
+    undamped = [next(slip["answer"] for slip in key if slip["name"] == "no-damping") for key in keys]
+    assert verdicts(steptrace.check("pagerank", input, dict(zip(ids, undamped, strict=True)))) == ["wrong", "follows"]
+
+
+def test_an_answer_that_is_only_rounded_too_far_is_told_so():
+    assert mark(DRY_WEEKDAY, CROWDED, "0.53")["feedback"].startswith("That is rounded too far.")
+    assert mark(DRY_WEEKDAY, CROWDED, "0.54")["feedback"].startswith("That is not right.")
+
+
 def test_vectors_and_truth_values_follow_too():
     with centring() as worked:
         answers = {"sum": "-4", "result/centred": "(10, 2, 5, 7)", "first": "1000", "positive": "no"}
@@ -103,7 +116,7 @@ def test_vectors_and_truth_values_follow_too():
 @pytest.mark.parametrize(
     ("id", "right", "wrong", "unreadable"),
     [
-        ("result/size", [4, "4", "4.0", "8/2"], ["4.001", 5], ["four"]),
+        ("result/size", [4, "4", "4.0", "8/2", "four"], ["4.001", 5], ["several"]),
         ("sum", ["20"], ["20.001"], []),
         ("result/spread", ["undefined", "None", None, "0/0"], ["0"], ["?"]),
         ("result/balanced", [True, "TRUE", "yes"], [False, "no"], ["perhaps"]),
@@ -112,7 +125,7 @@ def test_vectors_and_truth_values_follow_too():
         ("result/above", ["A, D", "d and a", "{D,A}", ["d", "A"], "AD"], ["A", "A, B, D", "none", []], ["A, Z"]),
         ("result/order", ["B, C, D, A", "b → c → d → a", "B-C-D-A", "b c d a", "B->C->D->A"], ["A, B, C, D"], ["?"]),
         ("result/sides", ["{A, D}, {B, C}", "c b; d a", [["C", "B"], ["A", "D"]], "[[a,d],[b,c]]"], ["A; B, C, D"], []),
-        ("line", ["2x + 5", "2X+5"], ["-2x + 5"], ["5 + 2x"]),
+        ("line", ["2x + 5", "2X+5", "5 + 2x", "y = 2*(x + 2.5)"], ["-2x + 5", "2x"], ["2t + 5"]),
     ],
 )
 def test_every_sort_of_answer_is_read(id, right, wrong, unreadable):

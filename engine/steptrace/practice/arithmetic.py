@@ -5,6 +5,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -28,13 +29,15 @@ _GRAMMAR = r"""
 ?exponent: power | "-" exponent -> negate | "+" exponent
 ?atom: NUMBER -> decimal | symbol
 ?symbol: "(" sum ")" | CONSTANT -> constant | FUNCTION atom -> call
-FUNCTION.2: "sqrt" | "√" | "root" | "exp" | "ln" | /log_?(2|10)(?![0-9.])/
+FUNCTION.2: "sqrt" | "√" | "root" | "exp" | "ln" | "sigmoid" | "σ" | "tanh" | /log_?(2|10)(?![0-9.])/
 CONSTANT: "pi" | "π" | "e"
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?/
 %ignore " "
 """
 _FUNCTIONS: dict[str, Callable[[Number], Number]] = {
     **dict.fromkeys(("sqrt", "√", "root"), square_root),
+    **dict.fromkeys(("sigmoid", "σ"), scalars.sigmoid),
+    "tanh": scalars.tanh,
     "exp": scalars.exp,
     "ln": scalars.ln,
     "log2": lambda x: scalars.log(x, ratio(2)),
@@ -43,6 +46,25 @@ _FUNCTIONS: dict[str, Callable[[Number], Number]] = {
 _SIGNS = str.maketrans("−–—×·⋅∗÷⁄∕[]{}٫", "---****///()(),")
 _RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _VULGAR = re.compile("([0-9]*) ?([¼-¾⅐-⅞])")
+_REWRITES = (
+    (r"\\[dt]?frac ?\(([^()]*)\) ?\(([^()]*)\)", r"((\1)/(\2))"),
+    (r"\\(?:times|cdot)", "*"),
+    (r"\\(?=sqrt|ln|log|exp|pi|%)", ""),
+    (r" ?per ?cent$", "%"),
+    (r" out of ", "/"),
+    (r"^(?:minus|negative) ", "-"),
+    (r"(?<=[0-9)]) ?x ?(?=[0-9(])", "*"),
+    (r"^([-+]?) ?([0-9]+) ([0-9]+/[0-9]+)$", r"\1(\2+\3)"),
+    # 1/2√2 is 1/(2√2), but in 5/8 log2(5/8) and 6/5 √5 the fraction is a factor.
+    (r"(?<=[0-9)])(/ ?[0-9.]+)(?: (?=[(√a-zπσ])|(?=l[no]))", r"\1*"),
+)
+_COUNTS = {
+    word: str(count)
+    for words in ("zero one two three four five six seven eight nine ten", "zeroth first second third fourth fifth")
+    for count, word in enumerate(words.split())
+}
+_RESTATED = re.compile(r"(.+?) (?:or (.+)|\(([^()]+)\))")
+_AGREEING = 0.01
 _THOUSANDS = r"[-+]?[1-9][0-9]{0,2}(?:%s[0-9]{3})+(?:%s[0-9]+)?"
 
 
@@ -102,9 +124,11 @@ def _tidy(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().translate(_SIGNS).replace("**", "^")
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), " ".join(text.split()))
     # Of "p = 10/19 ≈ 0.526", the answer is what comes last.
-    text = re.split("[=≈~]", text)[-1].strip()
+    text = re.split("(?<![!<>])[=≈≃≅~]", text)[-1].strip()
     text = re.sub(r"^(?:about|approx\.?) |(?<=[0-9)]) ?(?:bits?|nats?)$|(?<=[^.])\.$", "", text)
-    return re.sub(r"(?<=[0-9)]) ?x ?(?=[0-9(])", "*", text)
+    for pattern, plain in _REWRITES:
+        text = re.sub(pattern, plain, text)
+    return _COUNTS.get(text, text)
 
 
 def _spellings(text: str) -> list[str]:
@@ -121,10 +145,25 @@ def _spellings(text: str) -> list[str]:
 
 def readings(text: str) -> list[Number]:
     """What the text can mean: one number, or two for a form like 1,414."""
-    from lark import LarkError
-
     if len(text) > LONGEST:
         raise UnreadableError(f"That is past the limit of {LONGEST} characters for a number.")
+    # "15/32 (0.469)" says one number twice, and is no product.
+    if (twice := _RESTATED.fullmatch(text.strip())) and twice[1] != (again := twice[2] or twice[3]):
+        with suppress(UnreadableError):
+            first = _readings(twice[1])
+            if math.isclose(first[0].f, worked_out(again).f, rel_tol=_AGREEING):
+                return first
+    return _readings(text)
+
+
+def worked_out(text: str) -> Number:
+    """The value of plain arithmetic. The caller bounds its length."""
+    return _readings(text)[0]
+
+
+def _readings(text: str) -> list[Number]:
+    from lark import LarkError
+
     tidy = _tidy(text)
     if tidy in NOTHING:
         return [UNDEFINED]

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from steptrace.maths.number import Number
 from steptrace.practice.chain import Source
-from steptrace.practice.reading import Vocabulary, read
+from steptrace.practice.expressions import alike
+from steptrace.practice.phrases import echoes, words_of
+from steptrace.practice.reading import Setting, Vocabulary, read
 from steptrace.practice.tolerance import Target, target
 from steptrace.practice.values import NONE, TIE, TRUTHS, Value, natural
 from steptrace.practice.worked import Quantity, Worked
@@ -27,7 +29,7 @@ class Checkpoint:
     def __init__(self, worked: Worked, quantity: Quantity, tolerance: Number | None = None) -> None:
         self.worked, self.quantity, self.tolerance = worked, quantity, tolerance
         found = [(each.mistake, worked.mistaken(quantity, each)) for each in worked.replays]
-        wrong = [(mistake, value) for mistake, value in found if value is not None]
+        wrong = [(mistake, value) for mistake, value in found if value is not None and not self._is_right(value)]
         carried = self.reworked({}, rounding=True) if tolerance is None else None
         self.right = target(quantity.value, tolerance, [value for _, value in wrong], carried)
         self.slips = [
@@ -35,6 +37,10 @@ class Checkpoint:
             for mistake, value in wrong
             if not self.right.accepts(value)
         ]
+
+    def _is_right(self, value: Value) -> bool:
+        """A slip may give the same line in another form, such as an equation with its signs changed."""
+        return self.quantity.algebra and bool(alike(value.text(), self.quantity.value.text()))
 
     def _step_of(self, mistake: Mistake[Any]) -> StepRecord | None:
         """The nearest step of the slip's kind on the way to this quantity."""
@@ -74,7 +80,8 @@ class Checkpoint:
             return []
         if quantity.algebra:
             lines = self.worked.chain.lines.values()
-            offered = [line.record["value"]["text"] for line in lines if line.calculation.value is None][:3]
+            texts = [line.record["value"]["text"] for line in lines if line.calculation.value is None][:3]
+            offered = [text for text in texts if not alike(text, value.text())]
         elif quantity.ask and quantity.ask.options:
             offered = list(quantity.ask.options)
         elif not value.listed and value.labels[0] in TRUTHS and not self._drawn_from():
@@ -105,7 +112,12 @@ class Checkpoint:
         # The options for a list, or for a route that does not exist, may be only some of the problem's labels.
         wider = value.listed or not self.options or value.labels == [NONE]
         closed = bool(self.options) or self.quantity.algebra
-        return Vocabulary(known, options, closed, (lambda: self.worked.vocabulary) if wider else None)
+        others = (lambda: self.worked.vocabulary) if wider else None
+        return Vocabulary(known, options, closed, others, self.quantity.algebra)
 
     def read(self, typed: Any) -> Value:
-        return read(typed, self.quantity.value, self._vocabulary)
+        quantity, words = self.quantity, self._vocabulary
+        idle = echoes(f"{quantity.id} {quantity.ask.prompt if quantity.ask else ''} {self.worked.algorithm.title}")
+        subject = quantity.path[-1] if quantity.path and not quantity.value.numeric else ""
+        setting = Setting(idle - words_of(" ".join(words.exact)), subject, lambda: self.worked.points)
+        return read(typed, quantity.value, words, setting)

@@ -1,5 +1,6 @@
 """A solved problem, and the quantities that can be asked of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import Any
 
 from steptrace.errors import InputError, quoted, suggestion
 from steptrace.inputs.problem import Problem
+from steptrace.inputs.tabular import PointsProblem
 from steptrace.maths.calculation import Calculation, text_of
 from steptrace.maths.notation import Shape
 from steptrace.maths.number import Number
@@ -94,6 +96,20 @@ class Worked:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(label for pool in self.pools for label in pool)
+
+    @cached_property
+    def points(self) -> Mapping[str, str]:
+        """The trace calls a row by its coordinates, so an answer may too, where no other row shares them."""
+        if not isinstance(self.problem, PointsProblem) or self.problem.data is None:
+            return {}
+        rows = self.problem.dataset
+        columns = [
+            [each.value(row) if cell is not None else "?" for row, cell in enumerate(each.cells)]
+            for each in rows.features
+        ]
+        tags = [f"({', '.join(map(str, point))})" for point in zip(*columns, strict=True)]
+        counts = Counter(tags)
+        return {tag: name for tag, name in zip(tags, rows.names, strict=False) if counts[tag] == 1}
 
     def place(self, step: StepRecord | None) -> int:
         return self._places[step["id"]] if step else len(self._places)

@@ -20,6 +20,8 @@ class Needs:
     features: str = "either"
     target: str | None = "lenient"
     keep_missing: bool = False
+    used: Sequence[str] | None = None
+    """The features in which a missing cell costs its row, if not all."""
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,8 @@ def read(
     rows = list(map(str, range(1, size + 1))) if id is None else _row_names(id, cells[id], names.index(id))
     outcome = column(target, needs.target) if needs.target and target is not None else None
     whole = Dataset(rows, tuple([column(name, needs.features) for name in chosen]), outcome, id is not None)
-    incomplete = set() if needs.keep_missing else {row for each in whole.features for row in _gaps(each)}
+    used = [each for each in whole.features if needs.used is None or find(each.name, needs.used) is not None]
+    incomplete = set() if needs.keep_missing else {row for each in used for row in _gaps(each)}
     unlabelled = [] if outcome is None else [row for row in _gaps(outcome) if row not in incomplete]
     dataset = whole
     if lost := incomplete.union(unlabelled):

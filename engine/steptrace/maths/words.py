@@ -42,7 +42,8 @@ def listed(items: Iterable[object], most: int = 6, last: str = "and") -> str:
 def spoken(label: object) -> str:
     """A label in a sentence, in quotes where it would read as part of the sentence: “no” wins."""
     text = str(label)
-    return f"“{text}”" if isinstance(label, str) and (len(text) < 3 or text.casefold() in _SMALL_WORDS) else text
+    blends = len(text) < 3 or text.casefold() in _SMALL_WORDS or text.casefold().startswith("not ")
+    return f"“{text}”" if isinstance(label, str) and blends else text
 
 
 def labels(items: Iterable[object], last: str = "and") -> str:

@@ -41,3 +41,7 @@ def test_the_feature_map_keeps_its_roots():
 def test_vectors_of_two_lengths_are_refused():
     with pytest.raises(steptrace.InputError, match="z has length 1"):
         steptrace.run("kernel", {"x": [1, 2], "z": [1]})
+
+
+def test_a_bare_number_is_a_vector_of_one():
+    assert result_of("kernel", {"x": 2, "z": 3, "kernel": "polynomial"})["value"] == 49

@@ -103,3 +103,10 @@ def test_equal_means_give_a_tie():
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("lda", input)
+
+
+def test_no_perpendicular_is_drawn_across_axes_in_unlike_units():
+    rows = [[25, 40000, "no"], [45, 80000, "no"], [20, 20000, "no"], [52, 118000, "yes"], [23, 95000, "yes"]]
+    trace = assert_sound("lda", {"data": {"columns": ["age", "loan", "default"], "rows": rows}})
+    added = {mark["id"] for step in trace["steps"] for frame in step["frames"] for mark in frame.get("add", ())}
+    assert "boundary" in added and added.isdisjoint({"w", "drop:0"})

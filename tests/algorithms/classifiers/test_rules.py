@@ -97,3 +97,12 @@ def test_refusals(rule, pointer):
     with pytest.raises(steptrace.InputError) as caught:
         steptrace.run("rules", {"data": DATA, "rules": [rule | {"then": "a"}]})
     assert caught.value.errors[0]["pointer"] == f"/rules/0/{pointer}"
+
+
+def test_a_gap_costs_its_row_only_in_a_tested_column():
+    rows = [["sun", 30, "no"], ["sun", 20, "yes"], ["rain", 25, "yes"], ["fog", None, "yes"], ["rain", 10, "no"]]
+    given = {"data": {"columns": ["sky", "heat", "play"], "rows": rows}, "default": "no"}
+    by_sky = [{"feature": "Sky", "op": "!=", "value": "sun", "then": "yes"}]
+    by_heat = [{"feature": "heat", "op": ">", "value": 15, "then": "yes"}]
+    assert assert_sound("rules", given | {"rules": by_sky})["result"]["accuracy"]["exact"] == "3/5"
+    assert assert_sound("rules", given | {"rules": by_heat})["result"]["accuracy"]["exact"] == "3/4"

@@ -135,3 +135,20 @@ def test_three_classes_vote_as_in_scikit_learn():
 def test_refusals(rows, more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("svm", {"data": table_of(f"p, y; {rows}"), **more})
+
+
+@pytest.mark.parametrize("degree", [2, 3, 4])
+def test_a_query_keeps_its_side_where_huge_kernels_cancel(degree):
+    rows = [[25, 8046000, 0], [22, 107000, 1], [57, 7804000, 0], [43, 5332000, 1], [51, 3345000, 0], [46, 8919000, 1]]
+    rows += [[26, 3261000, 0], [36, 1543000, 1]]
+    given = {"data": {"columns": ["age", "price", "y"], "rows": rows}, "kernel": "polynomial", "degree": degree}
+    for *point, label in rows[:4]:
+        assert result_of("svm", given | {"query": point})["score"] * (2 * label - 1) >= 1
+
+
+def test_support_vectors_score_1_where_huge_kernels_cancel():
+    rows = "0, 5572000, yes; 1, 2875000, no; 1, 2674000, yes; 0, 941000, yes; 0, 8394000, yes; 1, 1765000, no"
+    trace = assert_sound("svm", {"data": table_of(f"a, b, y; {rows}"), "kernel": "polynomial"})
+    lines = {each["id"]: each["value"].get("value") for step in trace["steps"] for each in step["calculations"]}
+    support = trace["result"]["support_vectors"]
+    assert [lines[f"row/{name}"] for name in support] == pytest.approx([1] * len(support))

@@ -31,3 +31,12 @@ def test_the_margin_is_exact_and_a_surd_where_it_must_be():
 def test_zero_weights_are_refused():
     with pytest.raises(steptrace.InputError, match="no boundary"):
         steptrace.run("svm-margin", {"w": [0, 0]})
+
+
+def test_a_boundary_may_be_given_for_scaled_features():
+    data = {"columns": ["age", "loan", "y"], "rows": [[20, 1000, -1], [60, 9000, 1], [30, 5000, 1]]}
+    trace = assert_sound("svm-margin", {"w": [1, 1], "b": -1, "data": data, "scale": "min-max", "query": [30, 3000]})
+    assert (trace["result"]["hinge_loss"]["exact"], trace["result"]["prediction"]) == ("5/4", "-1")
+    assert "(20, 1000), (60, 9000) and (30, 5000)" in trace["summary"]
+    with pytest.raises(steptrace.InputError, match="scale needs a table"):
+        steptrace.run("svm-margin", {"w": [1, 1], "scale": "z-score"})

@@ -144,3 +144,8 @@ def test_each_ending_is_explained(input, outcome, words):
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run(ID, input)
+
+
+def test_the_slope_on_a_corner_is_written_without_a_sign():
+    trace = assert_sound("gradient-descent", {"function": "abs(x - y)", "start": {"x": 3, "y": 3}, "learning_rate": 1})
+    assert trace["result"]["point"]["y"]["exact"] == "3"

@@ -50,3 +50,8 @@ def test_a_tiny_penalty_still_separates_irrational_twins():
     data = table([[f"sqrt({x})", f"sqrt({x})", x] for x in (2, 3, 5)])
     first, second = result_of("ridge", {"data": data, "lambda": 1e-30})["coefficients"]
     assert first == second == pytest.approx(np.polyfit(np.sqrt([2, 3, 5]), [2, 3, 5], 1)[0] / 2)
+
+
+def test_the_opening_step_names_the_penalty():
+    data = {"columns": ["x", "y"], "rows": [[1, 6], [2, 5], [3, 7]]}
+    assert "plus the penalty λβ₁²" in steptrace.run("ridge", {"data": data, "lambda": 2}).steps[0].text

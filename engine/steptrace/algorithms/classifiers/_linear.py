@@ -15,7 +15,8 @@ from steptrace.maths.functions import Array
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import ZERO, Number
-from steptrace.maths.words import plural, rows
+from steptrace.maths.words import plural, rows, spoken
+from steptrace.trace.step import Context, Step
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.marks import Mark, Window
@@ -73,6 +74,10 @@ def sides_of(positive: str | None, classes: Sequence[str]) -> tuple[str, str]:
     return chosen, others[0] if len(others) == 1 else f"not {chosen}"
 
 
+def coding(sides: Sequence[str]) -> str:
+    return f"Set y = +1 for class {spoken(sides[0])}, and y = −1 for class {spoken(sides[1])}."
+
+
 def starting_weights(given: Vector | None, data: Dataset) -> Vector:
     size = len(data.features)
     if given is not None and len(given) != size:
@@ -95,6 +100,11 @@ class Plane:
     @property
     def flat(self) -> bool:
         return len(self.data.features) <= 2
+
+    @property
+    def true_angles(self) -> bool:
+        """Whether a perpendicular can be drawn. With axes in unlike units it would slant, or run far off the data."""
+        return self.flat and (not self.data.planar or self.plot.equal)
 
     @cached_property
     def features(self) -> list[Name]:
@@ -123,6 +133,17 @@ class Plane:
         return Plot(
             f"{self.name}-{name}", f"Along {axis}", said, Axis(axis), y, [dots, *more], data.classes, height=height
         )
+
+
+class ClassifyQuery(Step):
+    """Each classifier adds the number that decides, and its own working."""
+
+    kind = "classify-query"
+    prediction: str | None
+    query: Context[Vector]
+
+    def title(self) -> str:
+        return "Classify the query"
 
 
 def line_of(id: str, w: Sequence[Number], b: Number, text: str = "", before: bool = False) -> list[Mark]:

@@ -12,7 +12,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import symbol
 from steptrace.maths.number import Number
 from steptrace.maths.terms import named, term
-from steptrace.maths.words import rows, rows_word, sentences
+from steptrace.maths.words import listed, rows, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
@@ -56,7 +56,7 @@ def straight_line(scene: Scene, penalty: Number | None) -> Steps[Line]:
     if not damped.xx:
         raise design.collinear(X, design.free[:-1])
     sums = {name: show(design.sum(i, j)) for name, (_, i, j) in _SUMS.items() if design.intercept or j}
-    yield TableOfSums(sums, scene)
+    yield TableOfSums(sums, penalty, scene)
     gradient: Fraction = slope(damped)
     line = Line(design, (height(design.mean(Y), gradient, design.mean(X)) if design.intercept else NIL, gradient))
     shown, means = Spreads(*map(show, spreads)), (show(design.mean(X)), show(design.mean(Y)))
@@ -71,6 +71,7 @@ def straight_line(scene: Scene, penalty: Number | None) -> Steps[Line]:
 class TableOfSums(Step):
     kind = "table-of-sums"
     sums: dict[str, Number]
+    penalty: Context[Number | None]
     scene: Context[Scene]
 
     def title(self) -> str:
@@ -78,11 +79,12 @@ class TableOfSums(Step):
 
     def text(self) -> str:
         design = self.scene.design
-        x, y = design.name(X), design.name(Y)
+        renamed = [f"{own} for {design.name(j)}" for own, j in (("x", X), ("y", Y)) if design.name(j) != own]
+        weight = symbol("lambda", "λ")
         return sentences(
-            (x, y) != ("x", "y") and f"Write x for {x} and y for {y}.",
-            f"We want the line ŷ = {'β₀ + ' * design.intercept}β₁x whose vertical misses have the least sum of"
-            " squares.",
+            bool(renamed) and f"Write {listed(renamed)}.",
+            f"The best line ŷ = {'β₀ + ' * design.intercept}β₁x has the least sum of squared vertical misses"
+            + (f" plus the penalty {weight}β₁², which charges for a steep slope." if self.penalty else "."),
             f"Setting the derivatives of that sum to 0 shows that the {rows(len(design.data))} can affect it only"
             f" through {'four' if design.intercept else 'two'} totals,",
             f"so work out x² and xy for each {rows_word(1)} and add up the columns.",
@@ -119,11 +121,11 @@ class Centre(Step):
     def text(self) -> str:
         if self.sxy:
             sign, way = ("positive", "above") if self.sxy > 0 else ("negative", "below")
-            found = f"Sxy is {sign}: where x is above its mean, y tends to be {way} its own."
+            found = f"S_xy is {sign}: where x is above its mean, y tends to be {way} its own."
         else:
-            found = "Sxy is 0: on balance, y neither rises nor falls with x."
+            found = "S_xy is 0: on balance, y neither rises nor falls with x."
         return sentences(
-            "Sxx = Σ(x − x̄)² says how much x varies, and Sxy = Σ(x − x̄)(y − ȳ) how much y varies with it. Both follow"
+            "S_xx = Σ(x − x̄)² says how much x varies, and S_xy = Σ(x − x̄)(y − ȳ) how much y varies with it. Both follow"
             " from the totals.",
             found,
             bool(self.sxx)
@@ -159,7 +161,7 @@ class Centre(Step):
             marks.crosses("means", ["mean"], [x], [y]),
         ]
         yield self.scene.plot.frame(
-            f"Dashed lines cross at the means, ({x}, {y}). Points to the upper right and lower left add to Sxy.",
+            f"Dashed lines cross at the means, ({x}, {y}). Points to the upper right and lower left add to S_xy.",
             add=cross,
         )
 

@@ -16,7 +16,13 @@ MOST_COEFFICIENTS = 100
 
 
 class Shape(Fields):
-    degree: Annotated[int, between(1, 20)] = Field(1, description="The highest power of each feature.")
+    degree: Annotated[int, between(1, 20)] = Field(
+        1,
+        description=(
+            f"The highest power of each feature. The model may have {MOST_COEFFICIENTS} terms, each below 1e100 in"
+            " size, and fewer where the cells have many digits."
+        ),
+    )
     interactions: Flag = Field(False, description="Adds the product of each pair of features, after the powers.")
     fit_intercept: Flag = Field(True, description="Whether the model has a constant term.")
     scale: Scale = "none"

@@ -97,7 +97,7 @@ def asks(problem: Problem, result: Fit) -> Iterator[Ask]:
 MISTAKES: list[Mistake[Problem]] = [
     Mistake(
         "penalty-left-out",
-        "That is plain least squares. Add λ to Sxx, or to the diagonal of XᵀX.",
+        "That is plain least squares. Add λ to S_xx, or to the diagonal of XᵀX.",
         "slope",
         {"penalty": ZERO},
     ),

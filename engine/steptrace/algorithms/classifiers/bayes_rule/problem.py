@@ -25,7 +25,11 @@ class Problem(Base):
         min_length=1, max_length=_MOST, description="P(H) for each hypothesis. One may be left out, to take the rest."
     )
     likelihoods: dict[Label, Probability | Observations] = Field(
-        max_length=_MOST, description="P(E | H) for each hypothesis, or a list for several independent observations."
+        max_length=_MOST,
+        description=(
+            "P(E | H) for each hypothesis, or a list for several independent observations, whose product is 0 or at"
+            " least 1e-300."
+        ),
     )
 
     @cached_property

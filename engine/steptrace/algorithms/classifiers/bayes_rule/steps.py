@@ -4,7 +4,7 @@ from functools import cached_property
 from steptrace.algorithms.classifiers.bayes_rule.problem import Problem, joint
 from steptrace.algorithms.common.normalise import normalised
 from steptrace.algorithms.common.winners import leaders
-from steptrace.maths.calculation import calc
+from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import product, total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
@@ -190,9 +190,11 @@ class CompareBeliefs(Step):
         name = fitting[0]
         if not any(priors[each] for each in fitting):
             return f"The evidence fits {labels(fitting)} best, but no evidence can lift a prior of 0."
+        old, new = f"{priors[name]:%}", f"{after[name]:%}"
+        old, new = apart(priors[name], after[name]) if old == new else (old, new)
         return sentences(
             f"The evidence fits {labels(fitting)} best, and takes {'it' if len(fitting) == 1 else spoken(name)} from"
-            f" {priors[name]:%} to {after[name]:%}.",
+            f" {old} to {new}.",
             (
                 f"Yet {spoken(top[0])} is still more probable, because of its higher prior. Reading P(E | H) as P(H |"
                 " E), and so forgetting the base rate, is the classic slip."

@@ -1,6 +1,6 @@
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from steptrace import limits
 from steptrace.algorithms.classifiers._kernels import KernelSettings
@@ -10,10 +10,15 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
 
+Point: TypeAlias = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS)]
+PointOrNumber: TypeAlias = Annotated[
+    Point, BeforeValidator(lambda x: [x] if type(x) in (int, float) else x, json_schema_input_type=Point | float)
+]
+
 
 class Problem(KernelSettings, Base):
-    x: Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS, description="The first vector.")]
-    z: Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS, description="The second vector.")]
+    x: PointOrNumber = Field(description="The first vector, or one number.")
+    z: PointOrNumber = Field(description="The second vector, or one number.")
 
 
 class Result(Record):

@@ -11,7 +11,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.names import sub
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, combination, named, node, term, terms, unknown
-from steptrace.maths.words import plural, sentences
+from steptrace.maths.words import agree, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
@@ -151,8 +151,9 @@ class MapFeatures(Step):
 
     def text(self) -> str:
         return sentences(
-            f"Multiplying out {self.problem.kernel_formula} gives {plural(len(self.monomials), 'term')}, each a"
-            " coefficient times a product of x's entries times the same product of z's.",
+            f"Multiplying out {self.problem.kernel_formula} gives {plural(len(self.monomials), 'term')},"
+            f" {agree(len(self.monomials), 'which is', 'each')} a coefficient times a product of x's entries times the"
+            " same product of z's.",
             "Give each side the square root of the coefficient, and each term is one new feature of x times the same"
             " feature of z. That list of features is φ.",
         )

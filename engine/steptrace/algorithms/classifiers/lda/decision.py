@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from steptrace.algorithms.classifiers._linear import line_of, star_at
+from steptrace.algorithms.classifiers._linear import ClassifyQuery, line_of, star_at
 from steptrace.algorithms.classifiers.lda.model import Discriminant, is_uneven, midpoint
 from steptrace.algorithms.classifiers.lda.pictures import Scene
 from steptrace.algorithms.common.distance import squared_distance
@@ -10,7 +10,6 @@ from steptrace.algorithms.common.hyperplane import equation
 from steptrace.algorithms.common.scatter import called
 from steptrace.maths.calculation import apart, calc, statement
 from steptrace.maths.functions import dot, ln
-from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
 from steptrace.maths.terms import named, terms
 from steptrace.maths.words import agree, rows, rows_word, sentences, spoken
@@ -133,15 +132,9 @@ class DrawBoundary(Step):
             yield scene.along.frame("Seen along w, the boundary is the cut.", add=scene.cut())
 
 
-class Classify(Step):
-    kind = "classify-query"
+class Classify(ClassifyQuery):
     projection: Number
-    prediction: str | None
-    query: Context[Vector]
     scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Classify the query"
 
     def text(self) -> str:
         model = self.scene.model

@@ -86,7 +86,7 @@ class FindDirection(Step):
 
     def frames(self) -> Frames:
         scene = self.scene
-        if scene.size != 2 or self.unit_direction is None:
+        if scene.size != 2 or self.unit_direction is None or (scene.plane and not scene.plane.true_angles):
             yield scene.grid(
                 "direction",
                 "The direction",
@@ -124,7 +124,8 @@ class Project(Step):
         data, codes = scene.plane.data, np.array(scene.plane.data.target.codes)
         ends = np.where(codes, np.inf, scene.projections).argmin(), np.where(codes, scene.projections, -np.inf).argmax()
         low, high = (inner(scene.model.direction, data.point(int(row))) for row in ends)
-        verdict = "so one cut parts them" if low > high else "so the shadows overlap, and no cut parts them cleanly"
+        meet = "touch" if low == high else "overlap"
+        verdict = "so one cut parts them" if low > high else f"so the shadows {meet}, and no cut parts them cleanly"
         lowest, highest = apart(low, high)
         return (
             f"{said} The lowest of {spoken(scene.labels[0])} is {lowest} and the highest of {spoken(scene.labels[1])}"
@@ -143,7 +144,7 @@ class Project(Step):
 
     def frames(self) -> Frames:
         scene = self.scene
-        if scene.plane and scene.size == 2 and any(scene.model.direction):
+        if scene.plane and scene.size == 2 and scene.plane.true_angles and any(scene.model.direction):
             yield scene.frame(f"Each {rows_word(1)} drops at right angles onto the line along w.", scene.shadows())
         yield scene.along.frame("The projections of each class on their own line, with a cross at each mean.")
         if scene.plane and len(data := scene.plane.data) <= MOST_LABELS:

@@ -9,6 +9,7 @@ from steptrace.algorithms.common.scaling import Scale
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Fields, Label, Num, NumberRows, Positive
 from steptrace.inputs.labels import require
+from steptrace.inputs.table import Table
 from steptrace.maths.functions import total
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.number import Number
@@ -40,6 +41,9 @@ class Settings(Fields):
 
 
 class Problem(Settings, NumericProblem):
+    data: Table | None = Field(
+        None, description=f"The table: up to {MOST_CLASSES} classes and {MOST_FEATURES} features."
+    )
     means: (
         Annotated[
             dict[Label, Annotated[tuple[Num, ...], Field(min_length=1, max_length=MOST_FEATURES)]],

@@ -177,7 +177,7 @@ def linear_discriminant(problem: Problem) -> Steps[Result]:
     projection = None
     if query:
         projection = inner(model.direction, query)
-        yield Classify(projection, prediction, query, scene)
+        yield Classify(prediction, query, projection, scene)
     return Result(
         model.means,
         within,

@@ -25,12 +25,15 @@ def conclusion(problem: Problem, result: Result) -> str:
         and binary
         and len(result.weights) < 7
         and f"Training gives w = {text_of(result.weights)} and b = {result.bias}.",
+        not binary
+        and f"Each of the {len(result.classes)} classes has a linear score, which softmax turns into a probability.",
         result.loss is not None and f"The loss is {result.loss}.",
         result.outcome == "diverged" and "It has risen: the learning rate is too large.",
         binary
         and result.probability is not None
         and f"The query has probability {result.probability} of being {spoken(result.classes[0])}.",
-        result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
+        result.prediction is not None
+        and f"{'Its class is' if binary else 'The query is in class'} {spoken(result.prediction)}.",
         bool(result.tied) and f"The query is a tie between {labels(result.tied)}.",
     )
 

@@ -16,6 +16,7 @@ from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.common.scaling import Scale
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.fields import Fields, Flag, Label, NonNegative, Num, Positive, Probability, between, default
+from steptrace.inputs.table import Table
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, dot, sigmoid
 from steptrace.maths.linear import Matrix, Vector
@@ -38,7 +39,11 @@ class Settings(Fields):
     positive: Label | None = Field(None, description="The class whose probability is modelled.")
     learning_rate: Positive | None = Field(None, description="η. By default, 0.1.")
     iterations: Annotated[int, between(0, limits.ITERATIONS)] | None = Field(
-        None, description="Updates to make. By default 100, but none where weights are given without a learning rate."
+        None,
+        description=(
+            "Updates to make. By default 100, but none where weights are given without a learning rate. A large table"
+            " has a lower limit: 2,400 for 10,000 rows of 5 features."
+        ),
     )
     reduction: Literal["mean", "sum"] = Field("mean", description="Whether the rows' losses are averaged or added.")
     l2: NonNegative = default(0, "λ: adds λw to the gradient, and λ‖w‖²/2 to the loss.")
@@ -54,7 +59,7 @@ class Settings(Fields):
 
 
 class Problem(Settings, NumericProblem):
-    pass
+    data: Table | None = Field(None, description=f"The table to train on: up to {MOST_CLASSES} classes.")
 
 
 class Result(Record):

@@ -19,7 +19,7 @@ from steptrace.trace.flow import answer
 _ENDINGS = {
     "converged": "converges",
     "cycle": "is in a cycle",
-    "not-separable": "can never converge, and is stopped",
+    "not-separable": "is stopped, as it can never converge",
     "stopped": "is stopped without a clean pass",
 }
 
@@ -30,7 +30,9 @@ def _model(result: Result) -> str:
 
 def conclusion(problem: Problem, result: Result) -> str:
     return sentences(
-        f"After {plural(result.updates, 'update')} the perceptron {_ENDINGS[result.outcome]}, with {_model(result)}.",
+        f"After {plural(result.updates, 'update')} the perceptron {_ENDINGS[result.outcome]}, with {_model(result)}."
+        if result.updates
+        else f"The perceptron makes no mistake from the start, and keeps {_model(result)}.",
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and "The query lies on the boundary: a tie.",
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from steptrace.algorithms.classifiers._linear import star_at
+from steptrace.algorithms.classifiers._linear import ClassifyQuery, star_at
 from steptrace.algorithms.classifiers.perceptron.steps import Scene
 from steptrace.algorithms.classifiers.perceptron.training import Outcome, State
 from steptrace.algorithms.common.hyperplane import equation
@@ -94,16 +94,10 @@ class Finish(Step):
             ).frame(said)
 
 
-class Classify(Step):
-    kind = "classify-query"
+class Classify(ClassifyQuery):
     score: Number
-    prediction: str | None
-    query: Context[Vector]
     point: Context[Vector]
     scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Classify the query"
 
     def text(self) -> str:
         if self.prediction is None:

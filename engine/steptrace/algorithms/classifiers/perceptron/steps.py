@@ -58,7 +58,7 @@ class Start(Step):
         scene, settings, (one, other) = self.scene, self.scene.trainer.settings, map(spoken, self.scene.sides)
         rate = symbol("learning_rate", "η")
         return sentences(
-            f"Give {one} y = {scene.target(1)} and {other} y = {scene.target(-1)}.",
+            f"Set y = {scene.target(1)} for class {one}, and y = {scene.target(-1)} for class {other}.",
             (
                 f"A {rows_word(1)} is a mistake when y(w·x + b) ≤ 0, and then {rate}yx is added to w."
                 if scene.sign_rule

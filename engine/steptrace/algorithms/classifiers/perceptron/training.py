@@ -25,6 +25,8 @@ Outcome: TypeAlias = Literal["converged", "cycle", "not-separable", "stopped"]
 State: TypeAlias = tuple[Any, ...]
 """The weights and then the bias, in the trainer's units."""
 
+MOST_CELLS = 6_000_000
+
 
 class Settings(Fields):
     positive: Label | None = Field(None, description="The class for which the unit should fire.")
@@ -34,7 +36,13 @@ class Settings(Fields):
     bias: Num = default(0, "The starting bias. A unit with threshold θ has bias −θ.")
     fit_bias: Flag = Field(True, description="Whether the bias learns too.")
     learning_rate: Positive = default(1, "η, the size of a correction.")
-    epochs: Iterations | None = Field(None, description="The most passes to make. By default, until one is clean.")
+    epochs: Iterations | None = Field(
+        None,
+        description=(
+            "The most passes to make. By default, until one is clean. Passes × rows × (features + 2) may reach"
+            f" {MOST_CELLS:,}."
+        ),
+    )
     rule: Literal["step", "sign"] = Field(
         "step",
         description="step: fires at ≥ 0, and adds η(y − ŷ)x with 0/1. sign: adds ηyx with ±1 when y(w·x + b) ≤ 0.",

@@ -6,6 +6,7 @@ from steptrace.algorithms.classifiers._linear import Plane, sides_of, starting_w
 from steptrace.algorithms.classifiers.perceptron.ending import Classify, Finish
 from steptrace.algorithms.classifiers.perceptron.steps import FEW, MorePasses, Pass, Scene, Start, Visit
 from steptrace.algorithms.classifiers.perceptron.training import (
+    MOST_CELLS,
     Outcome,
     Problem,
     Result,
@@ -23,8 +24,6 @@ from steptrace.maths.words import listed
 from steptrace.trace.algorithm import Model
 from steptrace.trace.flow import Steps, fold, section
 
-_MOST_CELLS = 6_000_000
-"""Rows times (features + 2) times passes."""
 _PATIENCE = 50
 """With no limit given, the passes after which it is worth asking whether any line would do."""
 _OPENED = 30
@@ -55,7 +54,7 @@ def _hopeless(scene: Scene) -> bool:
 
 def passes(scene: Scene) -> Steps[Finish]:
     trainer, epochs, data = scene.trainer, scene.trainer.settings.epochs, scene.plane.data
-    most = min(_MOST_CELLS // (len(data) * (len(data.features) + 2)), limits.ITERATIONS)
+    most = min(MOST_CELLS // (len(data) * (len(data.features) + 2)), limits.ITERATIONS)
     state, total = trainer.first(), 0
     counts: list[int] = []
     began: dict[State, int] = {}
@@ -133,7 +132,7 @@ def perceptron(problem: Problem) -> Steps[Result]:
     if query:
         score = unit.activation(query)
         prediction = unit.predict(query) if score or problem.rule == "step" else None
-        yield Classify(score, prediction, numbers_in(unit.scaler.row(data, query)), (*end.weights, end.bias), end.scene)
+        yield Classify(prediction, numbers_in(unit.scaler.row(data, query)), score, (*end.weights, end.bias), end.scene)
     tied = end.scene.sides if query and prediction is None else ()
     return Result(
         end.weights,

@@ -12,6 +12,7 @@ from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.inputs.fields import Cell, Fields, Label
 from steptrace.inputs.labels import find, require
+from steptrace.inputs.reading import Needs
 from steptrace.inputs.table import Table
 from steptrace.inputs.tabular import Query, TableProblem
 from steptrace.maths.formula import formula
@@ -21,7 +22,7 @@ from steptrace.trace.step import Context, Record
 
 Op: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">=", "in"]
 Value: TypeAlias = Number | str
-MOST_RULES = 50
+MOST_RULES, MOST_CLASSES, MOST_TESTS = 50, 100, 1_000_000
 _SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -54,7 +55,11 @@ class Settings(Fields):
         None,
         min_length=1,
         max_length=MOST_RULES,
-        description="Tried in order. Without them, the best rule on one feature is learnt.",
+        description=(
+            f"Tried in order, with up to {MOST_TESTS:,} comparisons over all the rows. Without them, the best rule on"
+            f" one feature is learnt, for up to {MOST_CLASSES} classes, from the features with up to {MOST_RULES}"
+            " categories."
+        ),
     )
     default: Label | None = Field(None, description="The class where no rule matches.")
 
@@ -65,8 +70,14 @@ class Problem(Settings, TableProblem):
         default_factory=list, max_length=200, description="The rows to predict. By default, those with no target."
     )
 
+    @property
+    def tested(self) -> list[str]:
+        return [each.feature for rule in self.rules or () for each in (rule, *(rule.all or ())) if each.feature]
+
+    def needs(self) -> Needs:
+        return Needs(used=self.tested or None)
+
     def _is_asked(self, column: str, count: int) -> bool:
-        tested = [each.feature for rule in self.rules or () for each in (rule, *(rule.all or ())) if each.feature]
         asked = (
             (
                 find(column, query) is not None
@@ -75,7 +86,7 @@ class Problem(Settings, TableProblem):
             )
             for query in self.queries
         )
-        return find(column, tested) is not None or any(asked)
+        return find(column, self.tested) is not None or any(asked)
 
 
 @formula

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from steptrace.algorithms.classifiers._linear import check_size
 from steptrace.algorithms.classifiers.rules.learning import ChooseFeature, TryFeature, TryFeatures, branches_of, fewest
 from steptrace.algorithms.classifiers.rules.problem import (
+    MOST_CLASSES,
     MOST_RULES,
+    MOST_TESTS,
     Problem,
     Result,
     Rule,
@@ -31,11 +33,10 @@ from steptrace.trace.flow import Steps, each, section
 
 _OPEN = 6
 """Up to this many features or rules, each has a step at the top level."""
-_MOST_TESTS = 1_000_000
 
 
 def one_rule(data: Dataset) -> Steps[list[Rule]]:
-    check_size(data, classes=100, features=COLUMNS, fewest=1)
+    check_size(data, MOST_CLASSES, COLUMNS, fewest=1)
     tries = {
         column.name: TryFeature(column.name, sum(branch.errors for branch in branches), branches, data)
         for place, column in enumerate(data.features)
@@ -83,9 +84,9 @@ def rule_list(settings: Settings, data: Dataset) -> Steps[FindAccuracy]:
             for rule in rules
             for test in rule.conditions
         )
-        if tests * len(data) > _MOST_TESTS:
+        if tests * len(data) > MOST_TESTS:
             raise InputError(
-                f"{tests} comparisons on {len(data):,} rows are past the limit of {_MOST_TESTS:,} in all", "rules"
+                f"{tests} comparisons on {len(data):,} rows are past the limit of {MOST_TESTS:,} in all", "rules"
             )
     scene = Scene(data, RuleList(rules, default))
     checks = checks_of(scene)

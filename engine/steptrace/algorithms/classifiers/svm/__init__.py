@@ -1,13 +1,13 @@
 """Support vector machines."""
 
 from steptrace.algorithms.classifiers._linear import sides_of
+from steptrace.algorithms.classifiers._margin import support_said
 from steptrace.algorithms.classifiers.svm import boundary, check, equations, outcomes, overlap
 from steptrace.algorithms.classifiers.svm.practice import PRACTICE
 from steptrace.algorithms.classifiers.svm.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.svm.work import fit, support_vector_machine
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
-from steptrace.algorithms.common.scatter import called
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.words import labels, rows_word, sentences, spoken
@@ -19,14 +19,12 @@ def conclusion(problem: Problem, result: Result) -> str:
         return (
             f"No boundary separates {'every pair of' if result.pairs else 'the'} classes, so there is no hard margin."
         )
-    data = problem.dataset
-    places = {name: row for row, name in enumerate(data.names)}
     return sentences(
         problem.leave_out is not None and f"This is the fit without {rows_word(1)} {problem.leave_out}.",
         bool(result.pairs) and f"There are {len(result.pairs)} machines, one for each pair of classes.",
         result.w is not None and len(result.w) < 7 and f"The SVM has w = {text_of(result.w)} and b = {result.b}.",
         result.margin is not None and f"The margin is 2/‖w‖ {result.margin:=}.",
-        f"The support vectors are {called(data, [places[name] for name in result.support_vectors])}.",
+        support_said(problem.dataset, result.support_vectors),
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and f"The query is a tie between {labels(result.tied)}.",
     )

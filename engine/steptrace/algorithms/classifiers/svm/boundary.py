@@ -27,14 +27,17 @@ def score_at(scene: Scene, x: Vector, score: Number) -> Term:
         scene.multiplier(row) * machine.task.settings.similarity(scene.point(row), x)
         for row in list(machine.alphas)[:_TERMS]
     ]
+    if max(abs(evaluate(each).f) for each in first) > 1e9 * max(abs(score.f), 1):
+        return term(score)  # No calculator could redo a sum in which so many digits cancel.
     return abridged(first, score - machine.b, len(machine.alphas) - len(first)) + b
 
 
-def known(value: Number, working: Term) -> Number | None:
-    """The value for a line, unless rounding in the working would lead somewhere else."""
+def known(working: Term, value: Number) -> tuple[Term | Number, Number | None]:
+    """A line's working and its value. Where large terms cancel and rounding would swamp it, the value stands alone."""
     if value.exact and all(leaf.exact for leaf in working.leaves if isinstance(leaf, Number)):
-        return value
-    return value if abs(evaluate(working).f - value.f) <= 1e-10 * max(abs(value.f), not value) else None
+        return working, value
+    gap, size = abs(evaluate(working).f - value.f), max(abs(value.f), not value)
+    return (value, value) if gap > 1e-6 * size else (working, value if gap <= 1e-10 * size else None)
 
 
 class ChooseBias(Step):
@@ -189,7 +192,7 @@ class FindMargin(Step):
         squared = abridged(first, machine.alpha_total, len(machine.alphas) - len(first))
         squared = squared - term(machine.c or ZERO) * named("Σξ", machine.slack, "slack") if machine.inside else squared
         length = sqrt(machine.squared_norm)
-        yield calc("squared-norm", "‖w‖²", squared, known(machine.squared_norm, squared))
+        yield calc("squared-norm", "‖w‖²", *known(squared, machine.squared_norm))
         working = (
             sqrt(named("‖w‖²", machine.squared_norm, "squared-norm")) if machine.w is None else norm(terms(machine.w))
         )
@@ -198,7 +201,7 @@ class FindMargin(Step):
 
     def frames(self) -> Frames:
         scene, machine = self.scene, self.scene.machine
-        if self.margin is None or machine.w is None or not scene.plane.flat:
+        if self.margin is None or machine.w is None or not scene.plane.true_angles:
             yield scene.frame("The support vectors are marked.", machine.support)
             return
         drawn = across(

@@ -58,9 +58,7 @@ class CheckConstraints(Step):
         for row in self._shown:
             y, placed = machine.task.signs[row], machine.placed(row)
             working = y * score_at(scene, scene.point(row), placed * y)
-            yield calc(
-                ("row", data.names[row]), Name("y·score at {}", data.called(row)), working, known(placed, working)
-            )
+            yield calc(("row", data.names[row]), Name("y·score at {}", data.called(row)), *known(working, placed))
 
     def frames(self) -> Frames:
         scene, machine, data = self.scene, self.scene.machine, self.scene.plane.original
@@ -127,7 +125,8 @@ class MeasureSlack(Step):
     def frames(self) -> Frames:
         scene, machine = self.scene, self.scene.machine
         drawn: list[Mark] = []
-        if machine.w is not None and machine.margin and scene.plane.data.planar and len(machine.inside) <= WORKED:
+        roomy = scene.plane.data.planar and scene.plane.true_angles and len(machine.inside) <= WORKED
+        if machine.w is not None and machine.margin and roomy:
             for row, slack in machine.slacks.items():
                 start, reach = scene.plane.data.floats[row], slack.f * machine.task.signs[row] / machine.squared_norm.f
                 end = [x + reach * weight.f for x, weight in zip(start, machine.w, strict=True)]

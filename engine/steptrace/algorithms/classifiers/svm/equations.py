@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from steptrace.algorithms.classifiers._linear import Plane
+from steptrace.algorithms.classifiers._linear import Plane, coding
 from steptrace.algorithms.classifiers.svm.pictures import WORKED, Scene
 from steptrace.algorithms.classifiers.svm.system import BY_HAND, System
 from steptrace.algorithms.classifiers.svm.task import Task
@@ -12,7 +12,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import agree, listed, plural, rows, rows_word, sentences, spoken
+from steptrace.maths.words import agree, listed, plural, rows, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
 
@@ -30,7 +30,7 @@ class StateProblem(Step):
     def text(self) -> str:
         settings, row = self.task.settings, rows_word(1)
         return sentences(
-            f"Give {spoken(self.positive)} y = +1 and {spoken(self.negative)} y = −1.",
+            coding((self.positive, self.negative)),
             "The boundary is w·x + b = 0, and its margin reaches to where that score is ±1, which makes it 2/‖w‖ wide."
             " So the widest margin has the smallest ‖w‖.",
             (
@@ -83,7 +83,7 @@ class PickSupport(Step):
             ),
             bool(spare)
             and (
-                f"We shall find that {scene.called(spare)} also {agree(len(spare), 'touches', 'touch')} an edge, but"
+                f"It turns out that {scene.called(spare)} also {agree(len(spare), 'touches', 'touch')} an edge, but"
                 " can keep α = 0."
             ),
             "The check at the end proves the choice right.",

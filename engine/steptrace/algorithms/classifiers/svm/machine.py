@@ -11,7 +11,7 @@ from steptrace.algorithms.classifiers.svm.dual import Search
 from steptrace.algorithms.classifiers.svm.task import Task
 from steptrace.algorithms.common.hyperplane import linear_score, margin_width
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import Array, V, sqrt, total
+from steptrace.maths.functions import Array, V, dot, sqrt, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.number import ONE, ZERO, Number, inexact, number, ratio
 
@@ -26,7 +26,7 @@ class Machine:
 
     def __init__(self, task: Task, search: Search, scale: int) -> None:
         self.task, self._search, self.exact = task, search, search.space.exact
-        self.c = task.settings.c
+        self.c, self._scale = task.settings.c, scale
         self._decimal = bool(self.c and self.c.decimal) or any(
             each.integers and each.integers[2] for each in task.original.features
         )
@@ -139,12 +139,27 @@ class Machine:
         if self.w is not None:
             return linear_score(self.w, x, self.b)
         task = self.task
+        if self.exact:
+            inners = {row: dot(task.data.point(row), x) for row in self.alphas}
+            if all(each.rational for each in inners.values()):
+                return self._polynomial_score(inners)
         parts = [
             signed(alpha, task.signs[row]) * task.settings.similarity(task.data.point(row), x)
             for row, alpha in self.alphas.items()
         ]
         found = total([*parts, self.b])
         return found if found.exact or abs(found.f) > 1e-11 * max(abs(part.f) for part in parts) else inexact(0)
+
+    def _polynomial_score(self, inners: dict[int, Number]) -> Number:
+        """In fractions of any length: the terms can cancel in more digits than a Number keeps."""
+        settings, search = self.task.settings, self._search
+        gamma, constant = settings.gamma.fraction(), settings.constant.fraction()
+        alphas = dict.fromkeys(self.held, search.space.c) | dict(zip(search.free, search.alphas, strict=True))
+        pushes = [
+            signed(alphas[row], self.task.signs[row]) * (gamma * inner.fraction() + constant) ** settings.degree
+            for row, inner in inners.items()
+        ]
+        return self._number(sum(pushes) * self._scale + search.b)
 
     def side(self, score: Number) -> str | None:
         return self.task.sides[score < 0] if score else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from steptrace.algorithms.classifiers._linear import Plane, star_at
+from steptrace.algorithms.classifiers._margin import ReadSign
 from steptrace.algorithms.classifiers.svm.boundary import known, score_at
 from steptrace.algorithms.classifiers.svm.dual import Overlap
 from steptrace.algorithms.classifiers.svm.machine import Machine
@@ -33,35 +34,12 @@ def described(found: Machine | Overlap) -> str:
     return f"{model} {plural(len(found.support), 'support vector')} and a margin of {found.margin}."
 
 
-class Classify(Step):
-    kind = "classify-query"
-    score: Number
-    prediction: str | None
-    query: Context[Vector]
+class Classify(ReadSign):
     scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Classify the query"
-
-    def text(self) -> str:
-        if self.prediction is None:
-            return "The query's score is 0: it lies on the boundary, so it is a tie and neither class is picked."
-        return sentences(
-            f"The sign of the score gives the side. It is {self.score}, so the class is {spoken(self.prediction)}.",
-            (
-                "That is between −1 and 1, inside the margin, so it is a close call."
-                if abs(self.score) < 1
-                else (
-                    "The query lies clear of the margin."
-                    if abs(self.score) > 1
-                    else "The query lies just on the edge of the margin."
-                )
-            ),
-        )
 
     def working(self) -> Working:
         working = score_at(self.scene, self.query, self.score)
-        yield calc("score", self.scene.score, working, known(self.score, working))
+        yield calc("score", self.scene.score, *known(working, self.score))
 
     def frames(self) -> Frames:
         said = f"The query, a star, has the score {self.score}."

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from random import Random
 
+from steptrace.algorithms.classifiers._margin import ASK_MARGIN, MARGIN_MISTAKES, ask_class
 from steptrace.algorithms.classifiers.svm.machine import signed
 from steptrace.algorithms.classifiers.svm.problem import Problem, Result
-from steptrace.algorithms.common.hyperplane import linear_score, margin_width
-from steptrace.maths.functions import dot
+from steptrace.algorithms.common.hyperplane import margin_width
 from steptrace.maths.words import rows_word
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
@@ -38,24 +38,13 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
                 before="build-boundary",
             )
     if result.margin is not None:
-        yield Ask("margin", "How wide is the margin?", "It runs from the edge at −1 to the edge at +1.")
+        yield ASK_MARGIN
     if result.prediction is not None or result.tied:
-        yield Ask(
-            ("result", "prediction"),
-            "Which class is the query in?",
-            "Look at the sign of its score.",
-            data.classes,
-            before="vote" if result.pairs else "classify-query",
-        )
+        yield ask_class(data.classes, "vote" if result.pairs else "classify-query")
 
 
 MISTAKES: list[Mistake[Problem]] = [
-    Mistake(
-        "half-margin",
-        "That is 1/‖w‖, from the boundary to one edge. The margin is twice that.",
-        "find-margin",
-        swaps={margin_width: lambda length: 1 / length},
-    ),
+    *MARGIN_MISTAKES,
     Mistake(
         "root-left-out",
         "That divides by ‖w‖². Take its root first.",
@@ -67,12 +56,6 @@ MISTAKES: list[Mistake[Problem]] = [
         "The support vectors were added without their signs. Multiply each by α and by its y.",
         "build-boundary",
         swaps={signed: lambda alpha, _: alpha},
-    ),
-    Mistake(
-        "bias-left-out",
-        "The score was found without b.",
-        "classify-query",
-        swaps={linear_score: lambda w, x, _: dot(w, x)},
     ),
     Mistake(
         "hard-margin-used",

@@ -11,7 +11,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
 
-MOST_KERNEL_ROWS = 2_000
+MOST_CLASSES, MOST_FEATURES, MOST_KERNEL_ROWS = 10, 60, 2_000
 
 
 class Settings(KernelSettings):
@@ -20,7 +20,7 @@ class Settings(KernelSettings):
     scale: Scale = "none"
 
     def check(self, data: Dataset) -> None:
-        check_size(data, classes=10, features=60)
+        check_size(data, MOST_CLASSES, MOST_FEATURES)
         if self.kernel != "linear" and len(data) > MOST_KERNEL_ROWS:
             raise InputError(
                 f"there are {len(data):,} rows, past the limit of {MOST_KERNEL_ROWS:,} for a kernel other than linear",
@@ -34,7 +34,12 @@ class Settings(KernelSettings):
 
 
 class Problem(Settings, NumericProblem):
-    data: Table
+    data: Table = Field(
+        description=(
+            f"The table: up to {MOST_CLASSES} classes and {MOST_FEATURES} features, and {MOST_KERNEL_ROWS:,} rows with"
+            " a kernel other than linear. A margin too thin to find in a few seconds is refused."
+        )
+    )
     leave_out: Label | None = Field(None, description="The name of a row to leave out, to see what it moves.")
 
 

@@ -71,7 +71,7 @@ def two_classes(task: Task, query: Vector | None, view: str) -> Steps[Fit]:
     if query is not None:
         score = machine.score(query)
         prediction = machine.side(score)
-        yield Classify(score, prediction, query, scene)
+        yield Classify(prediction, query, score, scene)
     alphas = dict.fromkeys(names, ZERO) | {names[row]: alpha for row, alpha in machine.alphas.items()}
     slacks = {names[row]: slack for row, slack in machine.slacks.items()}
     tied = task.sides if score is not None and prediction is None else ()

@@ -1,8 +1,10 @@
 """The margin of a given line or plane."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
+from steptrace.algorithms.classifiers._margin import ASK_MARGIN, MARGIN_MISTAKES, ask_class, support_said
 from steptrace.algorithms.classifiers.svm_margin import steps
 from steptrace.algorithms.classifiers.svm_margin.problem import Problem, Result
 from steptrace.algorithms.classifiers.svm_margin.steps import (
@@ -15,12 +17,14 @@ from steptrace.algorithms.classifiers.svm_margin.steps import (
 )
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.hyperplane import hinge, linear_score, margin_width, norm
+from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention, scaled
 from steptrace.errors import InputError
+from steptrace.inputs.dataset import numbers_in
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
-from steptrace.maths.functions import absolute, dot, total
+from steptrace.maths.functions import absolute, total
 from steptrace.maths.number import ZERO
-from steptrace.maths.words import listed, sentences, spoken
+from steptrace.maths.words import sentences, spoken
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
@@ -31,14 +35,19 @@ def svm_margin(problem: Problem) -> Steps[Result]:
     if not any(w):
         raise InputError("every weight in w is 0, so there is no boundary and no margin", "w")
     data = None if problem.data is None else problem.dataset
-    scene = Scene(w, b, problem.sides, data, query)
+    scene = Scene(w, b, problem.sides, data, data)
+    if data is not None:
+        scaler = yield from scaled(data, problem.scale, query)
+        scene, query = replace(scene, data=scaler.dataset(data)), query and numbers_in(scaler.row(data, query))
+    elif problem.scale != "none":
+        raise InputError("scale needs a table to take its numbers from", "scale")
     length = norm(w)
     yield FindNorm(length, scene)
     width = FindMargin(margin_width(length), 1 / length, length, scene)
     yield width
     support = loss = prediction = None
-    if data is not None:
-        scores = [linear_score(w, x, b) for x in data.points]
+    if data is not None and scene.data is not None:
+        scores = [linear_score(w, x, b) for x in scene.data.points]
         margins = [score if label == positive else -score for score, label in zip(scores, data.labels, strict=True)]
         support = tuple([name for name, margin in zip(data.names, margins, strict=True) if margin <= 1])
         yield CheckRows(support, margins, data, scene)
@@ -47,7 +56,7 @@ def svm_margin(problem: Problem) -> Steps[Result]:
     if query is not None:
         score = linear_score(w, query, b)
         prediction = positive if score > 0 else negative if score else None
-        yield Classify(score, prediction, query, scene)
+        yield Classify(prediction, query, score, scene)
     tied = problem.sides if query is not None and prediction is None else ()
     return Result(length, width.margin, width.half_margin, support, loss, prediction, tied)
 
@@ -55,7 +64,7 @@ def svm_margin(problem: Problem) -> Steps[Result]:
 def conclusion(problem: Problem, result: Result) -> str:
     return sentences(
         f"The margin is 2/‖w‖ {result.margin:=}.",
-        result.support_vectors is not None and f"Support vectors: {listed(result.support_vectors)}.",
+        result.support_vectors is not None and support_said(problem.dataset, result.support_vectors),
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and "The query lies on the boundary: a tie.",
     )
@@ -65,11 +74,13 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     yield "margin", f"The margin is the whole width, 2/‖w‖. Books that mean one side of it give {result.half_margin}."
     if problem.data is not None or problem.query is not None:
         yield "positive", f"The positive class is {spoken(problem.sides[0])}."
+    if problem.scale != "none":
+        yield from scale_convention(problem.scale)
 
 
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     yield Ask("norm", "What is ‖w‖?", "It is the length of the vector of weights. The bias plays no part.")
-    yield Ask("margin", "How wide is the margin?", "It runs from the edge at −1 to the edge at +1.")
+    yield ASK_MARGIN
     if problem.data is not None and len(problem.dataset) <= 12:
         prompt, names = "Which rows are support vectors?", problem.dataset.names
         yield Ask(
@@ -82,13 +93,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         )
         yield Ask("hinge-loss", "What is the total hinge loss?", "Only rows that fall short of their edge pay.")
     if problem.query is not None:
-        yield Ask(
-            ("result", "prediction"),
-            "Which class is the query in?",
-            "Look at the sign of its score.",
-            problem.sides,
-            before="classify-query",
-        )
+        yield ask_class(problem.sides)
 
 
 def draft(random: Random) -> Draft:
@@ -102,12 +107,7 @@ def draft(random: Random) -> Draft:
 
 
 MISTAKES: list[Mistake[Problem]] = [
-    Mistake(
-        "half-margin",
-        "That is 1/‖w‖, from the boundary to one edge. The margin is twice that.",
-        "find-margin",
-        swaps={margin_width: lambda length: 1 / length},
-    ),
+    *MARGIN_MISTAKES,
     Mistake(
         "root-left-out",
         "That uses ‖w‖², the sum of the squares. Take its root.",
@@ -119,12 +119,6 @@ MISTAKES: list[Mistake[Problem]] = [
         "The sizes of the weights were added. Square them, add, and take the root.",
         "find-norm",
         swaps={norm: lambda w: total(map(absolute, w))},
-    ),
-    Mistake(
-        "bias-left-out",
-        "The score was found without b.",
-        "classify-query",
-        swaps={linear_score: lambda w, x, _: dot(w, x)},
     ),
 ]
 _POINTS = "x1, x2, y; 3, 3, 1; 4, 4, 1; 2, 5, 1; 1, 1, -1; 0, 1, -1; 2, 0, -1"
@@ -149,7 +143,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=svm_margin,
-    steps=[steps],
+    steps=[ScaleFeatures, steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(

@@ -5,6 +5,7 @@ from pydantic import Field
 
 from steptrace import limits
 from steptrace.algorithms.classifiers._linear import NumericProblem, sides_of
+from steptrace.algorithms.common.scaling import Scale
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import Label, Num, default
 from steptrace.maths.number import Number
@@ -16,6 +17,9 @@ class Problem(NumericProblem):
     w: Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS, description="The weights.")]
     b: Num = default(0, "The bias.")
     positive: Label | None = Field(None, description="The class with y = +1.")
+    scale: Scale = Field(
+        "none", description="Puts the table's features on one scale first: w and b are for that scale."
+    )
 
     @cached_property
     def sides(self) -> tuple[str, str]:

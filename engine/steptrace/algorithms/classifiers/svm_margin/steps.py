@@ -2,6 +2,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from steptrace.algorithms.classifiers._linear import coding
+from steptrace.algorithms.classifiers._margin import ReadSign
 from steptrace.algorithms.common.hyperplane import (
     across,
     equation,
@@ -20,7 +22,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, sub, symbol
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import agree, listed, rows, rows_word, sentences, spoken
+from steptrace.maths.words import agree, rows, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
@@ -36,7 +38,8 @@ class Scene:
     b: Number
     sides: tuple[str, str]
     data: Dataset | None
-    query: Vector | None
+    original: Dataset | None
+    """The rows before any scaling, which is how the text names them."""
 
     @property
     def length(self) -> str:
@@ -70,7 +73,7 @@ class Scene:
         )
         drawn = street(self.w, self.b)
         if self.data is not None and self.data.planar:
-            return scatter(self.data, said, drawn, title="The boundary and its margin")
+            return scatter(self.data, said, drawn, title="The boundary and its margin", named_by=self.original)
         classes: Sequence[str] = ()
         if self.data is not None:
             x, classes = self.data.features[0].floats, self.data.classes
@@ -93,8 +96,8 @@ class FindNorm(Step):
         scene = self.scene
         return (
             f"The boundary is where {scene.score} = 0, and the edges of the margin are where it is +1 and −1. Walking"
-            f" straight across the boundary, the score changes by {scene.length} for each unit of distance, which here"
-            f" is {self.norm}."
+            f" straight across the boundary, the score changes by {scene.length} {self.norm:=} for each unit of"
+            " distance."
         )
 
     def working(self) -> Working:
@@ -129,7 +132,7 @@ class FindMargin(Step):
         yield calc("half-margin", "half margin", 1 / length, self.half_margin, formula=True)
 
     def frames(self) -> Frames:
-        if len(self.scene.w) < 3:
+        if isinstance(self.scene.picture, Plot) and self.scene.picture.equal:
             said = f"An arrow of length {self.margin} crosses the margin at right angles."
             scene = self.scene
             middle = [column.mean.f for column in scene.data.features] if scene.data else [0.0]
@@ -156,8 +159,8 @@ class CheckRows(Step):
                 places.setdefault(place_of(margin), []).append(row)
         found = [f"{called(self.data, own)} {agree(len(own), 'lies', 'lie')} {where}" for where, own in places.items()]
         return sentences(
-            f"Give {spoken(self.scene.sides[0])} y = +1 and {spoken(self.scene.sides[1])} y = −1. Then"
-            f" y({self.scene.score})",
+            coding(self.scene.sides),
+            f"Then y({self.scene.score})",
             "is above 1 beyond the margin, exactly 1 on its edge, and negative on the wrong side.",
             (
                 f"Here {'; '.join(found)}. Those at 1 or below are the support vectors."
@@ -177,17 +180,16 @@ class CheckRows(Step):
             yield calc(
                 ("row", self.data.names[row]),
                 label,
-                y * self.scene.working(self.data.point(row)),
+                y * self.scene.working((self.scene.data or self.data).point(row)),
                 self.margins[row],
                 expand=True,
             )
 
     def frames(self) -> Frames:
-        data, said = self.data, f"The support vectors are marked: {listed(self.support_vectors)}."
+        data, support = self.data, [row for row, margin in enumerate(self.margins) if margin <= 1]
+        said = f"The support vectors are marked: {called(data, support)}."
         if len(self.scene.w) < 3:
-            yield self.scene.picture.frame(
-                said, chosen=row_ids(data, [row for row, m in enumerate(self.margins) if m <= 1])
-            )
+            yield self.scene.picture.frame(said, chosen=row_ids(data, support))
         shown = self._shown()
         lines = [
             table.row(
@@ -231,26 +233,8 @@ class HingeLoss(Step):
         yield calc("hinge-loss", "hinge loss", working, self.hinge_loss, expand=len(parts) > 1)
 
 
-class Classify(Step):
-    kind = "classify-query"
-    score: Number
-    prediction: str | None
-    query: Context[Vector]
+class Classify(ReadSign):
     scene: Context[Scene]
-
-    def title(self) -> str:
-        return "Classify the query"
-
-    def text(self) -> str:
-        if self.prediction is None:
-            return (
-                "The query's score is exactly 0: it lies on the boundary, so it is a tie and neither class is picked."
-            )
-        return sentences(
-            f"The sign of the score gives the side. It is {'positive' if self.score > 0 else 'negative'}, so the class"
-            f" is {spoken(self.prediction)}.",
-            abs(self.score) < 1 and "The query lies inside the margin, so this is a close call.",
-        )
 
     def working(self) -> Working:
         yield calc("score", self.scene.score, self.scene.working(self.query), self.score, expand=True)

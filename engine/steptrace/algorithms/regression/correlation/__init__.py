@@ -114,13 +114,13 @@ MISTAKES: list[Mistake[Pairs]] = [
     ),
     Mistake(
         "root-left-out",
-        "That divides by Sxx × Syy. Take its square root first.",
+        "That divides by S_xx × S_yy. Take its square root first.",
         "correlate",
         swaps={pearson: lambda xy, xx, yy: xy / (xx * yy)},
     ),
     Mistake(
         "slope-for-r",
-        "That is Sxy/Sxx, the slope. r divides by the spread of y as well.",
+        "That is S_xy/S_xx, the slope. r divides by the spread of y as well.",
         "correlate",
         swaps={pearson: lambda xy, xx, _: xy / xx},
     ),

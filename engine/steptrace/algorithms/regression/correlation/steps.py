@@ -197,10 +197,19 @@ class Correlate(Step):
                 " a U."
             )
         else:
-            strength = "strong" if abs(r.f) >= 0.7 else "moderate" if abs(r.f) >= 0.3 else "weak"
+            size = abs(r.f)
+            trend = (
+                "a strong"
+                if size >= 0.7
+                else "a moderate"
+                if size >= 0.3
+                else "a weak"
+                if size >= 0.1
+                else "hardly any"
+            )
             found = (
-                f"At {r:~} it shows a {strength} {way} trend: the best straight line accounts for r² = {r * r:%} of the"
-                " squared spread of y. It does not show that one causes the other."
+                f"At {r:~} it shows {trend} {way} trend. Its square is the share of the squared spread of y that the"
+                f" best straight line accounts for: {r * r:%}. No value of r shows that one causes the other."
             )
         return f"Dividing by the spread of each leaves a pure number between −1 and 1. {found}"
 

@@ -208,7 +208,8 @@ def _quotient(x: Expression, at: Mapping[str, Term] | None) -> Term:
     below = [bottom, *(power(each[1], -each[2]) for each in factors if _is_below(each))]
     found = _product(above, at) if below == [ONE] else _product(above, at) / _product(below, at)
     lead = above[top == 1 and len(above) > 1]
-    return -found if size < 0 and not (at and isinstance(lead, str) and not evaluate(at[lead])) else found
+    bare = isinstance(lead, str) or (isinstance(lead, tuple) and lead[0] == "sign")
+    return -found if size < 0 and not (at and bare and not evaluate(written(lead, at))) else found
 
 
 def _product(factors: list[Expression], at: Mapping[str, Term] | None) -> Term:

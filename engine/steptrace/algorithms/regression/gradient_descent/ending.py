@@ -8,7 +8,7 @@ import numpy as np
 
 from steptrace.algorithms.common.descent import Descent, Outcome
 from steptrace.algorithms.regression.gradient_descent.landscape import Landscape, thinned
-from steptrace.algorithms.regression.gradient_descent.steps import position, trouble
+from steptrace.algorithms.regression.gradient_descent.steps import HUGE, position, trouble
 from steptrace.algorithms.regression.gradient_descent.surface import is_usable
 from steptrace.maths.calculation import apart
 from steptrace.maths.functions import Array
@@ -43,11 +43,12 @@ class Finish(Step):
         surface = self.landscape.surface
         where = f"After {plural(self.updates, 'update')}, {position(surface, self.point)}."
         if self.value is None or not self.value.finite or not is_usable(self.descent.last.slope):
-            return f"{where} There {trouble(surface, self.point)}, so the descent cannot go on. " + (
-                self._too_fast()
-                if self.value is None or self.value > self.first_value
-                else "It was still going downhill: there may be no minimum that way."
-            )
+            stuck = f"{where} There {trouble(surface, self.point)}, so the descent cannot go on."
+            if self.value is None and max(abs(x.f) for x in self.point) <= HUGE:
+                return f"{stuck} The slope gives no warning of where a function ends. A smaller learning rate may help."
+            if self.value is None or self.value > self.first_value:
+                return f"{stuck} {self._too_fast()}"
+            return f"{stuck} It was still going downhill: there may be no minimum that way."
         old, new = apart(self.first_value.as_decimal(), self.value.as_decimal())
         if self.value == self.first_value:
             change = f"The {surface.noun} is {new}, as it was at the start."

@@ -134,10 +134,10 @@ class Differentiate(Step):
         level = not idle and all(isinstance(each, Number) for each in function.partials)
         return sentences(
             (
-                "To go downhill we need the slope. Find it once as a formula, and use it at every point."
+                "Going downhill needs the slope. Find it once as a formula, and use it at every point."
                 if len(function.keys) == 1
                 else (
-                    "To go downhill we need the slope along each variable: differentiate by one while treating the"
+                    "Going downhill needs the slope along each variable: differentiate by one while treating the"
                     " others as constants. Together these slopes are the gradient."
                 )
             ),

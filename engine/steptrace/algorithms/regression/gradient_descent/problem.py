@@ -22,7 +22,12 @@ class Problem(OptimiserSettings, TableProblem):
         description="Each variable's first value. With data: intercept and the features, by default 0.",
     )
     learning_rate: Positive = Field(description="What multiplies the gradient in each update.")
-    iterations: Iterations = Field(1, description="How many updates to make.")
+    iterations: Iterations = Field(
+        1,
+        description=(
+            "How many updates to make. A long function or a large table has a lower limit, which the refusal gives."
+        ),
+    )
     loss: Literal["mean-squared", "half-mean-squared", "squared", "half-squared"] = Field(
         "mean-squared", description="With data: Σe²/n, Σe²/(2n), Σe² or Σe²/2."
     )

@@ -15,8 +15,12 @@ def position(surface: Surface, point: Vector) -> str:
     return listed([f"{surface.name(i)} {x.as_decimal():=}" for i, x in enumerate(point)], 5)
 
 
+HUGE = 1e6
+"""Past this, a function that has no value is taken to have overflowed."""
+
+
 def trouble(surface: Surface, point: Vector) -> str:
-    if max(abs(x.f) for x in point) > 1e6 or math.isinf(surface.value(point).f):
+    if max(abs(x.f) for x in point) > HUGE or math.isinf(surface.value(point).f):
         return "the numbers are too large to work with"
     return "the function has no " + ("slope" if surface.value(point).finite else "value")
 

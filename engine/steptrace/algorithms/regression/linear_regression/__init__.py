@@ -61,7 +61,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     one = len(result.coefficients) == 1
     if one and problem.fit_intercept and problem.coefficients is None and problem.data is not None:
         yield Ask(
-            "sxy", "What is Sxy = Σ(x − x̄)(y − ȳ)?", "Find both means first, and keep the signs of the deviations."
+            "sxy", "What is S_xy = Σ(x − x̄)(y − ȳ)?", "Find both means first, and keep the signs of the deviations."
         )
     yield from model_asks(
         problem,
@@ -78,13 +78,13 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
 MISTAKES: list[Mistake[Problem]] = [
     Mistake(
         "spreads-swapped",
-        "That is r·Sx/Sy, or Sxy/Syy, the slope for predicting x from y. It should be r·Sy/Sx, or Sxy/Sxx.",
+        "That is r·s_x/s_y, or S_xy/S_yy, the slope for predicting x from y. It should be r·s_y/s_x, or S_xy/S_xx.",
         "slope",
         swaps={slope: lambda spreads: spreads.xy / spreads.yy},
     ),
     Mistake(
         "slope-upside-down",
-        "That is Sxx/Sxy. The spread of x goes underneath.",
+        "That is S_xx/S_xy. The spread of x goes underneath.",
         "slope",
         swaps={slope: lambda spreads: spreads.xx / spreads.xy},
     ),

@@ -170,3 +170,21 @@ def test_training_that_overflows_is_still_sound():
     ]
     input = {"x": [1], "y": [1, 1, 1], "layers": layers, "learning_rate": 1, "iterations": 12}
     assert assert_sound("backpropagation", input)["result"]["outcome"] == "diverged"
+
+
+def test_the_trained_layers_can_be_run_again():
+    layers = [{"weights": [[-1]], "activation": "leaky-relu", "slope": 0.5}]
+    result = result_of("backpropagation", {"x": [2], "y": [1], "layers": layers, "learning_rate": 0.1})
+    assert result_of("forward-pass", {"x": [2], "layers": result["layers"]})["output"] == pytest.approx([-0.75])
+
+
+@pytest.mark.parametrize(("x", "w", "activation"), [(1_700_000_000, 1e-9, "sigmoid"), (7_500_000, 9_875_000, "linear")])
+def test_the_numerical_check_suits_the_size_of_the_numbers(x, w, activation):
+    input = {"x": [x], "y": [1], "layers": [{"weights": [[w]], "activation": activation}]}
+    assert_sound("backpropagation", input)
+    assert "measured slope agrees" in steptrace.run("backpropagation", input).model_dump_json()
+
+
+def test_no_numerical_check_is_printed_where_a_huge_loss_drowns_the_nudge():
+    input = {"x": [1], "y": [7_625_000], "layers": [{"weights": [[-1.1]], "activation": "tanh"}]}
+    assert "rounding would hide it" in steptrace.run("backpropagation", input).model_dump_json()

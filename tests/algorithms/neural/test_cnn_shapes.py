@@ -57,7 +57,7 @@ def test_flat_and_tiny_inputs(shape, total):
 @pytest.mark.parametrize(
     ("layers", "words"),
     [
-        ([conv(1, 3), conv(1, 5)], "in layer 2, the window is 5 × 5"),
+        ([conv(1, 3), conv(1, 5)], "in layer 2, size makes a 5 × 5 window"),
         ([*dense(3), POOL], "needs an image"),
         ([{"type": "lstm"}], "needs a type, which is conv, pool"),
     ],

@@ -59,3 +59,12 @@ def test_parity_takes_a_unit_for_each_input():
 def test_refusals(outputs, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("threshold-logic", {"outputs": outputs})
+
+
+def test_later_questions_do_not_give_away_whether_one_unit_is_enough():
+    inputs = [{"outputs": outputs} for outputs in ([0, 1, 1, 1], [0, 1, 1, 0])]
+    either, exclusive = (steptrace.questions("threshold-logic", input) for input in inputs)
+    assert [each["prompt"] for each in either] == [each["prompt"] for each in exclusive]
+    assert [each["key"]["answer"] for each in exclusive][1:] == [-0.5, 9]
+    marks = steptrace.check("threshold-logic", inputs[1], {"bias/1": 0.5})["marks"]
+    assert marks["bias/1"]["mistakes"] == ["threshold-for-bias"]

@@ -212,7 +212,7 @@ class MoreLayers(Step):
 
     def title(self) -> str:
         first, last = self.skipped.first.layer, self.skipped.last.layer
-        return f"Layer {first}" if first == last else f"Layers {first} to {last}"
+        return f"Work layer {first}" if first == last else f"Work layers {first} to {last}"
 
     def text(self) -> str:
         return "The working goes on in the same way, each layer using the results of the one just done."

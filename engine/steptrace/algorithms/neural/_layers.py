@@ -77,7 +77,9 @@ def indexed(letter: str, layer: int, *units: int) -> str:
 class NetworkProblem(Problem):
     x: Values = Field(description="The input.")
     layers: list[LayerInput] = Field(
-        min_length=1, max_length=50, description="From the first hidden layer to the output."
+        min_length=1,
+        max_length=50,
+        description=f"From the first hidden layer to the output, with up to {MOST_WEIGHTS:,} weights in all.",
     )
 
     @cached_property

@@ -149,8 +149,8 @@ def pair(value: int | tuple[int, int]) -> tuple[int, int]:
     return (value, value) if isinstance(value, int) else value
 
 
-def window_on(shape: Sequence[int], size: Lengths, stride: Lengths, padding: Padding, *at: str | int) -> Window:
-    """`at` is the field to blame if the window does not fit."""
+def window_on(shape: Sequence[int], size: Lengths, stride: Lengths, padding: Padding, field: str) -> Window:
+    """`field` is the one to blame if the window does not fit."""
     spans = []
     for axis, (n, f, s) in enumerate(zip(shape, pair(size), pair(stride), strict=True)):
         if isinstance(padding, str):
@@ -161,7 +161,7 @@ def window_on(shape: Sequence[int], size: Lengths, stride: Lengths, padding: Pad
     window = Window(*spans)
     if any(span.size > span.room for span in window):
         room = by([span.room for span in window]) + " with its padding" * window.padded
-        raise InputError(f"the window is {window.size}, which is larger than its input of {room}", *at)
+        raise InputError(f"{field} makes a {window.size} window, which is larger than its input of {room}", field)
     return window
 
 

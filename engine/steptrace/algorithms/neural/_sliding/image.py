@@ -24,6 +24,11 @@ MOST_PADDED = 300_000
 MOST_READINGS = 30_000_000
 """Cells under the window, added up over all its places."""
 MOST_SLOW_READINGS = 500_000
+IMAGE = (
+    f"A matrix, a list of them with one for each channel, or a plain list. Up to {limits.CELLS:,} cells, or"
+    f" {MOST_PADDED:,} once padded. Over all its places the window may read {MOST_READINGS:,} cells, or"
+    f" {MOST_SLOW_READINGS:,} with roots or very long fractions."
+)
 _LONGEST_SCALED = 10**40
 Cells: TypeAlias = Vector | Matrix | tuple[Matrix, ...]
 

@@ -163,7 +163,7 @@ class MorePlaces(Step):
     last: int
 
     def title(self) -> str:
-        return f"{self.what} {self.first} to {self.last}"
+        return f"Work {self.what.lower()} {self.first} to {self.last}"
 
     def text(self) -> str:
         return (

@@ -38,8 +38,8 @@ class Depth(Step):
             found = f"At {where} the slope is above 1, so it grows with every layer: it explodes."
         else:
             found = sentences(
-                f"{'Even at' if len(scene.points) > 1 else 'At'} {where}, each layer passes on only {best.slope:%}"
-                " of it.",
+                f"{'Even at' if len(scene.points) > 1 else 'At'} {where}, each layer passes on"
+                f" {'only ' * (2 * best.slope < 1)}{best.slope:%} of it.",
                 (
                     "The gradient has all but vanished, and the first layers hardly learn."
                     if left < _VANISHED

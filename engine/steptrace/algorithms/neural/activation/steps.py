@@ -214,7 +214,7 @@ class MorePoints(Step):
     skipped: Context[Skipped]
 
     def title(self) -> str:
-        return f"Points {self.skipped.first.index} to {self.skipped.last.index}"
+        return f"Find the slopes at points {self.skipped.first.index} to {self.skipped.last.index}"
 
     def text(self) -> str:
         return f"These {self.skipped.size} slopes follow from the same rule, and the result holds them all."

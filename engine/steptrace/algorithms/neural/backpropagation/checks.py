@@ -1,5 +1,6 @@
 """Two looks at the gradients: are they right, and do they reach the early layers?"""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -19,8 +20,7 @@ from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
-_NUDGE = ratio(1, 10_000, decimal=True)
-_LOST = 1e-11
+_LOST = 1e-9
 """A change in the loss of less than this share is mostly rounding."""
 
 
@@ -39,10 +39,18 @@ class CheckGradient(Step):
         )
 
     @cached_property
+    def h(self) -> Number:
+        """0.0001 for numbers of the usual size. It grows with a large weight, and shrinks with a large input."""
+        unit, source = self.place
+        weight, x = self.state.layers[0].weights[unit][source].f, self.state.flows[0].inputs[source].f
+        power = math.floor(math.log10(max(abs(weight), 10 / max(10, abs(x))))) - 4
+        return ratio(10 ** max(power, 0), 10 ** max(-power, 0), decimal=True)
+
+    @cached_property
     def nudged(self) -> tuple[Number, Number] | None:
         """The loss with that weight a little higher, and a little lower."""
         try:
-            return self._loss(_NUDGE), self._loss(-_NUDGE)
+            return self._loss(self.h), self._loss(-self.h)
         except InputError:
             return None
 
@@ -62,14 +70,14 @@ class CheckGradient(Step):
     @property
     def lost(self) -> bool:
         """Whether the nudge changes the loss by too little to see."""
-        return 0 < abs(self.derived.f) * _NUDGE.f < _LOST * max(1, abs(self.state.value.f))
+        return 0 < abs(self.derived.f) * self.h.f < _LOST * max(0.01, abs(self.state.value.f))
 
     def title(self) -> str:
         return "Check a gradient numerically"
 
     def text(self) -> str:
         said = (
-            f"A gradient is a slope, so it can be measured: nudge {indexed('w', 1, *self.place)} by h = {_NUDGE} each"
+            f"A gradient is a slope, so it can be measured: nudge {indexed('w', 1, *self.place)} by h = {self.h} each"
             " way, and run the network again."
         )
         derived = self.derived
@@ -77,7 +85,7 @@ class CheckGradient(Step):
             return f"{said} Here a nudge takes the output out of the loss's range, so the check cannot be made."
         if self.lost:
             return f"{said} But the chain rule's {derived} moves the loss so little that rounding would hide it."
-        measured = (self.nudged[0] - self.nudged[1]) / (2 * _NUDGE)
+        measured = (self.nudged[0] - self.nudged[1]) / (2 * self.h)
         if abs(measured.f - derived.f) <= (1e-3 * abs(derived.f) if derived else 1e-8):
             return f"{said} The measured slope agrees with the chain rule's {derived}."
         return (
@@ -88,7 +96,7 @@ class CheckGradient(Step):
     def working(self) -> Working:
         if self.nudged is not None and not self.lost:
             higher, lower = named("L(w + h)", self.nudged[0]), named("L(w − h)", self.nudged[1])
-            yield calc("numerical-gradient", "slope", (higher - lower) / (2 * named("h", _NUDGE)), formula=True)
+            yield calc("numerical-gradient", "slope", (higher - lower) / (2 * named("h", self.h)), formula=True)
 
     def frames(self) -> Frames:
         scene, id = self.state.scene, link_id(1, *self.place)

@@ -24,7 +24,13 @@ class Problem(NetworkProblem):
     )
     l2: NonNegative = default(0, "λ: adds (λ/2)Σw² to the loss, and so λw to each weight's gradient.")
     update_biases: Flag = Field(True, description="Whether the biases learn too.")
-    iterations: Iterations = Field(1, description="How many updates to make.")
+    iterations: Iterations = Field(
+        1,
+        description=(
+            "How many updates to make. Times the number of weights, with 3 more for each layer, it may reach"
+            f" {MOST_WORK:,}."
+        ),
+    )
 
     def check(self) -> None:
         outputs = len(self.network[-1].weights)
@@ -57,11 +63,19 @@ class Parameters(Record):
     biases: Vector
 
 
+class Trained(Parameters):
+    """A layer as `layers` takes it."""
+
+    activation: str
+    slope: Number
+    """Only leaky-relu uses it."""
+
+
 class Result(Record):
     output: Vector
     loss: Number
     gradients: list[Parameters]
     input_gradients: Vector
-    layers: list[Parameters]
+    layers: list[Trained]
     loss_after: Number
     outcome: Literal["converged", "stopped", "diverged"]

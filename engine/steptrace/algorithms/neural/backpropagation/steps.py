@@ -83,8 +83,9 @@ class FindLoss(Step):
 
     def text(self) -> str:
         loss, flow = self.state.loss, self.state.flows[-1]
+        targets = "targets" if len(loss.y) > 1 else "target"
         return sentences(
-            loss.name != "none" and f"The network gave {listed(flow.outputs)}, against the target {listed(loss.y)}.",
+            loss.name != "none" and f"The network gave {listed(flow.outputs)}, against the {targets} {listed(loss.y)}.",
             (not self.state.again or loss.name == "none") and _LOSSES[loss.name],
             loss.name == "cross-entropy"
             and not self.state.again

@@ -13,7 +13,7 @@ from steptrace.algorithms.neural.backpropagation.checks import CheckGradient, Gr
 from steptrace.algorithms.neural.backpropagation.gradients import Gradients, InputGradients
 from steptrace.algorithms.neural.backpropagation.headings import AllBack, AllForward
 from steptrace.algorithms.neural.backpropagation.loss import Loss
-from steptrace.algorithms.neural.backpropagation.problem import Parameters, Problem, Result
+from steptrace.algorithms.neural.backpropagation.problem import Parameters, Problem, Result, Trained
 from steptrace.algorithms.neural.backpropagation.steps import Deltas, FindLoss, Pass
 from steptrace.algorithms.neural.backpropagation.updates import AnotherPass, LossAfter, Update
 from steptrace.errors import InputError
@@ -65,7 +65,10 @@ def backpropagation(problem: Problem) -> Steps[Result]:
         after = loss.value(layers, flows[-1])
         yield LossAfter(after, flows[-1].outputs, run, Pass(layers, flows, loss, after, scene))
     state, blames = first.detail
-    learnt = [Parameters(layer.weights, layer.biases) for layer in layers]
+    learnt = [
+        Trained(new.weights, new.biases, old.activation, old.slope)
+        for new, old in zip(layers, problem.layers, strict=True)
+    ]
     return Result(
         state.flows[-1].outputs,
         first.value,

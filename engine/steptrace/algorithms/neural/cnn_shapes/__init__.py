@@ -53,13 +53,13 @@ def through(layer: Layer, n: int, given: Shape, scene: Scene) -> steps.Counted:
         return steps.Dense(n, (layer.units,), _parameters(weights, layer.units, layer.bias), given, scene, layer.bias)
     if len(given) == 1:
         raise InputError(
-            f"layer {n} is {layer.type}, which needs an image, but it is given a flat list",
+            f"layer {n} is {layer.type}, which needs an image, but a dense or flatten layer has left a flat list",
             "layers",
             n - 1,
             "type",
         )
     try:
-        window = window_on(given[:2], layer.size, layer.stride or layer.size, layer.padding)
+        window = window_on(given[:2], layer.size, layer.stride or layer.size, layer.padding, "size")
     except InputError as error:
         raise InputError(f"in layer {n}, {error}", "layers", n - 1, "size") from None
     height, width = window.down.fits(), window.across.fits()

@@ -65,4 +65,8 @@ class Architecture(Problem):
         max_length=3,
         description="The input's [height, width, channels]. Without channels it has one, and [n] is a flat list.",
     )
-    layers: list[Layer] = Field(min_length=1, max_length=200, description="From the first layer to the output.")
+    layers: list[Layer] = Field(
+        min_length=1,
+        max_length=200,
+        description="From the first layer to the output, with up to 10¹³ parameters in all.",
+    )

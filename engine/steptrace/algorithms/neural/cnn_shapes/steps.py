@@ -82,7 +82,7 @@ class Conv(Counted):
     bias: Context[bool]
 
     def title(self) -> str:
-        return f"Layer {self.layer}: {plural(self.shape[2], 'filter')} of {self.window.size}"
+        return f"Layer {self.layer}: apply {plural(self.shape[2], 'filter')} of {self.window.size}"
 
     def text(self) -> str:
         channels, first = self.given[2], self.first_of_its_kind
@@ -120,7 +120,7 @@ class Pool(Counted):
     window: Context[Window]
 
     def title(self) -> str:
-        return f"Layer {self.layer}: {self.window.size} pooling"
+        return f"Layer {self.layer}: pool {self.window.size} windows"
 
     def text(self) -> str:
         return sentences(
@@ -167,7 +167,7 @@ class Plain(Counted):
         return self.type
 
     def title(self) -> str:
-        return f"Layer {self.layer}: {'ReLU' if self.type == 'relu' else self.type}"
+        return f"Layer {self.layer}: apply {'ReLU' if self.type == 'relu' else self.type}"
 
     def text(self) -> str:
         does = "Negative values become 0" if self.type == "relu" else "In training, some values are set to 0 at random"
@@ -178,7 +178,7 @@ class Norm(Counted):
     kind = "batch-norm-layer"
 
     def title(self) -> str:
-        return f"Layer {self.layer}: batch normalisation"
+        return f"Layer {self.layer}: normalise the batch"
 
     def text(self) -> str:
         return (
@@ -201,7 +201,7 @@ class Dense(Counted):
     bias: Context[bool]
 
     def title(self) -> str:
-        return f"Layer {self.layer}: {plural(self.shape[0], 'dense unit')}"
+        return f"Layer {self.layer}: connect {plural(self.shape[0], 'dense unit')}"
 
     def text(self) -> str:
         return sentences(

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from steptrace.algorithms.common.activations import Activation
 from steptrace.algorithms.neural._sliding import steps as sliding
-from steptrace.algorithms.neural._sliding.image import Image, Pixels, exact_arrays, mapped, patches
+from steptrace.algorithms.neural._sliding.image import IMAGE, Image, Pixels, exact_arrays, mapped, patches
 from steptrace.algorithms.neural._sliding.scene import Scene
 from steptrace.algorithms.neural._sliding.steps import Result
 from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding, by
@@ -29,8 +29,10 @@ MOST_WEIGHTS = 20_000
 
 
 class Convolution(Problem):
-    image: Pixels = Field(description="A matrix, a list of them with one for each channel, or a plain list.")
-    filter: Pixels = Field(description="The weights, in the same form and with as many channels as the image.")
+    image: Pixels = Field(description=IMAGE)
+    filter: Pixels = Field(
+        description=f"Up to {MOST_WEIGHTS:,} weights, in the same form and with as many channels as the image."
+    )
     stride: Lengths = Field(1, description=STRIDE)
     padding: Padding = Field(0, description=PADDING)
     bias: Num = default(0, "What is added to every sum.")

@@ -158,7 +158,8 @@ class FeatureMap(Step):
             and signs.min() >= 0
             and "No weight is negative and they add up to 1, so this filter averages: it blurs.",
             output.size > 1
-            and f"All {output.size:,} outputs share the filter's {plural(weights.size, 'weight')}, where a dense"
+            and f"{'Both' if output.size == 2 else f'All {output.size:,}'} outputs share the filter's"
+            f" {plural(weights.size, 'weight')}, where a dense"
             f" layer would need {output.size * self.scene.image.cells.size:,}.",
         )
 

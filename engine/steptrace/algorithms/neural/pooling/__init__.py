@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.neural._sliding import steps as sliding
-from steptrace.algorithms.neural._sliding.image import Image, Pixels, exact_arrays, mapped, patches
+from steptrace.algorithms.neural._sliding.image import IMAGE, Image, Pixels, exact_arrays, mapped, patches
 from steptrace.algorithms.neural._sliding.scene import Scene
 from steptrace.algorithms.neural._sliding.steps import Result
 from steptrace.algorithms.neural._window import PADDING, STRIDE, Lengths, Padding, Window
@@ -23,7 +23,7 @@ from steptrace.trace.flow import Steps, answer
 
 
 class Pooling(Problem):
-    image: Pixels = Field(description="A matrix, a list of them with one for each channel, or a plain list.")
+    image: Pixels = Field(description=IMAGE)
     size: Lengths = Field(2, description="The window's side, or [height, width].")
     stride: Lengths | None = Field(None, description=f"{STRIDE} By default, its size.")
     padding: Padding = Field(0, description=PADDING)

@@ -68,7 +68,10 @@ class Pool(AtPlace):
         if self.mode == "average":
             return f"The mean of {plural(len(cells), 'cell')} is {value}."
         if (ties := cells.count(value)) > 1:
-            return f"The largest, {value}, is there {ties} times, which makes no difference to the output."
+            return (
+                f"The largest, {value}, is there {'twice' if ties == 2 else f'{ties} times'}, which makes no difference"
+                " to the output."
+            )
         return (
             f"Every cell is negative, so the largest is the one nearest 0: {value}."
             if value < 0

@@ -74,7 +74,10 @@ def _layer(weights: Sequence[Bits], biases: Sequence[Number]) -> Layer:
 
 
 def _layer_of(units: Sequence[Unit]) -> Layer:
-    return _layer([unit.weights for unit in units], [HALF - unit.threshold for unit in units])
+    return _layer(
+        [unit.weights for unit in units],
+        [bias_between(ratio(unit.threshold - 1), ratio(unit.threshold)) for unit in units],
+    )
 
 
 def _opening(scene: Scene) -> Steps[None]:
@@ -159,19 +162,21 @@ def asks(problem: Gate, result: Result) -> Iterator[Ask]:
         "Write an inequality for each row, and see whether they can all hold.",
         before="signs" if result.separable else "contradiction",
     )
+    # The later questions read alike whether or not one unit is enough, so that they do not answer the first.
     first = result.layers[0]
-    if result.separable and not problem.truth.constant:
-        prompt = (
-            f"With weights {text_of(first.weights[0])}, which bias b puts w·x + b = 0 halfway between the 0s and"
-            " the 1s?"
+    if not problem.truth.constant:
+        yield Ask(
+            "bias" if result.separable else ("bias", 1),
+            f"A unit must fire where w·x is {HALF - first.biases[0]} or more, and not where it is"
+            f" {-HALF - first.biases[0]} or less. Which bias b puts w·x + b = 0 halfway between?",
+            "Find the threshold, and then move it to the other side of the inequality.",
         )
-        yield Ask("bias", prompt, "Work out w·x for each row, and find the gap between the two kinds.")
-    what = (
-        "one such unit"
-        if result.separable
-        else f"a network for it with {len(first.weights)} hidden units and one output unit"
+    yield Ask(
+        "parameters",
+        f"Take one unit if that is enough, and otherwise {max(2, len(first.weights))} hidden units and an output unit."
+        " How many parameters is that?",
+        "Count what each unit needs.",
     )
-    yield Ask("parameters", f"How many parameters has {what}?", "Count what each unit needs.")
 
 
 def draft(random: Random) -> Draft:

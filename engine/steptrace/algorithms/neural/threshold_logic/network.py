@@ -7,13 +7,13 @@ from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.algorithms.neural._layers import Flow
 from steptrace.algorithms.neural.parameter_count.network import bias_count, weight_count
 from steptrace.algorithms.neural.threshold_logic.hidden import Design
-from steptrace.algorithms.neural.threshold_logic.one_unit import firing
+from steptrace.algorithms.neural.threshold_logic.one_unit import bias_between, firing
 from steptrace.algorithms.neural.threshold_logic.scene import CLASSES, Scene, gate
 from steptrace.algorithms.neural.threshold_logic.truth import Bits
 from steptrace.maths.calculation import calc, statement, text_of
 from steptrace.maths.functions import V, total
 from steptrace.maths.names import sub
-from steptrace.maths.number import Number
+from steptrace.maths.number import Number, ratio
 from steptrace.maths.terms import term, terms
 from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.flow import Skipped
@@ -96,20 +96,31 @@ class HiddenUnit(Step):
     def _fired(self) -> Bits:
         return tuple([int(self.design.hidden[self.unit - 1].fires(row)) for row in self.scene.truth.rows])
 
+    @property
+    def _threshold(self) -> Number:
+        return ratio(self.design.hidden[self.unit - 1].threshold)
+
     def title(self) -> str:
         name = gate(self._fired)
-        return f"Hidden unit h{sub(self.unit)}" + (f" is {name}" if name else "")
+        return f"Build hidden unit h{sub(self.unit)}" + (f" as {name}" if name else "")
 
     def text(self) -> str:
         plan = self.design.plan
         rows = listed([self.scene.row(n) for n, fired in enumerate(self._fired) if fired == (plan != "all")], 4)
         if plan == "count":
-            does = f"fires once the count reaches {self.design.hidden[self.unit - 1].threshold}"
+            does = f"fires once the count reaches {self._threshold}"
         else:
             does = f"fires on every row but {rows}" if plan == "all" else f"fires only on {rows}"
-        return f"With weights {text_of(self.weights)} and bias {self.bias}, it {does}."
+        return sentences(
+            f"With weights {text_of(self.weights)} and bias {self.bias}, it {does}.",
+            self.unit == 1
+            and f"The bias puts the boundary halfway between w·x = {self._threshold - 1}, which must not fire,"
+            f" and {self._threshold}, which must.",
+        )
 
     def working(self) -> Working:
+        low, high = term(self._threshold - 1), term(self._threshold)
+        yield calc(("bias", self.unit), f"b{sub(self.unit)}", bias_between(low, high), self.bias)
         yield statement(("hidden", self.unit), f"h{sub(self.unit)} fires where", firing(self.scene, 0, self.unit - 1))
 
     def frames(self) -> Frames:
@@ -128,7 +139,7 @@ class MoreUnits(Step):
     skipped: Context[Skipped]
 
     def title(self) -> str:
-        return f"Hidden units {self.skipped.first.unit} to {self.skipped.last.unit}"
+        return f"Build hidden units {self.skipped.first.unit} to {self.skipped.last.unit}"
 
     def text(self) -> str:
         return f"These {self.skipped.size} units are found in the same way, and the result holds their weights."

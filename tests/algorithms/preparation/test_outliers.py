@@ -47,7 +47,7 @@ def test_a_value_on_a_fence_is_inside():
 
 def test_summaries_stand_in_for_the_values():
     assert "below −2.5 or above 57.5" in said("outliers", q1=20, q3=35)
-    assert "81 is an outlier" in said("outliers", mean=50, std=10, values=[80, 81])
+    assert "only outlier is 81" in said("outliers", mean=50, std=10, values=[80, 81])
 
 
 def test_the_iqr_method_is_offered_only_where_it_would_help():
@@ -67,3 +67,11 @@ def test_refusals_name_their_cause(input, cause):
 def test_huge_values_with_a_small_spread_keep_their_outlier():
     values = [10**15 + x for x in (0, 1, 0, 2, 1, 0, 9)]
     assert result_of("outliers", {"values": values, "method": "z-score", "factor": 2})["outliers"] == [10**15 + 9]
+
+
+def test_a_narrow_box_has_one_label_for_both_quartiles():
+    def drawn(values):
+        return steptrace.run("outliers", {"values": values}).model_dump_json()
+
+    assert "Q₁ to Q₃" in drawn([10, 11, 12, 13, 900])
+    assert "Q₁ to Q₃" not in drawn([10, 11, 12, 13, 20])

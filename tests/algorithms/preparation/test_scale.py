@@ -44,6 +44,13 @@ def test_a_table_keeps_its_gaps_and_explains_itself_once():
     assert "(0, 0), (0.333, ?) and (1, 1)" in words
 
 
+@pytest.mark.parametrize("new", [[2, 50], [[2, 50]], [[2, "green", 50]], [{"a": 2, "colour": "red", "b": 50}]])
+def test_a_column_of_categories_is_left_out_and_named(new):
+    input = {"data": table_of("a, colour, b; 1, red, 10; 3, blue, 30"), "apply_to": new}
+    assert result_of("scale", input) == {"scaled": [[-1, -1], [1, 1]], "applied": [[0, 3]]}
+    assert "colour holds categories" in said("scale", **input)
+
+
 def test_summaries_stand_in_for_the_values():
     assert "0.716" in said("scale", min=12000, max=98000, apply_to=73600)
     assert "1.225 standard deviations above" in said("scale", mean=54000, std=16000, apply_to=73600)
@@ -66,6 +73,8 @@ def test_remarks_hold_for_the_method():
     [
         ({"values": [0, 1], "method": "log"}, "only a positive number"),
         ({"values": [1], "variance": "sample"}, "at least 2 values"),
+        ({"data": table_of("a; red; red")}, "no column holds numbers"),
+        ({"data": table_of("a, b; 1, red; 3, blue"), "features": ["b"]}, "must hold numbers"),
         ({"mean": 3, "apply_to": 1}, "std is missing"),
         ({"min": 3, "max": 3, "apply_to": 1}, "must be above min"),
     ],

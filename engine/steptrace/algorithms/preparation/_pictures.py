@@ -52,15 +52,28 @@ class NumberLine:
             return range(size)
         return sorted({*range(25), *range(0, size, size // 100), *range(size - 25, size)})
 
+    @cached_property
+    def _pixel(self) -> float:
+        across = [x.f for x in (*self.ordered[:1], *self.ordered[-1:], *self.reach)]
+        return (max(across) - min(across)) / _PIXELS
+
+    def box(self, q1: Number, median: Number | None, q3: Number) -> list[Mark]:
+        """The box of a box plot, above the dots. A narrow one has one label, as two could be pushed past each other."""
+        narrow = q3.f - q1.f <= text_width("Q₁ ") * self._pixel
+        names = {"q1": (q1, "Q₁ to Q₃")} if narrow else {"q1": (q1, "Q₁"), "q3": (q3, "Q₃")}
+        return [
+            marks.polygon("box", [q1, q3, q3, q1], [0.6, 0.6, 1, 1]),
+            *([] if median is None else [marks.line("median", (median, 0.6), (median, 1))]),
+            *[marks.label(id, (x, 1), text, side="above") for id, (x, text) in names.items()],
+        ]
+
     def _labels(self) -> list[Mark]:
         """Both ends, and the values between that have room. A crowd of labels would point at the wrong dots."""
         values = list(dict.fromkeys(self.ordered))
-        across = [x.f for x in (*values, *self.reach)]
-        pixel = (max(across) - min(across)) / _PIXELS
         taken: list[tuple[float, float]] = []
         found: list[Mark] = []
         for place, x in enumerate([*values[-1:], *values[:-1]]):
-            half = (text_width(f"{x:~}") / 2 + 2) * pixel
+            half = (text_width(f"{x:~}") / 2 + 2) * self._pixel
             if all(abs(x.f - at) > half + other for at, other in taken):
                 taken.append((x.f, half))
                 found.append(marks.label(f"text:{place}", (x, 0), f"{x:~}", side="below"))
@@ -91,16 +104,6 @@ class NumberLine:
 def post(id: str, at: Number, text: str, top: float = 1.0) -> list[Mark]:
     """A labelled upright on a number line."""
     return [marks.line(id, (at, 0), (at, top), dashed=True), marks.label(f"{id}:text", (at, top), text, side="above")]
-
-
-def box(q1: Number, median: Number | None, q3: Number) -> list[Mark]:
-    """The box of a box plot, above the dots of a number line."""
-    return [
-        marks.polygon("box", [q1, q3, q3, q1], [0.6, 0.6, 1, 1]),
-        *([] if median is None else [marks.line("median", (median, 0.6), (median, 1))]),
-        marks.label("q1", (q1, 1), "Q₁", side="above"),
-        marks.label("q3", (q3, 1), "Q₃", side="above"),
-    ]
 
 
 def whisker(id: str, start: Number, end: Number) -> list[Mark]:

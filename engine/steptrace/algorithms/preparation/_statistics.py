@@ -3,7 +3,7 @@
 from math import floor
 from typing import Any
 
-from steptrace.algorithms.preparation._pictures import WORKED, box, post
+from steptrace.algorithms.preparation._pictures import WORKED, post
 from steptrace.algorithms.preparation._sample import Quartiles, Sample, in_order, standard_deviation
 from steptrace.inputs.fields import Variance
 from steptrace.maths.calculation import Calculation, calc
@@ -267,7 +267,7 @@ class FindQuartiles(Step):
 
     def frames(self) -> Frames:
         said = f"A box from {self.q1} to {self.q3} holds the middle half of the values."
-        yield self.sample.line.frame(said, add=box(self.q1, self.sample.median, self.q3))
+        yield self.sample.line.frame(said, add=self.sample.line.box(self.q1, self.sample.median, self.q3))
 
 
 class GivenSummary(Step):

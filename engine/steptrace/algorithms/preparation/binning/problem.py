@@ -27,12 +27,17 @@ class Values(Problem):
     smooth: Literal["none", "mean", "median", "boundary"] = Field(
         "none", description="What replaces each value: its bin's mean, median, or nearer extreme."
     )
-    width: Positive | None = Field(None, description="In place of bins: the width of each, starting at the minimum.")
+    width: Positive | None = Field(
+        None, description="In place of bins: the width of each, from the minimum. It may give up to 1,000 bins."
+    )
     edges: Annotated[tuple[Num, ...], Field(min_length=2, max_length=MOST_BINS + 1)] | None = Field(
         None, description="In place of bins: every edge, in rising order."
     )
     depth: Annotated[int, between(1, limits.ROWS)] | None = Field(
-        None, description="In place of bins: how many values each holds. The last takes what is left."
+        None,
+        description=(
+            "In place of bins: how many values each holds. The last takes what is left. It may give up to 1,000 bins."
+        ),
     )
 
     @model_validator(mode="before")

@@ -38,7 +38,7 @@ class SmoothBins(Step):
         ]
         return sentences(
             f"Small differences within a bin are taken to be noise, so {how}.",
-            "Here nothing moves." if old == new else f"No value moves further than {old} does, to {new}.",
+            "Here nothing moves." if old == new else f"The largest move is from {old} to {new}.",
             bool(midway)
             and f"There is a tie for {listed(dict.fromkeys(midway))}, exactly midway, and the lower boundary takes it.",
         )

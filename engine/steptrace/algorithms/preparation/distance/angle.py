@@ -114,12 +114,15 @@ class Lengths(Step):
 
 
 def _arc(x: Vector, y: Vector) -> list[marks.Mark]:
-    """Marks the angle between two arrows in the plane."""
+    """Marks the angle between two arrows in the plane. A much shorter one is continued, so that the angle shows."""
     start, end = complex(x[0].f, x[1].f), complex(y[0].f, y[1].f)
-    turn, radius = cmath.phase(end / start), 0.45 * min(abs(start), abs(end))
+    short, long = sorted((start, end), key=abs)
+    reach = short if 3 * abs(short) >= abs(long) else cmath.rect(abs(long), cmath.phase(short))
+    guide = [marks.line("continued", (0, 0), (reach.real, reach.imag), dashed=True, role="muted")] * (reach != short)
+    turn, radius = cmath.phase(end / start), 0.45 * abs(reach)
     points = [cmath.rect(radius, cmath.phase(start) + turn * step / 12) for step in range(13)]
     arc = marks.curve("arc", [each.real for each in points], [each.imag for each in points])
-    return [arc, marks.label("arc:text", (points[6].real, points[6].imag), "θ")]
+    return [*guide, arc, marks.label("arc:text", (points[6].real, points[6].imag), "θ")]
 
 
 class Cosine(Step):

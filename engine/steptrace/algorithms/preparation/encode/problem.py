@@ -24,7 +24,11 @@ Code: TypeAlias = int | tuple[int, ...] | Number
 class Values(Problem):
     values: list[Label] = Field(min_length=1, max_length=limits.ROWS, description="A category for each row.")
     method: Literal["one-hot", "label", "ordinal", "target"] = Field(
-        "one-hot", description="How to encode them. Giving targets makes target the default."
+        "one-hot",
+        description=(
+            f"How to encode them. Giving targets makes target the default. One-hot may give up to {limits.CELLS:,}"
+            " cells."
+        ),
     )
     order: Annotated[list[Label], Field(min_length=1, max_length=500)] | None = Field(
         None, description="Every category, in the order to use. By default they are sorted."

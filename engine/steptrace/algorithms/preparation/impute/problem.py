@@ -24,7 +24,10 @@ class Problem(PointsProblem):
         description="The column to fill. By default, the only one with missing cells, or for drop all that have any.",
     )
     method: Literal["mean", "median", "mode", "regression", "drop"] = Field(
-        "mean", description="What fills a gap. Regression predicts it from the other numeric features."
+        "mean",
+        description=(
+            "What fills a gap. Regression predicts it from the other numeric features, with up to 100 coefficients."
+        ),
     )
     by: Label | None = Field(None, description="A column of groups. A gap is then filled from its own group alone.")
 

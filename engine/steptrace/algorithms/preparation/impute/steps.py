@@ -36,8 +36,8 @@ class FindGaps(Step):
             "A gap is not a 0: the value is unknown, and most models cannot take it.",
             scene.by is not None
             and self.method != "drop"
-            and f"Each will be filled only from {rows_word()} with the same {scene.by}, as those are likely to"
-            " resemble it most.",
+            and f"A gap will be filled only from {rows_word()} with the same {scene.by}, as those are likely to"
+            f" resemble its own {rows_word(1)} most.",
         )
 
     def frames(self) -> Frames:
@@ -116,7 +116,7 @@ class FindMode(Step):
 
     def text(self) -> str:
         tally = [
-            f"{spoken(value)} {_TIMES.get(n, f'{n} times')}"
+            f"{spoken(value)} ({_TIMES.get(n, f'{n} times')})"
             for value, n in sorted(self.counts.items(), key=lambda pair: -pair[1])
         ]
         gaps = self.pool.gaps
@@ -217,11 +217,13 @@ class DropRows(Step):
 
     def text(self) -> str:
         size = len(self.scene.data)
+        kept = size - len(self.dropped)
         lost = sum(column.cells[row] is not None for column in self.scene.data.features for row in self.scene.gaps)
         return sentences(
-            f"Dropping invents nothing, but leaves {size - len(self.dropped) or 'none'} of the {rows(size)}.",
+            "Dropping invents nothing, but leaves "
+            + (f"{kept} of the {rows(size)}." if kept else f"no {rows_word(1)} at all."),
             lost > 0 and f"It also throws away {plural(lost, 'known cell')}.",
-            len(self.dropped) < size and "What is left may be biased unless the gaps fell by chance.",
+            kept > 0 and "What is left may be biased unless the gaps fell by chance.",
         )
 
     def frames(self) -> Frames:

@@ -13,15 +13,24 @@ from steptrace.maths.number import ONE
 from steptrace.trace.step import Record
 
 _WIDEST = 1000
+MOST_INEXACT_PRODUCTS = 100_000
 
 
 class Series(Problem):
-    values: Numbers = Field(description="The series, oldest first.")
+    values: Numbers = Field(
+        description=(
+            "The series, oldest first. With roots or very long numbers, all the windows together may cover"
+            f" {MOST_INEXACT_PRODUCTS:,} values."
+        )
+    )
     window: Annotated[int, between(1, _WIDEST)] | None = Field(
         None, description="How many values each average covers. By default, one for each weight."
     )
     weights: Numbers | None = Field(
-        None, description="A weight for each place in the window, oldest first. They are divided by their sum."
+        None,
+        description=(
+            f"A weight for each place in the window, oldest first: up to {_WIDEST:,}. They are divided by their sum."
+        ),
     )
 
     def weighting(self) -> Vector:

@@ -3,7 +3,7 @@
 from itertools import accumulate
 from operator import mul
 
-from steptrace.algorithms.preparation.moving_average.problem import Result, Series
+from steptrace.algorithms.preparation.moving_average.problem import MOST_INEXACT_PRODUCTS, Result, Series
 from steptrace.algorithms.preparation.moving_average.steps import (
     CompareSeries,
     MoreWindows,
@@ -19,8 +19,6 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number, ratio
 from steptrace.trace.flow import Steps, fold
 
-_MOST_INEXACT_PRODUCTS = 100_000
-
 
 def window_sums(values: Vector, weights: Vector) -> list[Number]:
     """Σwx for each full window, in whole numbers where the values allow it."""
@@ -31,9 +29,9 @@ def window_sums(values: Vector, weights: Vector) -> list[Number]:
             running = [0, *accumulate(x[0])]
             return [ratio(w[0][0] * (running[start + size] - running[start]), x[1] * w[1], True) for start in starts]
         return [ratio(sum(map(mul, w[0], x[0][start : start + size])), x[1] * w[1], True) for start in starts]
-    if len(starts) * size > _MOST_INEXACT_PRODUCTS:
+    if len(starts) * size > MOST_INEXACT_PRODUCTS:
         raise InputError(
-            f"with roots or very long numbers, the limit is {_MOST_INEXACT_PRODUCTS:,} products in all. Round the"
+            f"with roots or very long numbers, the limit is {MOST_INEXACT_PRODUCTS:,} products in all. Round the"
             " values, or narrow the window",
             "window",
         )

@@ -66,10 +66,8 @@ def conclusion(problem: Values, result: Result) -> str:
     if problem.values is None:
         return f"A value below {result.lower:~} or above {result.upper:~} is an outlier."
     count = len(result.outliers)
-    found = (
-        f"{listed(result.outliers)} {agree(count, 'is an outlier', 'are outliers')}" if count else "there is no outlier"
-    )
-    return f"With fences at {result.lower:~} and {result.upper:~}, {found}."
+    found = f"The {agree(count, 'only outlier is', 'outliers are')} {listed(result.outliers)}"
+    return f"The fences are {result.lower:~} and {result.upper:~}. {found if count else 'There is no outlier'}."
 
 
 def asks(problem: Values, result: Result) -> Iterator[Ask]:

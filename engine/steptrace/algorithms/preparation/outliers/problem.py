@@ -27,7 +27,7 @@ class Values(Problem):
         ),
     )
     factor: Positive | None = Field(
-        None, description="How far out the fences stand: by default 1.5 IQRs, or 3 standard deviations."
+        None, description="How far out the fences stand: by default 1.5 IQRs, or 3 standard deviations. At most 1,000."
     )
     variance: Variance = Field("population", description="Whether the variance divides by n or by n − 1.")
     q1: Num | None = Field(None, description="A given first quartile.")

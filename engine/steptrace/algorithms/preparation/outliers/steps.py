@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from steptrace.algorithms.common.scaling import rescaled
-from steptrace.algorithms.preparation._pictures import WORKED, NumberLine, box, post, whisker
+from steptrace.algorithms.preparation._pictures import WORKED, NumberLine, post, whisker
 from steptrace.algorithms.preparation._sample import Sample, fences, in_order
 from steptrace.algorithms.preparation._statistics import iqr_line
 from steptrace.inputs.fields import Variance
@@ -86,7 +86,7 @@ class PlaceFences(Step):
     def drawn(self) -> list[marks.Mark]:
         if self.method == "z-score":
             return self.posts() + post("mean", self.low, "μ", 0.7)
-        return self.posts() + box(self.low, None if self.summarised else self.sample.median, self.high)
+        return self.posts() + self.line.box(self.low, None if self.summarised else self.sample.median, self.high)
 
     def frames(self) -> Frames:
         yield self.line.frame(f"The fences stand at {self.lower:~} and {self.upper:~}.", self.drawn())

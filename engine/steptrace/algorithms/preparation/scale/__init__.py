@@ -33,6 +33,8 @@ def _become(found: Sequence[Cells | Number | None]) -> str:
     def written(each: Cells | Number | None) -> str:
         if not isinstance(each, tuple):
             return "?" if each is None else str(each)
+        if len(each) == 1:
+            return written(each[0])
         return f"({', '.join(map(written, each[:6]))}{', …' * (len(each) > 6)})"
 
     return f"{agree(len(found), 'becomes', 'become')} {listed([*map(written, found[:8]), *found[8:]], 8)}"
@@ -66,10 +68,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.method == "z-score" and problem.mean is None:
         yield "variance", _variance(problem, result)
     elif problem.method == "robust":
-        yield (
-            "quartiles",
-            _quartiles(problem),
-        )
+        yield "quartiles", _quartiles(problem)
     elif problem.method == "log":
         if isinstance(problem.base, str):
             yield "base", "The logarithm is the natural one. For base 10, divide each result by ln 10 ≈ 2.303."
@@ -81,10 +80,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
             "The divisor is the least of 1, 10, 100 and so on that leaves every value strictly below 1 in size.",
         )
     elif problem.method == "min-max":
-        yield (
-            "range",
-            f"The minimum goes to {problem.range[0]} and the maximum to {problem.range[1]}.",
-        )
+        yield "range", f"The minimum goes to {problem.range[0]} and the maximum to {problem.range[1]}."
     elif problem.method == "mean-deviation":
         yield (
             "deviation",

@@ -1,16 +1,23 @@
 """The input and the result of scaling."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, model_validator
 
 from steptrace import limits
 from steptrace.algorithms.preparation._choices import check_summary, implied
-from steptrace.errors import InputError
+from steptrace.errors import InputError, quoted
+from steptrace.inputs.column import Column
+from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.fields import Cell, LogBase, Num, Numbers, Positive, Variance, as_typed
+from steptrace.inputs.labels import find
+from steptrace.inputs.problem import Conventions
 from steptrace.inputs.reading import Needs
 from steptrace.inputs.tabular import PointsProblem
 from steptrace.maths.number import ONE, ZERO, Number
+from steptrace.maths.words import listed
 from steptrace.trace.step import Record
 
 Cells: TypeAlias = tuple[Number | None, ...]
@@ -34,7 +41,7 @@ class Problem(PointsProblem):
     variance: Variance = Field("population", description="Whether the variance divides by n or by n − 1.")
     base: LogBase = Field("e", description="The base of the logarithm.")
     apply_to: Num | Numbers | _Rows | None = Field(
-        None, description="New values, or new rows of a table, to scale in the same way."
+        None, description=f"New values, or new rows of a table, to scale in the same way: up to {limits.ROWS:,} cells."
     )
     mean: Num | None = Field(None, description="A given mean, for z-scores.")
     std: Positive | None = Field(None, description="A given standard deviation, for z-scores.")
@@ -47,7 +54,30 @@ class Problem(PointsProblem):
         return implied(given, "method", {"min": "min-max", "max": "min-max", "range": "min-max", "base": "log"})
 
     def needs(self) -> Needs:
-        return Needs(features="numbers", target=None, keep_missing=True)
+        return Needs(features="either" if self.features is None else "numbers", target=None, keep_missing=True)
+
+    @cached_property
+    def worded(self) -> list[Column]:
+        """The columns that are left out for holding categories."""
+        return [column for column in self.table.dataset.features if not column.numeric and column.levels]
+
+    @property
+    def dataset(self) -> Dataset:
+        data = self.table.dataset
+        if len(self.worded) == len(data.features):
+            column = self.worded[0]
+            raise InputError(
+                f"no column holds numbers to scale: {quoted(column.name)} holds categories such as"
+                f" {quoted(column.levels[0])}. Use encode for those",
+                "data",
+            )
+        return data.having([column for column in data.features if column not in self.worded])
+
+    def reading(self) -> Conventions:
+        if self.data is not None:
+            yield from replace(self.table, dataset=self.dataset).conventions()
+            if self.worded:
+                yield "text", f"Left out for holding categories, not numbers: {listed(self.worded, 12)}."
 
     @property
     def summarised(self) -> bool:
@@ -86,8 +116,18 @@ class Problem(PointsProblem):
         if isinstance(given, tuple):
             rows = [self.dataset.read_row(list(map(as_typed, given)), "apply_to")]
         else:
-            rows = [self.dataset.read_row(row, "apply_to", place, partial=True) for place, row in enumerate(given)]
+            data = self.dataset
+            rows = [data.read_row(self._numbers(row), "apply_to", at, partial=True) for at, row in enumerate(given)]
         return list(zip(*rows, strict=True))
+
+    def _numbers(self, row: list[Cell] | dict[str, Cell]) -> list[Cell] | dict[str, Cell]:
+        """A new row, without any cells that it has for the columns that are left out."""
+        names, columns = [column.name for column in self.worded], self.table.dataset.features
+        if isinstance(row, dict):
+            return {name: cell for name, cell in row.items() if find(name, names) is None}
+        if len(row) == len(columns):
+            return [cell for cell, column in zip(row, columns, strict=True) if column.name not in names]
+        return row
 
 
 class Result(Record):

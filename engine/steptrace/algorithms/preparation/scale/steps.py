@@ -13,7 +13,7 @@ from steptrace.maths.calculation import calc
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import agree, labels, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 
@@ -38,7 +38,8 @@ def _how(rule: Rule) -> str:
             "Subtract the median and divide by the IQR. Both come from the middle of the data, so an extreme value has"
             " far less power to squash the rest."
         ),
-        "decimal": f"Divide by {rule.spread}, which only moves the decimal point.",
+        "decimal": f"Divide by {rule.spread}, which "
+        + ("changes nothing." if rule.spread == 1 else "only moves the decimal point."),
         "log": (
             f"Take the {'natural logarithm' if rule.base is None else f'logarithm to base {rule.base}'}. Equal ratios"
             " become equal steps, which pulls in a long tail of large values."
@@ -106,7 +107,7 @@ class ScaleValues(Step):
                 f"{said}: a ratio of {(ordered[-1] / ordered[0]):~} between the extremes has become a gap of"
                 f" {high - low}."
             )
-        if not self.explain:
+        if not self.explain or (low, high) == (ordered[0], ordered[-1]):
             return f"{said}."
         return f"{said}. Only the ruler has changed: their order and the shape of their spread are the same."
 
@@ -153,6 +154,9 @@ class ApplyScale(Step):
             and bool(outside)
             and f"As {listed(outside)} {agree(len(outside), 'is', 'are')} beyond the extremes, the result leaves the"
             f" interval from {low} to {high}. It is not clipped.",
+            self.method == "decimal"
+            and any(abs(y) >= 1 for y in self.applied)
+            and "The divisor was chosen without the new data, so not every result is below 1 in size.",
             _abridged(len(self.new)),
         )
 
@@ -174,6 +178,21 @@ class ApplyScale(Step):
                 drawn.append(marks.label(f"new:{place}:text", (x, height), f"{x:~}", side="above" if old else "below"))
             line = NumberLine(f"{view}:{column.name}", title, axis, tuple(map(move, old)), new)
             yield line.frame(f"{title}, {agree(len(new), 'a star marks', 'stars mark')} {listed(new)}.", drawn)
+
+
+class LeaveOutText(Step):
+    kind = "leave-out-text"
+    columns: tuple[str, ...]
+    worded: Context[Sequence[Column]]
+
+    def title(self) -> str:
+        return f"Leave out {listed(self.worded, 3)}"
+
+    def text(self) -> str:
+        return (
+            f"Only numbers can be scaled, and {listed(self.worded, 4)} {agree(len(self.worded), 'holds', 'hold')}"
+            f" categories, such as {labels(self.worded[0].levels[:2])}. To give a model those, encode them instead."
+        )
 
 
 class ScaleFeature(Step):

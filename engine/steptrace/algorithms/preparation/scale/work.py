@@ -10,6 +10,7 @@ from steptrace.algorithms.preparation.scale.problem import Cells, Problem, Resul
 from steptrace.algorithms.preparation.scale.rule import Rule
 from steptrace.algorithms.preparation.scale.steps import (
     ApplyScale,
+    LeaveOutText,
     MoreFeatures,
     ScaledTable,
     ScaleFeature,
@@ -28,6 +29,8 @@ def scale(problem: Problem) -> Steps[Result]:
     new = problem.new_columns()
     if problem.data is None:
         return Result(*(yield from _one_feature(problem, Column("value", problem.values or (), True), new[0], True)))
+    if problem.worded:
+        yield LeaveOutText(tuple([column.name for column in problem.worded]), problem.worded)
     found = yield from fold(_every_feature(problem, new), lambda run: MoreFeatures(run.size), first=4)
     scaled, applied = (tuple(zip(*side, strict=True)) for side in zip(*found, strict=True))
     yield ScaledTable(problem.dataset, scaled, problem.method)

@@ -49,3 +49,24 @@ def test_the_three_outcomes():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("gaussian-mixture", {"data": table([[1, 5], [2, 5], [4, 5]]), "k": 2, **more})
+
+
+def test_the_working_of_a_covariance_shows_what_regularise_adds():
+    given = {"data": table([[0, 0], [2, 0], [0, 2], [2, 2]]), "k": 1, "regularise": 1, "iterations": 1}
+    step = assert_sound("gaussian-mixture", given)["steps"][2]
+    assert step["calculations"][-1]["expression"][0] == "Add"
+    assert result_of("gaussian-mixture", given)["covariances"] == [[[2, 0], [0, 2]]]
+
+
+def test_a_long_line_of_points_is_worked_in_plain_numbers():
+    given = {"data": table([[x] for x in range(9)]), "k": 1, "iterations": 1}
+    lines = [each["text"] for each in assert_sound("gaussian-mixture", given)["steps"][2]["calculations"]]
+    assert lines[-2:] == ["μ₁ ≈ 36.000/9.000 ≈ 4.000", "σ₁² ≈ 60.000/9.000 ≈ 6.667"]
+
+
+def test_a_constant_column_keeps_its_value_and_has_no_covariance():
+    given = {"data": table([[x, 7] for x in (2, 1, 0, 0, 2)]), "k": 3, "regularise": 1e-6, "covariances": [1e9] * 3}
+    assert_sound("gaussian-mixture", given)
+    found = result_of("gaussian-mixture", given)
+    assert {mean[1] for mean in found["means"]} == {7}
+    assert {each[0][1] for each in found["covariances"]} == {0}

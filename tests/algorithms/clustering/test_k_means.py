@@ -99,3 +99,13 @@ def test_the_table_of_distances_is_exact():
     input = {"data": table([[0.1, "1/3"], [2, 1]]), "centres": [["1/2", 0], [2, 2]], "iterations": 1}
     rows = steptrace.run("k-means", input).record()["views"]["round-1"]["rows"]
     assert [row["cells"][1:3] for row in rows] == [["0.271", "6.388"], ["3.25", "1"]]
+
+
+def test_points_on_a_line_are_worked_without_squares():
+    rows = [[x] for x in (2, 4, 10, 12, 3, 20, 30, 11, 25)]
+    trace = assert_sound("k-means", {"data": table(rows), "centres": [2, 4]})
+    assert trace["steps"][1]["calculations"][0]["text"] == "d(10, μ₁) = |10 − 2| = 8"
+    assert "not sure to lower" not in trace["steps"][-1]["text"]
+    assert trace["summary"].endswith(
+        "{2, 4, 10, 12, 3, 11} and {20, 30, 25} and SSE = 150. It ends at μ₁ = 7 and μ₂ = 25."
+    )

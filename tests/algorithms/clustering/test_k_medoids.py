@@ -51,7 +51,7 @@ def test_points_on_a_line_may_be_given_by_value():
     for medoids in ([10, 20], ["1", "2"], [1, 2]):
         trace = steptrace.run("k-medoids", {"data": line, "medoids": medoids}).record()
         assert trace["steps"][1]["facts"]["medoids"] == ["1", "2"]
-    assert trace["summary"] == "The medoids are 80 and 20, with cost = 30."
+    assert trace["summary"] == "The medoids are 80 and 20, with the clusters {80, 90} and {10, 20, 30} and cost = 30."
 
 
 def test_a_swap_for_a_twin_is_the_best_when_all_others_cost_more():

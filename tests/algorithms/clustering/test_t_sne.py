@@ -49,3 +49,11 @@ def test_refusals(more, words):
 def test_a_twin_has_the_full_height_of_the_bell():
     trace = assert_sound("t-sne", {"data": [[5, 6], [5, 6], [1, 2], [4, 9], [0, 7]], "iterations": 1})
     assert trace["steps"][1]["calculations"][2]["text"].startswith("p((5, 6) | (5, 6)) ≈ 1/")
+
+
+@pytest.mark.parametrize("id", ["t-sne", "umap"])
+def test_no_iterations_leave_the_given_map(id):
+    start = [[0, 0], [2, 1], [1, -1], [1, 0]]
+    given = {"data": table([[0, 0], [1, 0], [0, 2], [4, 3]]), "start": start, "iterations": 0}
+    assert_sound(id, given)
+    assert result_of(id, given)["embedding"] == start

@@ -20,6 +20,7 @@ from steptrace.trace.views.picture import Json
 from steptrace.trace.views.plot import Plot
 
 _NAMED = 8
+_BRIEF = 90
 
 
 def cluster_names(count: int, word: str = "cluster") -> list[str]:
@@ -168,3 +169,14 @@ class Cloud:
         x, y = [start[0]] * (2 * len(members)), [start[1]] * (2 * len(members))
         x[1::2], y[1::2] = self.xy[members].T.tolist()
         return [marks.curve(id, x, y, group=self.group(cluster), role="muted")]
+
+
+def clusters_said(data: Dataset, clusters: Sequence[Sequence[str]]) -> str:
+    """For a summary: "the clusters {A, B} and {C}", or their sizes where the members would be too many."""
+    word = "clusters" if len(clusters) > 1 else "cluster"
+    if len(clusters) <= _NAMED // 2 and max(map(len, clusters)) <= _NAMED:
+        cloud = Cloud(data, data)
+        said = listed([cloud.set_of(list(map(data.names.index, each))) for each in clusters])
+        if len(said) <= _BRIEF:
+            return f"the {word} {said}"
+    return f"{len(clusters)} {word} of size {listed(map(len, clusters), 10)}"

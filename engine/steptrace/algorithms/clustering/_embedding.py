@@ -1,25 +1,31 @@
 """What t-SNE and UMAP share: a map that starts somewhere, moves downhill, and must be read with care."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.clustering._cloud import Cloud
-from steptrace.algorithms.clustering._measuring import Measured
+from steptrace.algorithms.clustering._coordinates import vector
+from steptrace.algorithms.clustering._measuring import Measured, MeasureDistances, space_of
+from steptrace.algorithms.clustering._points import table_field
 from steptrace.algorithms.clustering._space import Space
 from steptrace.algorithms.common.scatter import MOST_LABELS
 from steptrace.errors import InputError
 from steptrace.inputs.column import FEW_ROWS
-from steptrace.inputs.fields import NumberRows, Seed
-from steptrace.maths.calculation import apart
-from steptrace.maths.functions import Array
-from steptrace.maths.number import Number
+from steptrace.inputs.fields import NumberRows, Seed, between
+from steptrace.inputs.table import Table
+from steptrace.maths.calculation import apart, calc
+from steptrace.maths.functions import Array, total
+from steptrace.maths.names import Name
+from steptrace.maths.number import Number, inexact
+from steptrace.maths.terms import Term, named, term
 from steptrace.maths.words import plural, rows_word, sentences
-from steptrace.trace.step import Context, Frames, Step
+from steptrace.trace.flow import Steps
+from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.marks import Mark
@@ -34,11 +40,19 @@ WORKED = 6
 FAINTEST = 1e-300
 """Below this, floats lose their digits, so an affinity is written as 0."""
 _FURTHEST = 1e9
+_LISTED = 10
+Updates = Annotated[
+    int,
+    between(0, 5000),
+    Field(description=f"How many updates are made. Rows × rows × iterations is at most {MOST_WORK:,}."),
+]
 
 
 class Embedded(Measured):
+    data: Table | None = table_field(f"At most {MOST_ROWS} rows.", None)
     start: NumberRows | Literal["pca", "random"] = Field(
-        "pca", description="The first map: one or two coordinates for each row, or how to make them."
+        "pca",
+        description="The first map: one or two coordinates for each row, of up to a million, or how to make them.",
     )
     seed: Seed = Field(0, description="Draws a random start, or the small shake that is given to a pca one.")
 
@@ -83,10 +97,27 @@ class Embedded(Measured):
 class MapScene:
     space: Space
     cloud: Cloud
+    loss_name: ClassVar[str]
 
     def pair(self, word: str, other: int) -> tuple[str, str, str]:
         """The id of a calculation about the first row and another."""
         return word, self.space.original.names[0], self.space.original.names[other]
+
+    def listing(
+        self, name: str, title: str, said: str, columns: Sequence[str], line: Callable[[int], list[str | Number]]
+    ) -> Frame:
+        """A table with a line for each of the first rows."""
+        size = len(self.cloud)
+        lines = [table.row(str(row), [self.cloud.tag(row), *line(row)]) for row in range(min(size, _LISTED))]
+        note = f"The first {_LISTED} of {size}." * (size > _LISTED)
+        return table.Table(name, title, said, [rows_word(1), *columns], lines, note=note).frame(said)
+
+
+def measured(problem: Embedded, why: str) -> Steps[tuple[Space, Cloud]]:
+    space = yield from space_of(problem, MOST_ROWS)
+    cloud = space.cloud()
+    yield MeasureDistances(why, space, cloud)
+    return space, cloud
 
 
 def bisect(rising: Callable[[Array], Array], target: float, low: Array, high: Array) -> Array:
@@ -103,15 +134,38 @@ def squared_gaps(places: Array) -> Array:
     return found
 
 
-def still_finite(places: Array) -> Array:
-    if not np.abs(places).max() < _FURTHEST:
-        raise InputError("the map flies apart: use a smaller learning_rate", "learning_rate")
-    return places
+def descend(
+    places: Array,
+    course: Iterable[Array],
+    iterations: int,
+    loss: Callable[[Array], float],
+    first: Callable[[Number, Array, Array], Step],
+    scene: MapScene,
+    exaggerated: int = 0,
+) -> Steps[tuple[Array, Number]]:
+    """Follows the maps of a descent, with a step for the `first` update and for a few later stretches.
+
+    `exaggerated` is the last iteration that does not follow the true gradient of the loss.
+    """
+    shown, cost, stops = 1, inexact(loss(places)), {max(iterations // share, 2) for share in (25, 5, 1)}
+    for count, moved in zip(range(1, iterations + 1), course, strict=False):
+        if not np.abs(moved).max() < _FURTHEST:
+            raise InputError("the map flies apart: use a smaller learning_rate", "learning_rate")
+        before, places = places, moved
+        if count == 1:
+            yield first(cost := inexact(loss(places)), before, places)
+        elif count in stops:
+            was, cost = cost, inexact(loss(places))
+            yield Descend(shown + 1, count, was, cost, places, scene, shown < exaggerated)
+            shown = count
+    return places, cost
 
 
-def stops(iterations: int) -> list[int]:
-    """The iterations after the first at which the map is shown."""
-    return sorted({max(iterations // share, 2) for share in (25, 5, 1)}) if iterations > 1 else []
+def first_move(cloud: Cloud, springs: list[Term], slope: Array, place: Array, rate: Number) -> Working:
+    """The first row's gradient, as the sum of its springs if they are all written out, and where that takes it."""
+    tag, value = cloud.tag(0), vector(slope)
+    yield calc("gradient", Name("gradient({})", tag), total(springs) if len(springs) == len(cloud) - 1 else value)
+    yield calc("moved", Name("y({})", tag), term(vector(place)) - rate * named("g", value, "gradient"))
 
 
 def heat_table(name: str, title: str, values: Array, cloud: Cloud, top: float | None = None) -> Frame:
@@ -143,9 +197,9 @@ def nearest_of(distances: Array) -> Array:
     return found
 
 
-def map_frame(title: str, places: Array, space: Space, cloud: Cloud, before: Array | None = None) -> Frame:
+def map_frame(title: str, places: Array, scene: MapScene, before: Array | None = None) -> Frame:
     """Each map has axes of its own, as its size means nothing."""
-    xy = (places @ np.eye(places.shape[1], 2)).tolist()
+    cloud, xy = scene.cloud, (places @ np.eye(places.shape[1], 2)).tolist()
     drawn: list[Mark] = [marks.points("rows", cloud.ids(range(len(cloud))), [x for x, _ in xy], [y for _, y in xy])]
     said = f"Each {rows_word(1)} is a point of the map."
     if len(cloud) <= FEW_ROWS and before is not None:
@@ -157,12 +211,20 @@ def map_frame(title: str, places: Array, space: Space, cloud: Cloud, before: Arr
     elif len(cloud) <= FEW_ROWS:
         drawn += [
             marks.line(f"nearest:{row}", xy[row], xy[other], role="muted")
-            for row, other in enumerate(nearest_of(space.floats))
+            for row, other in enumerate(nearest_of(scene.space.floats))
         ]
         said += " Faint lines join each to its nearest in the data."
     if len(cloud) <= MOST_LABELS:
         drawn += [marks.label(f"label:{row}", at, cloud.tag(row)) for row, at in enumerate(xy)]
     return Plot("map", title, said, Axis("y₁"), Axis("y₂"), drawn, equal=True).frame(said)
+
+
+def _neighbours_kept(places: Array, scene: MapScene) -> str:
+    distances, size = scene.space.floats, len(places)
+    rows = np.arange(size)
+    kept = distances[rows, nearest_of(squared_gaps(places))] <= distances[rows, nearest_of(distances)] * (1 + 1e-9)
+    which = f"every {rows_word(1)}" if kept.all() else f"{kept.sum() or 'none'} of the {size} {rows_word()}"
+    return f"For {which}, the nearest in the map is also the nearest in the data."
 
 
 class Descend(Step):
@@ -171,22 +233,20 @@ class Descend(Step):
     last: int
     before: Number
     loss: Number
-    called: Context[str]
     places: Context[Array]
-    space: Context[Space]
-    cloud: Context[Cloud]
-    exaggerated: Context[bool] = False
+    scene: Context[MapScene]
+    exaggerated: Context[bool]
 
     def title(self) -> str:
         return f"Iterations {self.first} to {self.last}" if self.last > self.first else f"Iteration {self.last}"
 
     def text(self) -> str:
-        said = f"After {plural(self.last - self.first + 1, 'more update')} of the same kind, {self.called}"
+        said = f"After {plural(self.last - self.first + 1, 'more update')} of the same kind, {self.scene.loss_name}"
         if abs(self.loss.f - self.before.f) <= 1e-4 * abs(self.before.f) + 1e-9:
             return f"{said} has barely changed, at {self.loss}: the pulls and pushes almost balance."
         old, new = apart(self.before, self.loss)
         if self.loss < self.before:
-            return f"{said} has fallen from {old} to {new}, as neighbours gather and the others drift apart."
+            return f"{said} has fallen from {old} to {new}. {_neighbours_kept(self.places, self.scene)}"
         if self.exaggerated:
             return f"{said} has risen from {old} to {new}, as it may while the steps follow an exaggerated P."
         return (
@@ -194,27 +254,19 @@ class Descend(Step):
         )
 
     def frames(self) -> Frames:
-        yield map_frame(f"The map after iteration {self.last}", self.places, self.space, self.cloud)
+        yield map_frame(f"The map after iteration {self.last}", self.places, self.scene)
 
 
 class ReadMap(Step):
     kind = "read-the-map"
     setting: Context[str]
-    places: Context[Array]
-    space: Context[Space]
 
     def title(self) -> str:
         return "Read the map with care"
 
     def text(self) -> str:
-        distances, size = self.space.floats, len(self.space)
-        rows = np.arange(size)
-        kept = distances[rows, nearest_of(squared_gaps(self.places))] <= distances[rows, nearest_of(distances)] * (
-            1 + 1e-9
-        )
         return sentences(
-            f"The map tries only to keep neighbours together. For {kept.sum()} of the {size} {rows_word()}, the nearest"
-            " in the map is also the nearest in the data.",
+            "The map tries only to keep neighbours together.",
             f"Do not trust the size of a group, as each {rows_word(1)}'s own σ evens out density, nor the gaps between"
             " groups, as far pairs hardly count. The axes mean nothing.",
             f"Another start or another {self.setting} can give a different picture, even groups in pure noise, so try"

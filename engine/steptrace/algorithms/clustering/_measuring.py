@@ -3,19 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations, islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._coordinates import Coordinates
-from steptrace.algorithms.clustering._points import PREPARING, Points, prepared
+from steptrace.algorithms.clustering._points import PREPARING, Points, prepared, table_field
 from steptrace.algorithms.clustering._space import GivenSpace, PointSpace, Space
 from steptrace.algorithms.common.distance import Metric, MetricName
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.fields import Label, NonNegative, Positive, default
 from steptrace.inputs.problem import Conventions
+from steptrace.inputs.table import Table
 from steptrace.maths.calculation import calc
 from steptrace.maths.linear import Matrix
 from steptrace.maths.number import ZERO, Number
@@ -35,7 +36,12 @@ TABLED = 12
 _Line = Annotated[list[NonNegative | None], Field(max_length=MOST_GIVEN)]
 
 
+def measured_table(rows: int = MOST_ROWS) -> Any:
+    return table_field(f"At most {rows:,} rows, and {MOST_WORK:,} for rows × rows × features.", None)
+
+
 class Measured(Points):
+    data: Table | None = measured_table()
     distances: Annotated[list[_Line], Field(min_length=1, max_length=MOST_GIVEN)] | None = Field(
         None, description="The distance between every two rows, in place of data: a square matrix, or one triangle."
     )

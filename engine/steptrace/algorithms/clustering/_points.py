@@ -29,6 +29,11 @@ Place: TypeAlias = Annotated[
 _SWAMPING = 10
 
 
+def table_field(limit: str, unset: Any = ...) -> Any:
+    """The field `data`, with what an algorithm can take beyond the usual limits."""
+    return Field(unset, description=f"The table: columns and rows, or a list of records. {limit}")
+
+
 class Points(PointsProblem):
     scale: Scale = "none"
 

@@ -78,7 +78,7 @@ class Silhouette(Step):
     clustering: Context[Clustering]
 
     def title(self) -> str:
-        return f"The silhouette of {self.clustering.cloud.called(self.row)}"
+        return f"Find the silhouette of {self.clustering.cloud.called(self.row)}"
 
     def notable(self) -> bool:
         return self.s < 0 and len(self.clustering.space) <= 2 * TABLED

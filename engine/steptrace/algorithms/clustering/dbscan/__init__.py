@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.clustering._choosing import Clusters, by_name
-from steptrace.algorithms.clustering._cloud import cluster_names
+from steptrace.algorithms.clustering._cloud import cluster_names, clusters_said
 from steptrace.algorithms.clustering._measuring import (
     MEASURING,
     TABLED,
@@ -26,7 +26,7 @@ from steptrace.inputs.fields import NonNegative, Size
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import Array
 from steptrace.maths.number import Number
-from steptrace.maths.words import plural, rows_word
+from steptrace.maths.words import listed, plural, rows_word
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, answer, each, fold, section
@@ -79,10 +79,13 @@ def growing(spreads: list[list[Wave]], scene: Scene) -> Steps[None]:
 
 
 def conclusion(problem: Problem, result: Result) -> str:
-    return (
-        f"DBSCAN finds {plural(len(result.clusters), 'cluster')}, with {plural(len(result.core), 'core point')} and"
-        f" {plural(len(result.border), 'border point')}, and leaves {len(result.noise)} as noise."
-    )
+    if not result.clusters:
+        return f"DBSCAN finds no core point, and so no cluster: every {rows_word(1)} is noise."
+    counts = [
+        plural(len(rows), f"{kind} point") if rows else f"no {kind} point"
+        for kind, rows in (("core", result.core), ("border", result.border), ("noise", result.noise))
+    ]
+    return f"DBSCAN finds {clusters_said(problem.rows, result.clusters)}, with {listed(counts)}."
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

@@ -149,14 +149,17 @@ class Reach(Step):
         if not len(reached):
             return f"No {rows_word(1)} within ε is still free, so the cluster is complete."
         onward, ends = reached[core[reached]], reached[~core[reached]]
-        return sentences(
-            f"That brings in {cloud.each(reached)}.",
-            bool(len(onward)) and f"Being core, {cloud.each(onward)} will pass the cluster on.",
-            bool(len(ends))
-            and (
-                f"It stops at {cloud.each(ends)}, which {agree(len(ends), 'has', 'have')} too few neighbours to pass "
-                "it on."
-            ),
+        if not len(ends):
+            return (
+                f"That brings in {cloud.each(reached)}, which {agree(len(reached), 'is', 'are')} core and will pass the"
+                " cluster on."
+            )
+        few = f"{agree(len(ends), 'has', 'have')} too few neighbours to pass the cluster on"
+        if not len(onward):
+            return f"That brings in {cloud.each(reached)}, which {few}."
+        return (
+            f"That brings in {cloud.each(reached)}. Being core, {cloud.each(onward)} will reach out next, but"
+            f" {cloud.each(ends)} {few}."
         )
 
     def frames(self) -> Frames:

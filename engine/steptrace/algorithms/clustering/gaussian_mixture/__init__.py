@@ -9,7 +9,8 @@ from steptrace.algorithms.clustering.gaussian_mixture.mixture import spread_abou
 from steptrace.algorithms.clustering.gaussian_mixture.work import SETTLED, Problem, Result, gaussian_mixture
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import listed, plural, rows_word
+from steptrace.maths.calculation import text_of
+from steptrace.maths.words import agree, listed, plural, rows_word
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
@@ -18,9 +19,16 @@ def conclusion(problem: Problem, result: Result) -> str:
     if result.outcome == "collapsed":
         return f"In round {result.rounds} a component collapses, and the likelihood has no maximum."
     ending = "has converged" if result.outcome == "converged" else "is stopped"
+    count, found = len(result.weights), []
+    if len(result.means[0]) * count <= 2 * steps.WORKED:
+        means = [tuple([steps.shown(x.f) for x in mean]) for mean in result.means]
+        found.append(f"{agree(count, 'mean', 'means')} {listed(text_of(x if len(x) > 1 else x[0]) for x in means)}")
+    if count > 1:
+        found.append(f"weights {listed(steps.shown(x.f) for x in result.weights)}")
+    found.append(f"log-likelihood {result.log_likelihood:=}")
     return (
-        f"After {plural(result.rounds, 'round')} EM {ending}, with {'weights' if len(result.weights) > 1 else 'weight'}"
-        f" {listed(result.weights)} and log-likelihood {result.log_likelihood:=}."
+        f"After {plural(result.rounds, 'round')} EM {ending}, with {listed(found)}."
+        + " These are in scaled units." * (problem.scale != "none")
     )
 
 
@@ -29,7 +37,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     yield (
         "covariances",
         (
-            f"Each component has a full covariance matrix, measured round its new mean and divided by N. {added} added"
+            f"Each component has a full covariance matrix, measured round its new mean and divided by nⱼ. {added} added"
             " to the variances."
         ),
     )

@@ -76,7 +76,9 @@ class Mixture:
         counts, means, covariances = self.responsibilities.sum(axis=0), self.means.copy(), self.covariances.copy()
         for place in np.flatnonzero(counts):
             shares = self.responsibilities[:, place] / counts[place]
-            means[place] = shares @ self.x
+            # Measured from the row with the largest share, so that equal values have exactly that mean.
+            anchor = self.x[shares.argmax()]
+            means[place] = anchor + shares @ (self.x - anchor)
             gaps = self.x - spread_about(means[place], self.means[place])
             found = (gaps.T * shares) @ gaps
             covariances[place] = (found + found.T) / 2 + regularise * np.eye(len(found))

@@ -81,8 +81,11 @@ class Expect(Step):
         workings = term(distance), term(determinant)
         (a, b), (_, d) = mixture.covariances[place, :2, :2].tolist()
         if size == 2 and determinant.f > 1e-6 * a * d:  # Any flatter, and a calculator could not redo it.
-            gaps = (mixture.x[self.torn] - mixture.means[place]).tolist()
-            u, v, xx, xy, yy = (term(shown(each)) for each in (*gaps, a, b, d))
+            pairs = zip(mixture.x[self.torn].tolist(), mixture.means[place].tolist(), strict=True)
+            u, v = (term(gap if (gap := shown(x) - shown(mean)).d else inexact(x - mean)) for x, mean in pairs)
+            xx, xy, yy = (term(shown(each)) for each in (a, b, d))
+            if (exact := shown(a) * shown(d) - shown(b) ** 2).d:
+                determinant = exact
             form = yy * u**2 - 2 * xy * u * v + xx * v**2
             workings = form / named("det", determinant, keys[1]), xx * yy - xy**2
         yield calc(keys[1], f"det Σ{index}", workings[1], determinant)
@@ -141,14 +144,22 @@ class Maximise(Step):
     def title(self) -> str:
         return f"Round {self.round}, M step: refit the curves"
 
+    def _sums(self) -> str:
+        """What the totals in the working are, where their terms are not written out."""
+        size, features = self.mixture.x.shape
+        if features == 1:
+            return "So μ = Σ rx/nⱼ and σ² = Σ r(x − μ)²/nⱼ." if size > _TERMS else ""
+        return "So μ is the sum of rx over nⱼ, and Σ that of r(x − μ)(x − μ)ᵀ over nⱼ."
+
     def text(self) -> str:
         said = sentences(
             (
-                f"Fit each curve to all the {rows_word()}, each counting by its responsibility. Their sum N gives the"
-                " weight π = N/n, the mean is a weighted mean, and the spread is measured round the new mean."
+                f"Fit each curve j to all the {rows_word()}, each counting by its responsibility. Their sum nⱼ gives"
+                " the weight π = nⱼ/n, the mean is a weighted mean, and the spread is measured round the new mean."
                 if self.round == 1
                 else "Fit the curves to the new responsibilities."
             ),
+            self.round == 1 and self._sums(),
             f"That gives {means_of(self.mixture)}.",
             not self.mixture.weights.all()
             and f"A component with no share in any {rows_word(1)} stays as it is, with weight 0.",
@@ -179,8 +190,8 @@ class Maximise(Step):
                 if self.before.responsibilities[row, place] > 1e-13 * mixture.weights[place]
             ]
             whole, key = inexact(mixture.weights[place] * size), (scope, "count", place + 1)
-            yield calc(key, f"N{index}", total([shares[row] for row in rows]) if rows else whole)
-            count, mean = named("N", whole, key), vector(mixture.means[place])
+            yield calc(key, f"n{index}", total([shares[row] for row in rows]) if rows else whole)
+            count, mean = named(f"n{index}", whole, key), vector(mixture.means[place])
             yield calc((scope, "weight", place + 1), f"π{index}", count / size)
             if features == 1 and rows:
                 values = {row: term(self.scene.points.point(row)[0]) for row in rows}
@@ -202,11 +213,14 @@ class Maximise(Step):
                     spread + self.regularise if self.regularise else spread,
                 )
             elif features <= WORKED:
-                yield calc(
-                    (scope, "mean", place + 1), f"μ{index}", term(vector(mixture.means[place] * whole.f)) / count
-                )
-                sums = [vector(line * whole.f) for line in mixture.covariances[place]]
-                yield calc((scope, "covariance", place + 1), f"Σ{index}", term(sums) / count)
+                sums = vector(mixture.means[place] * whole.f)
+                added = self.regularise.f * np.eye(features)
+                scatter = [vector(line * whole.f) for line in mixture.covariances[place] - added]
+                spread = term(scatter[0][0] if features == 1 else scatter) / count
+                if self.regularise:
+                    spread += term(self.regularise if features == 1 else [vector(line) for line in added])
+                yield calc((scope, "mean", place + 1), f"μ{index}", term(sums[0] if features == 1 else sums) / count)
+                yield calc((scope, "covariance", place + 1), f"σ{index}²" if features == 1 else f"Σ{index}", spread)
 
     def frames(self) -> Frames:
         said = f"The components move from the dashed outlines to {means_of(self.mixture)}."

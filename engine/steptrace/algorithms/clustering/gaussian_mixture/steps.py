@@ -13,7 +13,7 @@ from steptrace.maths.parse import typed
 from steptrace.maths.terms import term
 from steptrace.maths.words import listed, plural, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks
+from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
@@ -38,6 +38,21 @@ def means_of(mixture: Mixture) -> str:
     )
 
 
+def parameters(title: str, mixture: Mixture) -> Frames:
+    """Each component's weight, mean and spread, where they fit on a line."""
+    size = mixture.means.shape[1]
+    if size > 2 or len(mixture.means) > table.MOST_ROWS:
+        return
+    lines = []
+    for place, weight in enumerate(mixture.weights.tolist()):
+        mean = tuple(map(shown, mixture.means[place].tolist()))
+        spread = tuple([tuple(map(shown, line)) for line in mixture.covariances[place].tolist()])
+        cells = (mean[0], spread[0][0]) if size == 1 else (text_of(mean), text_of(spread))
+        lines.append(table.row(str(place), [place + 1, shown(weight), *cells]))
+    said, columns = "Each component's weight, mean and spread.", ["component", "π", "μ", "σ²" if size == 1 else "Σ"]
+    yield table.Table("components", title, said, columns, lines).frame(said)
+
+
 class Start(Step):
     kind = "start-mixture"
     drawn: Context[bool]
@@ -50,15 +65,24 @@ class Start(Step):
 
     def text(self) -> str:
         return sentences(
-            f"Suppose that each {rows_word(1)} came from one of several bell curves. Knowing which, we could fit the"
-            " curves; knowing the curves, we could say which. EM guesses the curves, and then does each in turn.",
-            f"It starts from {means_of(self.mixture)}" + (f", {rows_word()} {SEEDING}." if self.drawn else "."),
+            (
+                f"Suppose that each {rows_word(1)} came from one of several bell curves. Its source would tell how to"
+                " fit the curves, and the curves would tell its likely source, but neither is known. EM guesses the"
+                " curves, and then estimates each from the other in turn."
+                if len(self.mixture.means) > 1
+                else (
+                    "With one bell curve there is nothing to share out, so one round gives it the mean and spread of"
+                    f" the {rows_word()}."
+                )
+            ),
+            f"It starts from {means_of(self.mixture)}" + (f", {SEEDING}." if self.drawn else "."),
             self.broad and "Each curve starts as wide as the whole data.",
             self.scene.cloud.dimensions > 1 and "An ellipse lies two standard deviations from its mean.",
         )
 
     def frames(self) -> Frames:
         yield self.scene.frame(f"The starting components, at {means_of(self.mixture)}.", self.mixture)
+        yield from parameters("The start", self.mixture)
 
 
 class Finish(Step):
@@ -72,7 +96,7 @@ class Finish(Step):
     scene: Context[Scene]
 
     def title(self) -> str:
-        return "A component collapses" if self.outcome == "collapsed" else "Score the fit"
+        return "Stop: a component collapses" if self.outcome == "collapsed" else "Score the fit"
 
     def text(self) -> str:
         if self.outcome == "collapsed":
@@ -85,8 +109,8 @@ class Finish(Step):
             f"The log-likelihood adds up the logarithm of the mixture's density at each {rows_word(1)}: it"
             f" {'is' if self.log_likelihood.exact else 'is about'} {self.log_likelihood}.",
             (
-                f"It has stopped rising, so EM has converged, after {plural(self.rounds, 'round')}. Another start may"
-                " reach a higher peak."
+                f"It has stopped rising, so EM has converged, after {plural(self.rounds, 'round')}."
+                + " Another start may reach a higher peak." * (len(self.mixture.means) > 1)
                 if self.outcome == "converged"
                 else f"It was still changing when the run was stopped, after {plural(self.rounds, 'round')}."
             ),
@@ -106,6 +130,7 @@ class Finish(Step):
             yield self.scene.frame(
                 f"The fitted mixture, at {means_of(self.mixture)}.", self.mixture, self.before.responsibilities
             )
+            yield from parameters("The fitted mixture", self.mixture)
         if len(self.history) > 2:
             said = f"The log-likelihood goes from {inexact(self.history[0])} to {inexact(self.history[-1])}."
             drawn = [marks.curve("history", range(len(self.history)), self.history)]

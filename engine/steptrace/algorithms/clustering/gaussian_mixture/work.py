@@ -6,7 +6,7 @@ from pydantic import Field
 from steptrace.algorithms.clustering._choosing import spread_out
 from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
 from steptrace.algorithms.clustering._coordinates import Coordinates, numbers, vector
-from steptrace.algorithms.clustering._points import Place, Points, how_many, prepared
+from steptrace.algorithms.clustering._points import Place, Points, how_many, prepared, table_field
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import Mixture, flat
 from steptrace.algorithms.clustering.gaussian_mixture.pictures import Scene
 from steptrace.algorithms.clustering.gaussian_mixture.rounds import Expect, Maximise, MoreRounds
@@ -31,8 +31,9 @@ from steptrace.trace.step import Record
 
 MOST_COMPONENTS = 30
 MOST_ROUNDS = 300
+MOST_FEATURES = 50
 MOST_WORK = 300_000_000
-"""Rows × features × components × iterations."""
+"""Rows × (features + 2) × components × iterations."""
 SETTLED = 1e-8
 """The gain in log-likelihood, for each row, below which EM has converged."""
 _Each = Field(min_length=1, max_length=MOST_COMPONENTS)
@@ -40,7 +41,9 @@ Outcome = Literal["converged", "stopped", "collapsed"]
 
 
 class Problem(Points):
-    data: Table
+    data: Table = table_field(
+        f"At most {MOST_FEATURES} features, and {MOST_WORK:,} for rows × (features + 2) × components × iterations."
+    )
     means: Annotated[list[Place], _Each] | None = Field(
         None, description="The starting means: coordinates in the table's units, or names of rows."
     )
@@ -76,10 +79,11 @@ class Result(Record):
 def gaussian_mixture(problem: Problem) -> Steps[Result]:
     data = problem.dataset
     k, limit = how_many(problem.k, problem.means, "means", len(data)), problem.iterations or MOST_ROUNDS
-    if len(data) * len(data.features) * k * limit > MOST_WORK or len(data.features) > 50:
+    if len(data.features) > MOST_FEATURES:
+        raise InputError(f"{len(data.features)} features are past the limit of {MOST_FEATURES}", "features")
+    if len(data) * (len(data.features) + 2) * k * limit > MOST_WORK:
         raise InputError(
-            f"this is past the limit of 50 features, or of {MOST_WORK:,} for rows × features × components × iterations",
-            "data",
+            f"rows × (features + 2) × components × iterations is past the limit of {MOST_WORK:,}", "iterations"
         )
     points = Coordinates(data, (yield from prepared(problem)))
     scene = Scene(points, Cloud(data, points.data, cluster_names(k, "component")))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from random import Random
 
+from steptrace.algorithms.clustering._cloud import clusters_said
 from steptrace.algorithms.clustering._measuring import MEASURING, TABLED
 from steptrace.algorithms.clustering._tables import TOWNS, TWO_GROUPS
 from steptrace.algorithms.clustering.hierarchical import splitting, steps
@@ -27,7 +28,7 @@ def conclusion(problem: Problem, result: Result) -> str:
         else f"the last at height {heights[-1]}."
     )
     if len(result.clusters) > 1:
-        said += f" The cut leaves {len(result.clusters)} clusters, of size {listed(map(len, result.clusters), 10)}."
+        said += f" The cut leaves {clusters_said(problem.rows, result.clusters)}."
     return said
 
 

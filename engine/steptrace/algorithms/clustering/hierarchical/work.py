@@ -26,7 +26,10 @@ MOST_DIVIDED = 1500
 class Problem(Measured):
     linkage: LinkageName = Field("single", description="The distance between two clusters, when merging.")
     direction: Literal["agglomerative", "divisive"] = Field(
-        "agglomerative", description="Merge from the bottom up, or split from the top down by DIANA."
+        "agglomerative",
+        description=(
+            f"Merge from the bottom up, or split from the top down by DIANA, which takes at most {MOST_DIVIDED:,} rows."
+        ),
     )
     k: Size | None = Field(None, description="Cut the tree into this many clusters.")
     cut: NonNegative | None = Field(None, description="Cut the tree at this height. Merges at exactly it are kept.")

@@ -1,14 +1,16 @@
 """k-means clustering, by Lloyd's algorithm."""
 
+from steptrace.algorithms.clustering._cloud import clusters_said
 from steptrace.algorithms.clustering._points import PREPARING
 from steptrace.algorithms.clustering._tables import THREE_GROUPS, TWO_GROUPS
 from steptrace.algorithms.clustering.k_means import assigning, centres, scoring
 from steptrace.algorithms.clustering.k_means.practice import PRACTICE
 from steptrace.algorithms.clustering.k_means.problem import Problem, Result
+from steptrace.algorithms.clustering.k_means.scene import where
 from steptrace.algorithms.clustering.k_means.work import k_means
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import listed, plural, rows_word
+from steptrace.maths.words import plural, rows_word
 from steptrace.trace.algorithm import Algorithm
 
 
@@ -18,11 +20,11 @@ def conclusion(problem: Problem, result: Result) -> str:
         if result.converged
         else f"is stopped after {plural(result.rounds, 'round')}"
     )
-    sizes = listed(map(len, result.clusters), 10)
-    return (
-        f"k-means {ending}, with {'clusters' if len(result.clusters) > 1 else 'a cluster'} of size {sizes} and SSE"
-        f" {result.sse:=}."
-    )
+    said = f"k-means {ending}, with {clusters_said(problem.dataset, result.clusters)} and SSE {result.sse:=}."
+    if len(result.centres) > 4 or len(result.centres[0]) > 4:
+        return said
+    units = "In scaled units, it" if problem.scale != "none" else "It"
+    return f"{said} {units} ends at {where(result.centres)}."
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

@@ -64,7 +64,7 @@ class Assign(Step):
                 if self.before
                 else (
                     f"With the centres held still, the best that each {rows_word(1)} can do is to join the nearest, by"
-                    f" {metric.meaning}."
+                    f" {'the size of the difference' if self.scene.on_a_line else metric.meaning}."
                 )
             ),
             not self.before

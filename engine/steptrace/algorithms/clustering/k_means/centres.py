@@ -91,8 +91,8 @@ class Update(Step):
         return self.scene.averaging(f"round-{self.round}", self.found.groups, self.centres)
 
     def frames(self) -> Frames:
-        cloud = self.scene.cloud
-        starts, ends = cloud.placed(self.found.centres).tolist(), cloud.placed(self.centres).tolist()
+        scene, cloud = self.scene, self.scene.cloud
+        starts, ends = scene.placed(self.found.centres).tolist(), scene.placed(self.centres).tolist()
         arrows = []
         for place, (start, end) in enumerate(zip(starts, ends, strict=True)):
             if length := dist(start, end):

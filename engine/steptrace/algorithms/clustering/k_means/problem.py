@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from steptrace.algorithms.clustering._choosing import Clusters
-from steptrace.algorithms.clustering._points import Place, Points
+from steptrace.algorithms.clustering._points import Place, Points, table_field
 from steptrace.algorithms.common.distance import Metric
 from steptrace.inputs.fields import Positive, Seed, between, default
 from steptrace.inputs.table import Table
@@ -21,7 +21,7 @@ _Members = Annotated[list[Place], Field(min_length=1, max_length=1000)]
 
 
 class Problem(Points):
-    data: Table
+    data: Table = table_field(f"Rows × features × clusters is at most {MOST_WORK:,}.")
     centres: Annotated[list[Place], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
         None, description="Where the centres start: coordinates in the table's units, or names of rows."
     )

@@ -52,6 +52,11 @@ class Scene:
     cloud: Cloud
     metric: Metric
 
+    @property
+    def on_a_line(self) -> bool:
+        """Whether distance is just the size of a difference."""
+        return len(self.points.spreads) == 1 and self.metric.name in ("manhattan", "chebyshev")
+
     def keys(self, centre: Vector, rows: Sequence[int]) -> list[Number]:
         """What is compared to find each row's nearest centre."""
         if self.metric.symbol == "d²":
@@ -71,9 +76,13 @@ class Scene:
                 parts = [term(each * size) / size for each in centre]
             yield calc((scope, "centre", place + 1), mu(place), parts if len(parts) > 1 else parts[0], bare(centre))
 
+    def placed(self, centres: Matrix) -> Array:
+        """On a line, the centres stand below the rows, which they would hide."""
+        return self.cloud.placed(centres) - [0, 0.4 * (self.cloud.dimensions == 1)]
+
     def crosses(self, centres: Matrix, found: Assignment | None = None) -> list[Mark]:
         """The centres, with a spoke to each of their rows."""
-        cloud, at, places = self.cloud, self.cloud.placed(centres).tolist(), range(len(centres))
+        cloud, at, places = self.cloud, self.placed(centres).tolist(), range(len(centres))
         (x, y), ids = zip(*at, strict=True), [f"centre:{place + 1}" for place in places]
         drawn: list[Mark] = [marks.crosses("centres", ids, x, y, list(map(cloud.group, places)))]
         for place, members in enumerate(found.groups if found else ()):

@@ -46,6 +46,7 @@ class Score(Step):
                 "spread."
             ),
             self.scene.metric.symbol != "d²"
+            and not self.scene.on_a_line
             and "With this metric a round is not sure to lower SSE, as means go with squared Euclidean distance.",
             self.converged
             and len(self.centres) > 1

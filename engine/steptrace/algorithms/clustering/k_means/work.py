@@ -10,6 +10,7 @@ from steptrace.algorithms.clustering.k_means.lloyd import Assignment, assign, me
 from steptrace.algorithms.clustering.k_means.problem import MOST_ROUNDS, MOST_WORK, Problem, Result
 from steptrace.algorithms.clustering.k_means.scene import Scene
 from steptrace.algorithms.clustering.k_means.scoring import Score
+from steptrace.algorithms.common.distance import Metric
 from steptrace.errors import InputError
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.maths.functions import total
@@ -28,7 +29,9 @@ def k_means(problem: Problem) -> Steps[Result]:
         raise InputError(f"rows × features × clusters is past the limit of {MOST_WORK:,}", "k")
     points = Coordinates(data, (yield from prepared(problem)))
     points.check(problem.measure)
-    scene = Scene(points, Cloud(data, points.data, cluster_names(k)), problem.measure)
+    # On a line, a root only undoes the power.
+    metric = Metric("manhattan") if len(data.features) == 1 and problem.measure.rooted else problem.measure
+    scene = Scene(points, Cloud(data, points.data, cluster_names(k)), metric)
     yield (start := starting(problem, scene, k))
     first, last = (6, 3) if len(data) <= FEW_ROWS else (2, 1)
     loop = rounds(scene, start.centres, problem.iterations or MOST_ROUNDS)

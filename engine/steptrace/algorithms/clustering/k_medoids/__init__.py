@@ -8,8 +8,15 @@ from typing import Annotated
 from pydantic import Field
 
 from steptrace.algorithms.clustering._choosing import Clusters, by_name, spread_out
-from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
-from steptrace.algorithms.clustering._measuring import MEASURING, WRONG_METRIC, Measured, MeasureDistances, space_of
+from steptrace.algorithms.clustering._cloud import Cloud, cluster_names, clusters_said
+from steptrace.algorithms.clustering._measuring import (
+    MEASURING,
+    WRONG_METRIC,
+    Measured,
+    MeasureDistances,
+    measured_table,
+    space_of,
+)
 from steptrace.algorithms.clustering._points import Place, how_many, rows_meant
 from steptrace.algorithms.clustering._tables import TOWNS, TWO_GROUPS, lettered
 from steptrace.algorithms.clustering.k_medoids import steps
@@ -20,6 +27,7 @@ from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.fields import Seed, between
 from steptrace.inputs.problem import Conventions
+from steptrace.inputs.table import Table
 from steptrace.maths.number import Number
 from steptrace.maths.words import agree, rows_word
 from steptrace.trace.algorithm import Algorithm
@@ -32,6 +40,7 @@ MOST_ROWS = 2000
 
 
 class Problem(Measured):
+    data: Table | None = measured_table(MOST_ROWS)
     medoids: Annotated[list[Place], Field(min_length=1, max_length=MOST_CLUSTERS)] | None = Field(
         None, description="The rows that start as medoids, by name or by their coordinates."
     )
@@ -79,7 +88,10 @@ def swapping(choice: Choice, cloud: Cloud, drawn: bool) -> Steps[Choice]:
 def conclusion(problem: Problem, result: Result) -> str:
     data = problem.rows
     called = Cloud(data, data).each([data.index(name) for name in result.medoids])
-    return f"The {agree(len(result.medoids), 'medoid is', 'medoids are')} {called}, with cost {result.cost:=}."
+    return (
+        f"The {agree(len(result.medoids), 'medoid is', 'medoids are')} {called}, with"
+        f" {clusters_said(data, result.clusters)} and cost {result.cost:=}."
+    )
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

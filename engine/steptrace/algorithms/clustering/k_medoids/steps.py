@@ -79,7 +79,7 @@ class Assign(Step):
             (
                 f"The cost adds up each {rows_word(1)}'s distance from its medoid: cost {self.cost:=}."
                 if self.round == 1
-                else f"Now the cost {self.cost:=}."
+                else f"Now cost {self.cost:=}."
             ),
             tie is not None
             and (
@@ -129,7 +129,7 @@ class TrySwaps(Step):
 
     def title(self) -> str:
         if not self.improves:
-            return "No swap lowers the cost"
+            return "Stop: no swap lowers the cost"
         return f"Swap {self._swap(*self.best[0])}"
 
     def _swap(self, place: int, row: int) -> str:

@@ -21,8 +21,11 @@ from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 def conclusion(problem: Problem, result: Result) -> str:
     if result.explained is None:
         return "Nothing varies, so every eigenvalue is 0."
+    first = result.components[0] if result.components else ()
+    along = f" lies along ({', '.join(f'{x:~}' for x in first)}) and" * (1 < len(first) <= 4)
     said = (
-        f"The first component has variance λ₁ {result.eigenvalues[0]:=}, which is {result.explained[0]:%} of the total."
+        f"The first component{along} has variance λ₁ {result.eigenvalues[0]:=}, which is {result.explained[0]:%} of the"
+        " total."
     )
     if 1 < (count := result.kept) < len(result.eigenvalues):
         said += f" The {plural(count, 'component')} that are kept explain {total(result.explained[:count]):%}."

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from steptrace.algorithms.clustering._points import Points, prepared
+from steptrace.algorithms.clustering._points import Points, prepared, table_field
 from steptrace.algorithms.clustering.pca.steps import GivenMatrix, Project
 from steptrace.algorithms.common.components.shares import explain, shares_of
 from steptrace.algorithms.common.components.work import (
@@ -14,13 +14,17 @@ from steptrace.algorithms.common.components.work import (
 )
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Flag, NonNegative, NumberRows, Probability, Size, Variance
+from steptrace.inputs.table import Table
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Record
 
 
 class Problem(Points):
-    covariance: NumberRows | None = Field(None, description="A covariance matrix, in place of data.")
+    data: Table | None = table_field(f"At most {MOST_FEATURES} features.", None)
+    covariance: NumberRows | None = Field(
+        None, description=f"A covariance matrix for up to {MOST_FEATURES} features, in place of data."
+    )
     eigenvalues: Annotated[tuple[NonNegative, ...], Field(min_length=1, max_length=MOST_FEATURES)] | None = Field(
         None, description="The eigenvalues alone, in place of data."
     )

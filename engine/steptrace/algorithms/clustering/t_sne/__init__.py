@@ -1,33 +1,27 @@
 """t-SNE, with every pair worked exactly."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import count
 from random import Random
-from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.clustering._coordinates import numbers
-from steptrace.algorithms.clustering._embedding import (
-    MOST_ROWS,
-    Descend,
-    Embedded,
-    ReadMap,
-    still_finite,
-    stops,
-)
-from steptrace.algorithms.clustering._measuring import MEASURING, MeasureDistances, space_of
+from steptrace.algorithms.clustering._embedding import Descend, Embedded, ReadMap, Updates, descend, measured
+from steptrace.algorithms.clustering._measuring import MEASURING
 from steptrace.algorithms.clustering._tables import THREE_GROUPS, lettered
 from steptrace.algorithms.clustering.t_sne import steps
 from steptrace.algorithms.clustering.t_sne.affinities import conditionals, divergence, gradient, heavy_tail, joint
 from steptrace.algorithms.clustering.t_sne.steps import Bandwidths, CompareMap, Scene, Symmetrise, Update
 from steptrace.algorithms.common.examples import table_of
 from steptrace.errors import InputError
-from steptrace.inputs.fields import Positive, between, default
+from steptrace.inputs.fields import Positive, default
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.functions import exp, sqrt
+from steptrace.maths.functions import Array, exp, sqrt
 from steptrace.maths.linear import Matrix
-from steptrace.maths.number import ONE, Number, inexact, ratio
+from steptrace.maths.number import Number, inexact, ratio
 from steptrace.maths.words import plural, rows_word
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
@@ -41,7 +35,7 @@ class Problem(Embedded):
     perplexity: Positive | None = Field(
         None, description="About how many neighbours each row has. By default a third of the others, from 2 up to 30."
     )
-    iterations: Annotated[int, between(1, 5000)] = Field(500, description="How many updates are made.")
+    iterations: Updates = 500
     learning_rate: Positive | None = Field(
         None, description="The size of a step. By default, a quarter of the number of rows."
     )
@@ -59,6 +53,14 @@ class Result(Record):
     kl: Number
 
 
+def course(p: Array, places: Array, rate: float, boost: float, early: int) -> Iterator[Array]:
+    """The map after each update. The `early` ones multiply P by the boost."""
+    velocity = np.zeros_like(places)
+    for done in count():
+        velocity = MOMENTUM * velocity - rate * gradient(boost * p if done < early else p, places)
+        yield (places := places + velocity)
+
+
 def t_sne(problem: Problem) -> Steps[Result]:
     problem.check(problem.iterations)
     size, perplexity = len(problem.rows), problem.neighbours
@@ -68,13 +70,8 @@ def t_sne(problem: Problem) -> Steps[Result]:
             " rows",
             "perplexity",
         )
-    space = yield from space_of(problem, MOST_ROWS)
-    cloud = space.cloud()
-    yield MeasureDistances(
-        f"t-SNE draws a flat map in which {rows_word()} that are near in the data stay near, so it starts from their"
-        " distances.",
-        space,
-        cloud,
+    space, cloud = yield from measured(
+        problem, f"t-SNE draws a flat map in which {rows_word()} that are near in the data stay near."
     )
     sigmas, given = conditionals(space.floats, perplexity.f)
     p = joint(given, given.T, size)
@@ -82,20 +79,18 @@ def t_sne(problem: Problem) -> Steps[Result]:
     yield Bandwidths(perplexity, scene)
     yield Symmetrise(scene)
     places, rate = problem.first_map(cloud, 1), problem.learning_rate or ratio(size, 4, True)
-    kl, velocity, shown = inexact(divergence(p, places)), np.zeros_like(places), 1
-    yield CompareMap(kl, problem.started, places, scene)
-    for count in range(1, problem.iterations + 1):
-        boost = problem.exaggeration if 4 * (count - 1) < problem.iterations else ONE
-        velocity = MOMENTUM * velocity - rate.f * gradient(boost.f * p, places)
-        before, places = places, still_finite(places + velocity)
-        if count == 1:
-            yield Update(rate, boost, kl := inexact(divergence(p, places)), before, places, scene)
-        elif count in stops(problem.iterations):
-            was, kl = kl, inexact(divergence(p, places))
-            boosted = problem.exaggeration != 1 and 4 * shown < problem.iterations
-            yield Descend(shown + 1, count, was, kl, "KL", places, space, cloud, boosted)
-            shown = count
-    yield ReadMap("perplexity", places, space)
+    loss, early = partial(divergence, p), (problem.iterations + 3) // 4 if problem.exaggeration != 1 else 0
+    yield CompareMap(inexact(loss(places)), problem.started, places, scene)
+    places, kl = yield from descend(
+        places,
+        course(p, places, rate.f, problem.exaggeration.f, early),
+        problem.iterations,
+        loss,
+        lambda kl, before, after: Update(rate, problem.exaggeration, kl, before, after, scene),
+        scene,
+        early,
+    )
+    yield ReadMap("perplexity")
     return Result(numbers(p), numbers(places), kl)
 
 

@@ -10,7 +10,7 @@ from steptrace.maths.functions import Array, V, exp, plogp
 
 
 def bell(squared: V, sigma: V) -> V:
-    return exp(-squared / (2 * sigma**2))
+    return exp(-(squared / (2 * sigma**2)))
 
 
 @formula

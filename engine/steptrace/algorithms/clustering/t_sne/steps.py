@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from steptrace.algorithms.clustering._coordinates import vector
-from steptrace.algorithms.clustering._embedding import WORKED, MapScene, heat_table, map_frame
+from steptrace.algorithms.clustering._embedding import WORKED, MapScene, first_move, heat_table, map_frame
 from steptrace.algorithms.clustering.t_sne.affinities import bell, gradient, heavy_tail, joint, pull, weights_of
 from steptrace.algorithms.common.distance import squared_distance
 from steptrace.inputs.column import FEW_ROWS
@@ -15,7 +15,7 @@ from steptrace.maths.parse import typed
 from steptrace.maths.terms import named, term, terms
 from steptrace.maths.words import rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
+from steptrace.trace.views import marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Scene(MapScene):
     given: Array
     """p(j | i), with a line for each i."""
     p: Array
+    loss_name = "KL"
 
     @property
     def others(self) -> list[int]:
@@ -101,28 +102,17 @@ class Bandwidths(Step):
                 if not stuck[row] and sigma < scene.space.floats.max()
             ]
             yield cloud.plot.frame(f"A circle of radius σ round each {rows_word(1)}.", add=rings)
-        shown = range(min(len(cloud), 10))
-        lines = [
-            table.row(
-                str(row),
-                [
-                    cloud.tag(row),
-                    "any" if stuck[row] else inexact(scene.sigmas[row]),
-                    cloud.tag(int(np.round(scene.given[row], 9).argmax())),
-                    inexact(scene.given[row].max()),
-                ],
-            )
-            for row in shown
-        ]
-        said = f"Each {rows_word(1)}'s σ, and the neighbour that it is likeliest to pick."
-        yield table.Table(
+        yield scene.listing(
             "sigmas",
             "The widths",
-            said,
-            [rows_word(1), "σ", "likeliest pick", "its p"],
-            lines,
-            note="" if len(shown) == len(cloud) else f"The first 10 of {len(cloud)}.",
-        ).frame(said)
+            f"Each {rows_word(1)}'s σ, and the neighbour that it is likeliest to pick.",
+            ["σ", "likeliest pick", "its p"],
+            lambda row: [
+                "not fixed" if stuck[row] else inexact(scene.sigmas[row]),
+                cloud.tag(int(np.round(scene.given[row], 9).argmax())),
+                inexact(scene.given[row].max()),
+            ],
+        )
 
 
 class Symmetrise(Step):
@@ -138,7 +128,7 @@ class Symmetrise(Step):
         return (
             "With different widths, i may pick j more readily than j picks i. So add the two and divide by 2n ="
             f" {2 * len(p)}: then P is symmetric, adds up to 1, and leaves no {rows_word(1)} without a say. The"
-            f" strongest tie is between {cloud.each((a, b))}, at {inexact(p[a, b])}."
+            f" strongest affinity is between {cloud.each((a, b))}, at {inexact(p[a, b])}."
         )
 
     def working(self) -> Working:
@@ -195,7 +185,7 @@ class CompareMap(Step):
         scene, weights = self.scene, weights_of(self.places)
         q = weights / weights.sum()
         top = float(max(scene.p[:9, :9].max(), q[:9, :9].max()))
-        yield map_frame("The map at the start", self.places, scene.space, scene.cloud)
+        yield map_frame("The map at the start", self.places, scene)
         yield heat_table("p", "P, in the data", scene.p, scene.cloud, top)
         yield heat_table("q", "Q, in the map", q, scene.cloud, top)
 
@@ -216,12 +206,13 @@ class Update(Step):
         cloud, weights = self.scene.cloud, weights_of(self.before)[0]
         gaps = self.boost.f * self.scene.p[0] - weights / weights_of(self.before).sum()
         pulling, pushing = np.flatnonzero(gaps > 1e-12), np.flatnonzero(gaps < -1e-12)
+        forces = [f"{how} by {cloud.each(who)}" for how, who in (("pulled", pulling), ("pushed", pushing)) if len(who)]
         return sentences(
             "The gradient of KL is a sum of springs, Σ f(yᵢ − yⱼ) with f = 4(p − q)w: a pair pulls together where p is"
             " above q, and pushes apart where it is below.",
             self.boost != 1
             and f"For the first quarter of the run, p is multiplied by {self.boost}, so that groups form early.",
-            f"So {cloud.called(0)} is pulled by {cloud.each(pulling)}, and pushed by {cloud.each(pushing)}.",
+            f"So {cloud.called(0)} is {', and '.join(forces) or 'neither pulled nor pushed'}.",
             f"All move at once, against their gradients, with η = {self.rate}. Then KL {self.kl:=}.",
         )
 
@@ -240,15 +231,8 @@ class Update(Step):
             springs.append(
                 named("f", line.value, scene.pair("force", other)) * term(vector(self.before[0] - self.before[other]))
             )
-        slope = vector(gradient(self.boost.f * scene.p, self.before)[0])
-        yield calc(
-            "gradient", Name("gradient({})", cloud.tag(0)), total(springs) if len(springs) == len(cloud) - 1 else slope
-        )
-        yield calc(
-            "moved",
-            Name("y({})", cloud.tag(0)),
-            term(vector(self.before[0])) - self.rate * named("g", slope, "gradient"),
-        )
+        slope = gradient(self.boost.f * scene.p, self.before)[0]
+        yield from first_move(cloud, springs, slope, self.before[0], self.rate)
 
     def frames(self) -> Frames:
-        yield map_frame("The map after iteration 1", self.places, self.scene.space, self.scene.cloud, self.before)
+        yield map_frame("The map after iteration 1", self.places, self.scene, self.before)

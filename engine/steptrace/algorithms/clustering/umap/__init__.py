@@ -9,20 +9,14 @@ import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.clustering._coordinates import numbers
-from steptrace.algorithms.clustering._embedding import (
-    MOST_ROWS,
-    Descend,
-    Embedded,
-    ReadMap,
-    still_finite,
-    stops,
-)
-from steptrace.algorithms.clustering._measuring import MEASURING, MeasureDistances, space_of
+from steptrace.algorithms.clustering._embedding import Descend, Embedded, ReadMap, Updates, descend, measured
+from steptrace.algorithms.clustering._measuring import MEASURING
 from steptrace.algorithms.clustering._points import at_most_rows
 from steptrace.algorithms.clustering._tables import THREE_GROUPS
 from steptrace.algorithms.clustering.umap import steps
 from steptrace.algorithms.clustering.umap.fuzzy import (
     NEGATIVES,
+    Graph,
     curve_for,
     fuzzy_graph,
     gradient,
@@ -34,7 +28,7 @@ from steptrace.algorithms.clustering.umap.steps import FuzzyGraph, LocalScales, 
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.fields import Positive, Probability, between, default
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.functions import exp
+from steptrace.maths.functions import Array, exp
 from steptrace.maths.linear import Matrix
 from steptrace.maths.number import inexact
 from steptrace.maths.words import plural, rows_word
@@ -50,7 +44,7 @@ class Problem(Embedded):
         description="How many nearest rows each looks at, itself included. By default half the rows, from 3 up to 15.",
     )
     min_dist: Probability = default(0.1, "How close together the map may pack neighbours, from 0 to 1.")
-    iterations: Annotated[int, between(1, 5000)] = Field(200, description="How many updates are made.")
+    iterations: Updates = 200
     learning_rate: Positive = default(0.25, "The size of the first step. Later ones shrink evenly towards 0.")
 
     @property
@@ -63,16 +57,18 @@ class Result(Record):
     embedding: Matrix
 
 
+def course(problem: Problem, graph: Graph, places: Array, a: float, b: float) -> Iterator[Array]:
+    """The map after each update."""
+    for done in range(problem.iterations):
+        rate = problem.learning_rate.f * (1 - done / problem.iterations)
+        yield (places := places - rate * gradient(graph, places, a, b))
+
+
 def umap(problem: Problem) -> Steps[Result]:
     problem.check(problem.iterations)
     at_most_rows(problem.k, len(problem.rows), "neighbours")
-    space = yield from space_of(problem, MOST_ROWS)
-    cloud = space.cloud()
-    yield MeasureDistances(
-        f"UMAP links each {rows_word(1)} to its nearest, and then draws that graph flat, so it starts from their"
-        " distances.",
-        space,
-        cloud,
+    space, cloud = yield from measured(
+        problem, f"UMAP links each {rows_word(1)} to its nearest, and then draws that graph flat."
     )
     graph = fuzzy_graph(space, problem.k)
     scene = Scene(space, cloud, graph)
@@ -80,28 +76,23 @@ def umap(problem: Problem) -> Steps[Result]:
     yield FuzzyGraph(int(np.count_nonzero(graph.weights)) // 2, scene)
     (a, b), places = curve_for(problem.min_dist.f), problem.first_map(cloud, 2)
     yield MapCurve(problem.min_dist, inexact(a), inexact(b), problem.started, places, scene)
-    shown, cost = 1, inexact(0)
-    for count in range(1, problem.iterations + 1):
-        rate = problem.learning_rate.f * (1 - (count - 1) / problem.iterations)
-        before, places = places, still_finite(places - rate * gradient(graph, places, a, b))
-        if count == 1:
-            yield Update(
-                problem.learning_rate, cost := inexact(loss(graph, places, a, b)), (a, b), before, places, scene
-            )
-        elif count in stops(problem.iterations):
-            yield Descend(
-                shown + 1, count, cost, cost := inexact(loss(graph, places, a, b)), "the loss", places, space, cloud
-            )
-            shown = count
-    yield ReadMap("number of neighbours", places, space)
+    places, _ = yield from descend(
+        places,
+        course(problem, graph, places, a, b),
+        problem.iterations,
+        lambda places: loss(graph, places, a, b),
+        lambda cost, before, after: Update(problem.learning_rate, cost, (a, b), before, after, scene),
+        scene,
+    )
+    yield ReadMap("number of neighbours")
     return Result(tuple([tuple(map(strength, line)) for line in graph.weights.tolist()]), numbers(places))
 
 
 def conclusion(problem: Problem, result: Result) -> str:
     edges = sum(map(bool, (x for line in result.memberships for x in line))) // 2
     return (
-        f"With {problem.k} neighbours the fuzzy graph has {plural(edges, 'edge')}, and"
-        f" {plural(problem.iterations, 'iteration')} later it is laid out as a map."
+        f"With {problem.k} neighbours the fuzzy graph has {plural(edges, 'edge')}. The map is"
+        f" its layout after {plural(problem.iterations, 'iteration')}."
     )
 
 

@@ -18,7 +18,7 @@ CLIP = 4
 
 @formula
 def membership(distance: V, rho: V, sigma: V) -> V:
-    return exp(-(distance - rho) / sigma)
+    return exp(-((distance - rho) / sigma))
 
 
 @formula

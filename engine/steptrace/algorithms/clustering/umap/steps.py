@@ -3,16 +3,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from steptrace.algorithms.clustering._coordinates import vector
-from steptrace.algorithms.clustering._embedding import WORKED, MapScene, heat_table, map_frame, squared_gaps
+from steptrace.algorithms.clustering._embedding import WORKED, MapScene, first_move, heat_table, map_frame, squared_gaps
 from steptrace.algorithms.clustering.umap.fuzzy import CLIP, Graph, closeness, force, gradient, membership, union
 from steptrace.maths.calculation import calc
-from steptrace.maths.functions import Array, log, total
+from steptrace.maths.functions import Array, log
 from steptrace.maths.names import Name
 from steptrace.maths.number import ONE, ZERO, Number, inexact
 from steptrace.maths.terms import named, term
-from steptrace.maths.words import plural, rows_word, sentences
+from steptrace.maths.words import agree, plural, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
+from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
@@ -27,6 +27,7 @@ def strength(value: float) -> Number:
 @dataclass(frozen=True, eq=False)
 class Scene(MapScene):
     graph: Graph
+    loss_name = "the loss"
 
     @property
     def others(self) -> list[int]:
@@ -52,7 +53,8 @@ class LocalScales(Step):
             "Its ρ is the distance to the nearest that is not at the same place, which so gets the full 1: no"
             f" {rows_word(1)} is left alone.",
             f"Its σ is found by bisection, so that the strengths add up to log₂ {k}, in a crowd or in open country.",
-            f"The neighbours of {cloud.called(0)} are {cloud.each(graph.neighbours[0])}.",
+            f"The {agree(k - 1, 'neighbour', 'neighbours')} of {cloud.called(0)} {agree(k - 1, 'is', 'are')}"
+            f" {cloud.each(graph.neighbours[0])}.",
             bool(len(stuck))
             and (
                 f"For {cloud.each(stuck)}, the nearest already give more than that, so σ stays at its floor, a "
@@ -76,28 +78,13 @@ class LocalScales(Step):
 
     def frames(self) -> Frames:
         graph, cloud = self.scene.graph, self.scene.cloud
-        shown = range(min(len(cloud), 10))
-        lines = [
-            table.row(
-                str(row),
-                [
-                    cloud.tag(row),
-                    cloud.set_of(graph.neighbours[row], 4),
-                    inexact(graph.rhos[row]),
-                    inexact(graph.sigmas[row]),
-                ],
-            )
-            for row in shown
-        ]
-        said = f"Each {rows_word(1)}'s neighbours, nearest first, and its ρ and σ."
-        yield table.Table(
+        yield self.scene.listing(
             "scales",
             "Local scales",
-            said,
-            [rows_word(1), "neighbours", "ρ", "σ"],
-            lines,
-            note="" if len(shown) == len(cloud) else f"The first 10 of {len(cloud)}.",
-        ).frame(said)
+            f"Each {rows_word(1)}'s neighbours, nearest first, and its ρ and σ.",
+            ["neighbours", "ρ", "σ"],
+            lambda row: [cloud.set_of(graph.neighbours[row], 4), inexact(graph.rhos[row]), inexact(graph.sigmas[row])],
+        )
 
 
 class FuzzyGraph(Step):
@@ -179,7 +166,7 @@ class MapCurve(Step):
             ["fitted", "wanted"],
             height=220,
         ).frame(said)
-        yield map_frame("The map at the start", self.places, self.scene.space, self.scene.cloud)
+        yield map_frame("The map at the start", self.places, self.scene)
 
 
 class Update(Step):
@@ -192,14 +179,15 @@ class Update(Step):
     scene: Context[Scene]
 
     def title(self) -> str:
-        return "Iteration 1: edges pull, and all pairs push"
+        return "Iteration 1: let edges pull, and all pairs push"
 
     def text(self) -> str:
         return sentences(
             "The loss is −Σ (μ ln q + r ln(1 − q)) over the pairs. Its first part pulls the ends of an edge together."
             " Its second pushes every pair apart with a small weight r, or the map would shrink to a point.",
-            f"The gradient for {self.scene.cloud.called(0)} is Σ f(yᵢ − yⱼ), where a positive f pulls, and each part is"
-            f" kept within ±{CLIP}.",
+            f"The gradient for {self.scene.cloud.called(0)} is Σ f(yᵢ − yⱼ), with f = 2b(μ(1 − q) − rq)/d². A positive"
+            " f pulls. So that close pairs do not fly apart, the push adds 0.001 to d², and each part is kept within"
+            f" ±{CLIP}.",
             f"All move at once, against their gradients, with η = {self.rate}, which then falls steadily towards 0. Now"
             f" the loss {self.loss:=}.",
         )
@@ -223,15 +211,8 @@ class Update(Step):
             )
             if np.abs(f.value.f * (way := self.before[0] - self.before[other])).max() <= CLIP:
                 springs.append(named("f", f.value, scene.pair("force", other)) * term(vector(way)))
-        slope = vector(gradient(graph, self.before, *self.curve)[0])
-        yield calc(
-            "gradient", Name("gradient({})", cloud.tag(0)), total(springs) if len(springs) == len(cloud) - 1 else slope
-        )
-        yield calc(
-            "moved",
-            Name("y({})", cloud.tag(0)),
-            term(vector(self.before[0])) - self.rate * named("g", slope, "gradient"),
-        )
+        slope = gradient(graph, self.before, *self.curve)[0]
+        yield from first_move(cloud, springs, slope, self.before[0], self.rate)
 
     def frames(self) -> Frames:
-        yield map_frame("The map after iteration 1", self.places, self.scene.space, self.scene.cloud, self.before)
+        yield map_frame("The map after iteration 1", self.places, self.scene, self.before)

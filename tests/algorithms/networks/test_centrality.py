@@ -74,3 +74,9 @@ def test_refusals():
 def test_a_node_keeps_its_own_score_only_where_plain_iteration_would_not_settle(edges, first):
     trace = assert_sound("centrality", {"edges": list(map(list, edges.split())), "measure": "eigenvector"})
     assert [line["value"]["value"] for line in trace["steps"][1]["calculations"]] == first
+
+
+def test_a_numbered_node_is_called_a_node_and_an_idle_one_gets_no_step():
+    trace = assert_sound("centrality", {"edges": [[1, 2], [2, 3]], "measure": "betweenness"})
+    assert trace["summary"] == "Node 2 has the highest betweenness, 1."
+    assert [step["title"] for step in trace["steps"][2]["steps"]] == ["Follow the paths through node 2"]

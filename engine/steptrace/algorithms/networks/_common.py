@@ -77,6 +77,13 @@ def notes(scores: Mapping[str, object], picture: GraphPicture) -> dict[str, str]
     return {name: str(scores[name]) for name in picture.shown if name in scores}
 
 
+def called(nodes: str | Iterable[str], word: str = "node", most: int = 6) -> str:
+    """Nodes in a sentence: "A and B", but "node 3" and "nodes 1 and 2", which would else read as amounts."""
+    names = [nodes] if isinstance(nodes, str) else list(nodes)
+    numbered = any(map(str.isdigit, names))
+    return f"{agree(len(names), word, word + 's')} " * numbered + listed(names, most)
+
+
 def scores_said(scores: Mapping[str, object], names: Iterable[str] | None = None) -> str:
     return listed([f"{name}: {scores[name]}" for name in list(names or scores)[:MOST_LINES]], MOST_LINES)
 
@@ -91,7 +98,7 @@ def winners_said(scores: Scores, what: str) -> str:
     top = leaders(scores)
     if len(top) == len(scores) > 1:
         return f"Every node has the same {what}, {in_full(scores[top[0]])}."
-    return f"{listed(top)} {agree(len(top), 'has', 'tie for')} the highest {what}, {in_full(scores[top[0]])}."
+    return f"{called(top, 'Node')} {agree(len(top), 'has', 'tie for')} the highest {what}, {in_full(scores[top[0]])}."
 
 
 def braces(names: Sequence[str]) -> str:
@@ -129,7 +136,8 @@ class Rank(Step):
     def text(self) -> str:
         order = ranked(self.scores)
         levels = [" = ".join(level) for _, level in groupby(order[:10], self.scores.__getitem__)]
-        said = f" The order is {' > '.join(levels)}{', and so on' * (len(order) > 10)}."
+        by = " of the nodes" * any(map(str.isdigit, order[:10]))
+        said = f" The order{by} is {' > '.join(levels)}{', and so on' * (len(order) > 10)}."
         return f"{winners_said(self.scores, self.measure)}{said * (len(self.top) < len(order))} {self.remark}".strip()
 
     def frames(self) -> Frames:

@@ -9,6 +9,7 @@ from steptrace.algorithms.networks._common import (
     More,
     Rank,
     Scores,
+    called,
     drafted_edges,
     edges_said,
     in_full,
@@ -64,10 +65,14 @@ def _remark(network: Network, scores: Scores) -> str:
     what = "nodes pointing at it" if network.graph.directed else "neighbours"
     if top[0] in most:
         other = next((node for node in most if node not in top), None)
-        return f"{other} has as many {what} as {top[0]}, but is not as well placed." if other else ""
+        return (
+            f"{called(other, 'Node')} has as many {what} as {called(top[0])}, but is not as well placed."
+            if other
+            else ""
+        )
     return (
-        f"{most[0]} has more {what} than {top[0]} ({counts[most[0]]} against {counts[top[0]]}), so this is not just a"
-        " count of edges: it matters where a node sits."
+        f"{called(most[0], 'Node')} has more {what} than {called(top[0])} ({counts[most[0]]} against {counts[top[0]]}),"
+        " so this is not just a count of edges: it matters where a node sits."
     )
 
 
@@ -99,7 +104,7 @@ def conventions(problem: Centrality, result: Result) -> Conventions:
         top, other = leaders(result.scores)[0], ""
         if len(graph.nodes) <= _CHEAP:
             score = answer(centrality(problem.but(normalise=not scaled))).scores[top]
-            other = f" {'Undivided' if scaled else 'Divided'}, {top} would score {in_full(score)}." * (
+            other = f" {'Undivided' if scaled else 'Divided'}, {called(top)} would score {in_full(score)}." * (
                 score != result.scores[top]
             )
         yield "normalise", f"The scores are {'not ' * (not divided)}divided by {by}.{other}"
@@ -111,7 +116,14 @@ def conventions(problem: Centrality, result: Result) -> Conventions:
     if graph.weighted:
         yield "weights", "Weights are ignored: every edge is one step."
     if repeats(graph):
-        yield "repeats", f"A repeated edge counts {'once' if measure in _MEASURES else 'each time'}."
+        yield (
+            "repeats",
+            (
+                "A repeated edge counts once."
+                if measure in _MEASURES
+                else "A repeated edge counts each time. To count neighbours, list each edge once."
+            ),
+        )
 
 
 _HINTS = {
@@ -128,7 +140,7 @@ _HINTS = {
 def asks(problem: Centrality, result: Result) -> Iterator[Ask]:
     before, hint = _HINTS.get(problem.measure, ("count-edges", "Start by counting the node's edges."))
     for node in ranked(result.scores)[:2]:
-        prompt = f"What is the {'normalised' if problem.normalise else 'raw'} {_name(problem)} of {node}?"
+        prompt = f"What is the {'normalised' if problem.normalise else 'raw'} {_name(problem)} of {called(node)}?"
         where = {"node": node} if problem.measure == "closeness" else {}
         yield Ask(("result", "scores", node), prompt, hint, before=before, where=where)
 

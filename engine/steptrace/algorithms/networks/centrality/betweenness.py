@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from steptrace.algorithms.networks._common import MOST_LINES, Scores, ranked, within, worth_a_line
+from steptrace.algorithms.networks._common import MOST_LINES, Scores, called, ranked, within, worth_a_line
 from steptrace.algorithms.networks._paths import Search, search, traffic
 from steptrace.algorithms.networks.centrality.counting import node_by_node
-from steptrace.algorithms.networks.centrality.network import Network
+from steptrace.algorithms.networks.centrality.network import MOST_WORK, Network
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, total
@@ -20,7 +20,6 @@ from steptrace.trace.flow import Steps, section
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.table import Table, cell, row
 
-MOST_WORK = 3_000_000
 _MOST_PAIRS = 24
 
 
@@ -82,7 +81,8 @@ def betweenness(network: Network) -> Steps[Scores]:
         passing = sum(found.loads[node]) - own * (found.scale or 1)
         raw[name] = found.value(passing if found.scale or passing > 1e-12 * own else 0, 1 if directed else 2)
     yield CountPaths(routes)
-    nodes = node_by_node(raw, ranked(raw), lambda node: Through(node, raw[node], routes))
+    earning = {node: value for node, value in raw.items() if value}
+    nodes = node_by_node(earning, ranked(earning), lambda node: Through(node, raw[node], routes))
     yield from section(nodes, AddShares(raw, network))
     if not network.problem.normalise or size < 3:
         return raw
@@ -117,8 +117,8 @@ class CountPaths(Step):
             return how
         if tied := self._tied():
             return (
-                f"{how} {listed(self.routes.pair(*pair) for pair in tied)} {agree(len(tied), 'has', 'have')} more than"
-                " one, and those paths will share the credit."
+                f"{how} The {agree(len(tied), 'pair', 'pairs')} {listed(self.routes.pair(*pair) for pair in tied)}"
+                f" {agree(len(tied), 'has', 'have')} more than one, and those paths will share the credit."
             )
         return f"{how} No pair here has more than one, so no credit has to be shared."
 
@@ -146,8 +146,14 @@ class AddShares(Step):
                 if self.network.graph.directed
                 else "A pair counts once, not once in each direction."
             ),
-            bool(idle) and f"{listed(idle)} {agree(len(idle), 'lies', 'lie')} between no pair.",
+            bool(idle)
+            and f"{called(idle, 'Node')} {agree(len(idle), 'lies', 'lie')} between no pair, for a score of 0.",
         )
+
+    def working(self) -> Working:
+        for node in worth_a_line(self.raw):
+            if not self.raw[node]:
+                yield calc(("betweenness", node), Name("B({})", node), self.raw[node])
 
     def frames(self) -> Frames:
         yield self.network.scored("The points that each node earns", self.raw)
@@ -162,14 +168,12 @@ class Through(Step):
     @cached_property
     def _crossings(self) -> list[Crossing]:
         found = self.routes.crossings(self.routes.network.names.index(self.node))
-        return list(islice(found, _MOST_PAIRS + 1)) if self.betweenness else []
+        return list(islice(found, _MOST_PAIRS + 1))
 
     def title(self) -> str:
-        return f"Paths through {self.node}"
+        return f"Follow the paths through {called(self.node)}"
 
     def text(self) -> str:
-        if not self._crossings:
-            return f"No shortest path between two other nodes passes through {self.node}."
         pair, crossings = self.routes.pair, self._crossings[:_MOST_PAIRS]
         whole = [pair(*each[:2]) for each in crossings if each.through == each.paths]
         shared = [f"{c.through} of the {c.paths} paths for {pair(*c[:2])}" for c in crossings if c.through < c.paths]
@@ -177,9 +181,11 @@ class Through(Step):
             len(self._crossings) > _MOST_PAIRS
             and f"The first {_MOST_PAIRS} of its pairs are written out, and the rest are summed in the last term.",
             bool(whole)
-            and f"{self.node} is on every shortest path for {listed(whole, 8)}, and earns"
-            f" {plural(len(whole), 'whole point')}.",
-            bool(shared) and f"{'It is also' if whole else self.node + ' is'} on {listed(shared)}.",
+            and (
+                f"{called(self.node, 'Node')} is on every shortest path for {listed(whole, 8)}, and earns"
+                f" {plural(len(whole), 'whole point')}."
+            ),
+            bool(shared) and f"{'It is also' if whole else called(self.node, 'Node') + ' is'} on {listed(shared)}.",
         )
 
     def working(self) -> Working:
@@ -204,7 +210,7 @@ class Through(Step):
                     if 0 <= (near := before[place[edge.source]]) < before[end]
                     and self.routes.leaving(place[edge.target]).distance[end] == before[end] - near - 1
                 ]
-        said = f"The shortest paths through {self.node} are marked. They earn it {self.betweenness}."
+        said = f"The shortest paths through {called(self.node)} are marked. They earn it {self.betweenness}."
         yield network.picture.frame(said, current=[self.node], chosen=used, notes={self.node: str(self.betweenness)})
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from steptrace.algorithms.networks._common import MOST_LINES, More, Scores, notes, ranked, within, worth_a_line
+from steptrace.algorithms.networks._common import MOST_LINES, More, Scores, called, notes, ranked, within, worth_a_line
 from steptrace.algorithms.networks._paths import rings, search
-from steptrace.algorithms.networks.centrality.network import Network
+from steptrace.algorithms.networks.centrality.network import MOST_REACHED, Network
 from steptrace.errors import InputError
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
@@ -13,11 +13,9 @@ from steptrace.maths.functions import V, abridged
 from steptrace.maths.names import Name
 from steptrace.maths.number import ONE, ZERO, Number, ratio
 from steptrace.maths.terms import named, term
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import agree, plural, sentences
 from steptrace.trace.flow import Steps, each, fold
 from steptrace.trace.step import Context, Frames, Step, Working
-
-MOST_NODES = 2_000
 
 
 @formula
@@ -117,7 +115,7 @@ def _closeness(network: Network, farness: V, reached: V, count: int) -> V:
 
 
 def closeness(network: Network) -> Steps[Scores]:
-    within(network.size, MOST_NODES, "the number of nodes", advice=" for closeness")
+    within(network.size, MOST_REACHED, "the number of nodes", advice=" for closeness")
     around = dict(zip(network.names, rings(network.back), strict=True))
     farness = {node: ratio(sum(steps * n for steps, n in enumerate(ring, 1))) for node, ring in around.items()}
     scores = {
@@ -151,14 +149,14 @@ class Distances(Step):
         return {names[other]: found.distance[other] for other in sorted(found.order)}
 
     def title(self) -> str:
-        return f"Add up the distances to {self.node}"
+        return f"Add up the distances to {called(self.node)}"
 
     def text(self) -> str:
         if not self.rings:
-            return f"No other node has a path to {self.node}, so its closeness is 0."
+            return f"No other node has a path to {called(self.node)}, so its closeness is 0."
         network, distances, reached = self.network, self._distances(), sum(self.rings)
         levels = [
-            f"{plural(far, 'step')} from {listed([node for node, d in distances.items() if d == far], 4)}"
+            f"{plural(far, 'step')} from {called([node for node, d in distances.items() if d == far], most=4)}"
             for far in range(1, len(self.rings[:4]) + 1)
         ]
         missing = network.size - 1 - reached
@@ -168,13 +166,13 @@ class Distances(Step):
             else f", and {agree(missing, 'is', 'are')} left out, which flatters it"
         )
         return sentences(
-            f"{self.node} is"
+            f"{called(self.node, 'Node')} is"
             f" {'; '.join(levels)}{f'; and up to {len(self.rings)} from the rest' * (len(self.rings) > 4)}.",
             network.problem.normalise and f"The mean distance is {self.farness / reached}.",
             self.explains
             and f"Closeness is 1 over the {'mean' if network.problem.normalise else 'total'}, so that nearer is"
             " higher.",
-            bool(missing) and f"{plural(missing, 'node')} cannot reach it{why * self.explains}.",
+            bool(missing) and f"Of the others, {missing} cannot reach it{why * self.explains}.",
         )
 
     def working(self) -> Working:
@@ -196,7 +194,7 @@ class Distances(Step):
             if edge.target in distances and distances[node] == distances[edge.target] + 1
         ]
         yield picture.frame(
-            f"Each node's distance to {self.node}, along the marked edges. They add up to {self.farness}.",
+            f"Each node's distance to {called(self.node)}, along the marked edges. They add up to {self.farness}.",
             current=[self.node],
             chosen=on_the_way,
             muted=[node for node in picture.shown if node not in distances],

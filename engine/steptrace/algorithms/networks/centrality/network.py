@@ -14,6 +14,9 @@ from steptrace.trace.step import Context, Frames, Step
 from steptrace.trace.views.picture import Frame
 
 Measure: TypeAlias = Literal["degree", "in-degree", "out-degree", "closeness", "betweenness", "eigenvector", "katz"]
+MOST_REACHED = 2_000
+MOST_SOLVED = 1_000
+MOST_WORK = 3_000_000
 _IDEAS = {
     "degree": "Degree calls a node central if it has many edges. It looks no further than the node itself.",
     "in-degree": "In-degree calls a node central if many edges point at it, as with a paper that is often cited.",
@@ -35,9 +38,17 @@ _IDEAS = {
 
 
 class Centrality(GraphProblem):
-    measure: Measure = Field("degree", description="What makes a node central.")
+    measure: Measure = Field(
+        "degree",
+        description=(
+            f"What makes a node central. Closeness takes at most {MOST_REACHED:,} nodes, and eigenvector and katz"
+            f" {MOST_SOLVED:,}. For betweenness, nodes × (nodes + edges) is at most {MOST_WORK:,}."
+        ),
+    )
     normalise: Flag = Field(True, description="Whether to scale the scores so that graphs of any size compare.")
-    alpha: NonNegative = default(0.1, "For katz: what each edge of a walk multiplies its worth by.")
+    alpha: NonNegative = default(
+        0.1, "For katz: what each edge of a walk multiplies its worth by, below 1/λ for the largest eigenvalue λ."
+    )
     beta: Positive = default(1, "For katz: the base score of every node.")
 
 

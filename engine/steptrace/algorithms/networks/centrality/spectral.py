@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, Equation, Scores, solved, within, worth_a_line
+from steptrace.algorithms.networks._common import MOST_LINES, Equation, Scores, called, solved, within, worth_a_line
 from steptrace.algorithms.networks.centrality.limits import Spectrum
-from steptrace.algorithms.networks.centrality.network import Network
+from steptrace.algorithms.networks.centrality.network import MOST_SOLVED, Network
 from steptrace.errors import InputError
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
@@ -13,11 +13,10 @@ from steptrace.maths.functions import V, abridged, sqrt, total
 from steptrace.maths.names import Name, sub, symbol
 from steptrace.maths.number import ONE, ZERO, Number, inexact
 from steptrace.maths.terms import Term, named, term
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import agree, plural, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
 
-MOST_NODES = 1_000
 _ROUNDS = 3
 
 
@@ -46,7 +45,7 @@ def _katz_line(network: Network, scores: Scores, node: str) -> Term:
 
 
 def eigenvector(network: Network) -> Steps[Scores]:
-    within(network.size, MOST_NODES, "the number of nodes", advice=" for eigenvector centrality")
+    within(network.size, MOST_SOLVED, "the number of nodes", advice=" for eigenvector centrality")
     spectrum, scores = Spectrum(network), dict.fromkeys(network.names, ONE)
     for count in range(1, _ROUNDS + 1):
         old, scores = scores, _received(network, scores)
@@ -60,7 +59,7 @@ def eigenvector(network: Network) -> Steps[Scores]:
 
 
 def katz(network: Network) -> Steps[Scores]:
-    within(network.size, MOST_NODES, "the number of nodes", advice=" for Katz centrality")
+    within(network.size, MOST_SOLVED, "the number of nodes", advice=" for Katz centrality")
     alpha, beta, largest = network.problem.alpha, network.problem.beta, inexact(Spectrum(network).largest)
     if alpha * largest >= 1:
         raise InputError(
@@ -126,7 +125,7 @@ class Round(Step):
             )
         if len(top) == len(self.new):
             return f"{how} All the nodes are level."
-        return f"{how} {listed(top)} {agree(len(top), 'leads', 'lead')}, with {self.new[top[0]]}."
+        return f"{how} {called(top, 'Node')} {agree(len(top), 'leads', 'lead')}, with {self.new[top[0]]}."
 
     def working(self) -> Working:
         network, old = self.network, self.old
@@ -159,11 +158,15 @@ class Eigenvector(Step):
             " matrix, and λ its largest eigenvalue. They are scaled so that their squares add up to 1.",
             bool(self.eigenvalue) and "The working checks each score against its neighbours.",
             bool(self.eigenvalue and nothing)
-            and f"{listed(nothing)} {agree(len(nothing), 'fades', 'fade')} to 0, outgrown by a better linked part of"
-            " the graph. Katz centrality avoids that.",
+            and (
+                f"{called(nothing, 'Node')} {agree(len(nothing), 'fades', 'fade')} to 0, outgrown by a better linked"
+                " part of the graph. Katz centrality avoids that."
+            ),
             not self.eigenvalue
-            and "With no cycle to feed it back, all the score drains to the ends of the longest paths, so this measure"
-            " says little here. Use Katz centrality or PageRank.",
+            and (
+                "With no cycle to feed it back, all the score drains to the ends of the longest paths, so this measure"
+                " says little here. Use Katz centrality or PageRank."
+            ),
         )
 
     def working(self) -> Working:

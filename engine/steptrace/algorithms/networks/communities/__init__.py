@@ -23,7 +23,7 @@ from steptrace.inputs.fields import Label, Size
 from steptrace.inputs.graph import Graph, GraphProblem
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.number import Number
-from steptrace.maths.words import plural
+from steptrace.maths.words import agree, plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
@@ -32,7 +32,11 @@ from steptrace.trace.step import Record
 
 class Communities(GraphProblem):
     method: Literal["girvan-newman", "modularity"] = Field(
-        "girvan-newman", description="Whether to remove the busiest edges, or to join groups greedily by modularity."
+        "girvan-newman",
+        description=(
+            f"Whether to remove the busiest edges (nodes × edges² is at most {cutting.MOST_WORK:,}), or to join groups"
+            f" greedily by modularity (nodes × (nodes + edges) is at most {joining.MOST_WORK:,})."
+        ),
     )
     k: Size | None = Field(None, description="How many communities. By default, the best modularity decides.")
     groups: list[Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]] | None = Field(
@@ -86,10 +90,8 @@ def communities(problem: Communities) -> Steps[Result]:
 
 def conclusion(problem: Communities, result: Result) -> str:
     value = "is undefined" if result.modularity is None else f"{result.modularity:=}"
-    return (
-        f"{plural(len(result.communities), 'community', 'communities')}: {groups_said(result.communities)}. Modularity"
-        f" {value}."
-    )
+    found = agree(len(result.communities), "The one community is", "The communities are")
+    return f"{found} {groups_said(result.communities)}, and the modularity {value}."
 
 
 def conventions(problem: Communities, result: Result) -> Conventions:

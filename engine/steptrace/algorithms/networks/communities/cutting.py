@@ -16,7 +16,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import ONE, Number, ratio
 from steptrace.maths.terms import term
-from steptrace.maths.words import listed, plural, sentences
+from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.flow import Skipped, Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
 
@@ -93,8 +93,10 @@ def girvan_newman(society: Society, k: int | None) -> Steps[tuple[Partition, str
     tied = leaders(society.levels)
     return best, sentences(
         bool(remains.loads)
-        and "Q can never exceed the share of the edges that lie inside groups, and that has now fallen too low to beat"
-        " the best so far, so cutting stops.",
+        and (
+            "Q can never exceed the share of the edges that lie inside groups, and that has now fallen too low to beat"
+            " the best so far, so cutting stops."
+        ),
         f"Q was highest with {plural(len(best), 'group')}.",
         len(tied) > 1 and f"It ties with {listed(tied[1:])} groups, and the earlier split is kept.",
     )
@@ -170,7 +172,7 @@ class Remove(Step):
             one, other = found[source], found[target]
             for near, far in ((a, b), (b, a)):
                 if one.distance[near] + 1 + other.distance[far] == one.distance[target]:
-                    shares[f"{names[source]}–{names[target]}"] = ratio(
+                    shares[f"({names[source]}, {names[target]})"] = ratio(
                         one.paths[near] * other.paths[far], one.paths[target]
                     )
         return shares
@@ -199,8 +201,10 @@ class Remove(Step):
                 + (f", ahead of {remains.said(second)} with {rest[second]}." if second else ".")
             ),
             bool(whole)
-            and f"{remains.said(top[0])} has the whole unit of"
-            f" {listed(whole, 8)}{f', and {listed(parts, 8)}' * bool(parts)}.",
+            and (
+                f"Edge {remains.said(top[0])} carries the whole unit of {agree(len(whole), 'the pair', 'the pairs')}"
+                f" {listed(whole, 8)}{f', and {listed(parts, 8)}' * bool(parts)}."
+            ),
             copies > 1 and f"Its {copies} copies share the load, and go together.",
             (
                 f"It was the last link between {braces(self.sides[0])} and {braces(self.sides[1])}, so every pair with"

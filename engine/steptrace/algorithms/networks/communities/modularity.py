@@ -134,8 +134,7 @@ class Plan(Step):
             f" {chance}. The sum is the modularity, Q.",
             (
                 "Girvan and Newman's method finds the groups by cutting: the few edges between two communities carry"
-                " all"
-                " the shortest paths from one to the other, so the busiest edge goes first."
+                " all the shortest paths from one to the other, so the busiest edge goes first."
                 if self.method == "girvan-newman"
                 else (
                     ""

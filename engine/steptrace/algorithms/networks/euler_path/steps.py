@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.networks._common import MOST_LINES, braces, notes, repeats, scores_said
+from steptrace.algorithms.networks._common import MOST_LINES, braces, called, notes, repeats, scores_said
 from steptrace.inputs.graph import Edge
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name
@@ -39,7 +39,7 @@ class Degrees(Step):
     def text(self) -> str:
         graph, count = self.picture.graph, len(self.uneven)
         need = "as many edges out as in" if graph.directed else "an even degree"
-        fault = "unbalanced" if graph.directed else "odd"
+        fault = "unbalanced" if graph.directed else "of odd degree"
         return sentences(
             "Each time a walk passes through a node it uses one edge to arrive and another to leave. So to use every"
             f" edge once, each node needs {need}, unless the walk starts or ends there.",
@@ -90,8 +90,10 @@ class Connected(Step):
                 else "There are no edges at all."
             ),
             bool(alone)
-            and f"{listed(alone)} {agree(len(alone), 'has', 'have')} no edge to walk, and so"
-            f" {agree(len(alone), 'does', 'do')} not matter.",
+            and (
+                f"{called(alone, 'Node')} {agree(len(alone), 'has', 'have')} no edge to walk, and so"
+                f" {agree(len(alone), 'does', 'do')} not matter."
+            ),
         )
 
     def frames(self) -> Frames:
@@ -115,19 +117,19 @@ class Decide(Step):
         directed, uneven = self.picture.graph.directed, self.uneven
         if not self.picture.graph.edges:
             return "With no edge to use, standing still is a circuit."
-        if self.verdict == "circuit":
+        if self.start is not None and self.verdict == "circuit":
             return (
                 "Every node can be left as often as it is entered, so there is an Euler circuit, which ends where it"
-                f" starts. Any node with an edge will do as the start: take {self.start}."
+                f" starts. Any node with an edge will do as the start: take {called(self.start)}."
             )
-        if self.verdict == "path":
+        if self.start is not None and self.verdict == "path":
             end = next(node for node in uneven if node != self.start)
             why = (
-                f"{self.start} has one spare edge out, and {end} one spare edge in"
+                f"{called(self.start, 'Node')} has one spare edge out, and {called(end)} one spare edge in"
                 if directed
                 else "Exactly two nodes are odd, and they can be the two ends"
             )
-            return f"{why}. So there is an Euler path from {self.start} to {end}, but no circuit."
+            return f"{why}. So there is an Euler path from {called(self.start)} to {called(end)}, but no circuit."
         if not self.joined:
             return "No walk can reach the edges of more than one piece, so there is no Euler path or circuit."
         if directed:
@@ -163,19 +165,23 @@ class Tour(Step):
         return len(self.picture.graph.edges) - self.left - self.length
 
     def title(self) -> str:
-        return f"Add a detour at {self.start}" if self._earlier() else f"Walk from {self.start} until stuck"
+        return (
+            f"Add a detour at {called(self.start)}"
+            if self._earlier()
+            else f"Walk from {called(self.start)} until stuck"
+        )
 
     def text(self) -> str:
         end = self.edges[-1].target
         return sentences(
             (
-                f"{self.start} is the first node on the walk with an edge still unused. Set out from there:"
-                f" {route(self.edges)}. The unused edges pair up at every node, so this has to come back to"
-                f" {self.start}, and can be spliced into the walk at that point."
+                f"{called(self.start, 'Node')} is the first node on the walk with an edge still unused. Set out from"
+                f" there: {route(self.edges)}. The unused edges pair up at every node, so this has to come back to"
+                f" {called(self.start)}, and can be spliced into the walk at that point."
                 if self._earlier()
                 else (
                     f"Keep taking the first unused edge: {route(self.edges)}. Every other node has a way out for each"
-                    f" way in, so the walk can only get stuck at {end}."
+                    f" way in, so the walk can only get stuck at {called(end)}."
                 )
             ),
             (

@@ -8,6 +8,7 @@ from steptrace.algorithms.networks._common import (
     More,
     Rank,
     Scores,
+    called,
     edges_said,
     pairs_of,
     ranked,
@@ -16,7 +17,7 @@ from steptrace.algorithms.networks._common import (
     within,
 )
 from steptrace.algorithms.networks.pagerank import settling, steps
-from steptrace.algorithms.networks.pagerank.web import Links, Web, passed, spread, updated
+from steptrace.algorithms.networks.pagerank.web import MOST_NODES, MOST_WORK, Links, Web, passed, spread, updated
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.number import ONE, ratio
 from steptrace.maths.words import plural
@@ -24,9 +25,6 @@ from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Skipped, Steps, fold
 from steptrace.trace.step import Record
-
-MOST_NODES = 2_000
-MOST_WORK = 1_000_000
 
 
 class Result(Record):
@@ -85,16 +83,16 @@ def conventions(problem: Links, result: Result) -> Conventions:
         "total",
         (
             f"The ranks add up to 1. The form (1 − d) + d × Σ, with n times the start, gives {best * web.size:~} for"
-            f" {top}."
+            f" {called(top)}."
             if web.whole == 1
-            else f"The ranks add up to n = {web.size}. As shares of 1, they give {best / web.size:~} for {top}."
+            else f"The ranks add up to n = {web.size}. As shares of 1, they give {best / web.size:~} for {called(top)}."
         ),
     )
     if web.dead_ends:
         leaked, jump = "", 1 - web.damping
         if jump and not problem.iterations:
             kept = jump / (jump + web.damping * web.stranded(result.scores) / web.whole)
-            leaked = f", and {best * kept:~} for {top}"
+            leaked = f", and {best * kept:~} for {called(top)}"
         yield (
             "dead ends",
             (
@@ -117,12 +115,12 @@ def asks(problem: Links, result: Result) -> Iterator[Ask]:
     if count != 1:
         first = Web(problem)
         node = leaders(first.update(first.start))[0]
-        yield Ask(("iteration-1", node), f"What is the rank of {node} after one iteration?", hint)
+        yield Ask(("iteration-1", node), f"What is the rank of {called(node)} after one iteration?", hint)
     when = f"after {plural(count, 'iteration')}" if count else "at the fixed point"
     for node in sorted(nodes[:2], key=problem.graph.nodes.index):
         yield Ask(
             ("result", "scores", node),
-            f"What is the rank of {node} {when}?",
+            f"What is the rank of {called(node)} {when}?",
             hint if count else "Write the update as an equation for each node, and use what the ranks add up to.",
             before="pass-rank" if count else "solve-fixed-point",
         )

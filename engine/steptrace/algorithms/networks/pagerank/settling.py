@@ -1,7 +1,7 @@
 """The fixed point, and what the last ranks show."""
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, Scores, braces, ranked, scores_said, worth_a_line
+from steptrace.algorithms.networks._common import MOST_LINES, Scores, braces, called, ranked, scores_said, worth_a_line
 from steptrace.algorithms.networks.pagerank.steps import flowing, rule, updates
 from steptrace.algorithms.networks.pagerank.web import Web
 from steptrace.maths.calculation import calc, statement
@@ -9,7 +9,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import ratio
 from steptrace.maths.terms import Term, relation, unknown
-from steptrace.maths.words import agree, listed, plural, sentences
+from steptrace.maths.words import agree, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
@@ -40,19 +40,26 @@ class Solve(Step):
             "Instead of iterating for ever, ask for ranks that an iteration gives back unchanged. That is"
             f" {plural(web.size, 'linear equation')}, one for each node, and the ranks must add up to {web.whole}.",
             web.damping != 1
-            and "The jumps make the solution unique, and every iteration cuts the distance to it to at most"
-            f" {web.damping} of what it was.",
+            and (
+                "The jumps make the solution unique, and every iteration cuts the distance to it to at most"
+                f" {web.damping} of what it was."
+            ),
             swinging
-            and "Without jumps the iterations here go round in a cycle and never settle: the solution is their"
-            " average.",
+            and (
+                "Without jumps the iterations here go round in a cycle and never settle: the solution is their average."
+            ),
             web.damping == 1
             and len(web.closed) > 1
-            and "With no jumps and several traps there are many solutions. This one leaves each trap with what flows"
-            " into it from the start.",
+            and (
+                "With no jumps and several traps there are many solutions. This one leaves each trap with what flows"
+                " into it from the start."
+            ),
             web.damping == 1
             and not all(self.scores.values())
-            and f"The rank of {listed(node for node, rank in self.scores.items() if not rank)} drains away to 0, which"
-            " is what damping is there to prevent.",
+            and (
+                f"The rank of {called(node for node, rank in self.scores.items() if not rank)} drains away to 0, which"
+                " is what damping is there to prevent."
+            ),
         )
 
     def working(self) -> Working:
@@ -113,16 +120,22 @@ def remark(web: Web, scores: Scores) -> str:
         return ""
     return sentences(
         trap is not None
-        and f"The trap {braces(trap)} holds {total(scores[node] for node in trap) / web.whole:%} of all the rank, with"
-        f" {ratio(len(trap), web.size):%} of the nodes.",
+        and (
+            f"The trap {braces(trap)} holds {total(scores[node] for node in trap) / web.whole:%} of all the rank, with"
+            f" {ratio(len(trap), web.size):%} of the nodes."
+        ),
         top[0] not in most
-        and f"{most[0]} has more links coming in than {top[0]} ({counts[most[0]]} against {counts[top[0]]}), but a link"
-        " counts for more when its source ranks high and has few others.",
+        and (
+            f"{called(most[0], 'Node')} has more links coming in than {called(top[0])} ({counts[most[0]]} against"
+            f" {counts[top[0]]}), but a link counts for more when its source ranks high and has few others."
+        ),
         top[0] in most
         and len(most) > len(top)
-        and f"A count of links would not separate {listed(most)}: it matters where the links come from.",
+        and f"A count of links would not separate {called(most)}: it matters where the links come from.",
         bool(unlinked)
         and web.damping != 1
-        and f"Nothing links to {listed(unlinked)}, and so {agree(len(unlinked), 'it gets', 'they get')} only what is"
-        " shared among all.",
+        and (
+            f"Nothing links to {called(unlinked)}, and so {agree(len(unlinked), 'it gets', 'they get')} only what is"
+            " shared among all."
+        ),
     )

@@ -1,9 +1,10 @@
 """The links, the start and the iterations."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, Scores, braces, notes, scores_said, worth_a_line
+from steptrace.algorithms.networks._common import MOST_LINES, Scores, braces, called, notes, scores_said, worth_a_line
 from steptrace.algorithms.networks.pagerank.web import Web, floor, passed, spread, updated
 from steptrace.inputs.graph import Edge
 from steptrace.maths.calculation import apart, calc
@@ -27,12 +28,20 @@ def flowing(web: Web, ranks: Scores, under: Scores, said: str) -> Frame:
             flows.setdefault(edges[edge.id], []).append(flow.as_decimal(not flow.exact))
     most = max((total(flow).f for flow in flows.values()), default=0) or 1
     labelled = len(flows) <= 20
+    # Short fractions are easy to compare. If one is long, all give way to decimals.
+    short = all(0 < x.d <= 100 for x in chain(under.values(), *flows.values()))
+    written = "{}".format if short else "{:~}".format
     changes = {
-        edge: {"weight": round(total(flow).f / most, 2), "label": " ⇄ ".join(map(str, flow)) * labelled}
+        edge: {"weight": round(total(flow).f / most, 2), "label": " ⇄ ".join(map(written, flow)) * labelled}
         for edge, flow in flows.items()
     }
     top = leaders(under)
-    return picture.frame(said, notes=notes(under, picture), edges=changes, current=top * (len(top) < web.size))
+    return picture.frame(
+        said,
+        notes={node: written(under[node]) for node in picture.shown},
+        edges=changes,
+        current=top * (len(top) < web.size),
+    )
 
 
 def rule(web: Web, node: str, rank: Callable[[str], Term], stranded: Term, ranks: Scores | None) -> Term:
@@ -85,18 +94,22 @@ class ReadLinks(Step):
     def text(self) -> str:
         web, dead = self.web, self.dead_ends
         how = "in proportion to their weights" if web.graph.weighted else "equally"
-        counts = [f"{node} has {out}" for node, out in web.out.items() if out]
+        counts = [f"{called(node)} has {out}" for node, out in web.out.items() if out]
         return sentences(
             "Picture a surfer who keeps following links at random: a node's rank is the share of time spent there. So"
             f" a node divides its rank {how} among the links that leave it.",
             bool(counts) and f"{'In total weight' if web.graph.weighted else 'Of those links'}, {listed(counts, 8)}.",
             bool(dead)
-            and f"{listed(dead)} {agree(len(dead), 'is a dead end', 'are dead ends')}, with no way out. Rank would leak"
-            " away there, so it is shared among all the nodes instead.",
+            and (
+                f"{called(dead, 'Node')} {agree(len(dead), 'is a dead end', 'are dead ends')}, with no way out. Rank"
+                " would leak away there, so it is shared among all the nodes instead."
+            ),
             bool(web.traps)
-            and f"{listed(map(braces, web.traps), 3)} {agree(len(web.traps), 'is a spider trap', 'are spider traps')}:"
-            " no link leads out, so rank that gets in"
-            f" {'stays for good' if web.damping == 1 else 'leaves only by a random jump'}.",
+            and (
+                f"{listed(map(braces, web.traps), 3)} {agree(len(web.traps), 'is a spider trap', 'are spider traps')}:"
+                " no link leads out, so rank that gets in"
+                f" {'stays for good' if web.damping == 1 else 'leaves only by a random jump'}."
+            ),
         )
 
     def frames(self) -> Frames:
@@ -124,9 +137,11 @@ class Start(Step):
     def text(self) -> str:
         damping, d = self.web.damping, symbol("damping", "d")
         return sentences(
-            f"Nothing is known yet, so each node gets {self.rank}."
-            if self._level()
-            else f"The ranks start at {scores_said(self.web.start)}.",
+            (
+                f"Nothing is known yet, so each node gets {self.rank}."
+                if self._level()
+                else f"The ranks start at {scores_said(self.web.start)}."
+            ),
             (
                 f"With {d} = 1 the surfer never jumps, so a node's new rank is just what its links bring it."
                 if damping == 1
@@ -170,20 +185,22 @@ class Iterate(Step):
         giver = max(web.into[up], key=lambda k: passed(old[k.edge.source], k.edge.weight, k.out), default=None)
         return sentences(
             self.iteration == 1
-            and f"Each node {how}. {f'It keeps {web.damping} of that, and adds the floor. ' * (web.damping != 1)}All"
-            f" the nodes use the old ranks, so the total stays {web.whole}.",
+            and (
+                f"Each node {how}. {f'It keeps {web.damping} of that, and adds the floor. ' * (web.damping != 1)}All"
+                f" the nodes use the old ranks, so the total stays {web.whole}."
+            ),
             old == new and "Nothing changes, so these ranks are the fixed point.",
             old != new
-            and f"{up} gains most, from {before} to {after}"
+            and f"{called(up, 'Node')} gains most, from {before} to {after}"
             + (
                 ", and its largest supply comes from"
-                f" {'its own loop' if giver.edge.source == up else giver.edge.source}."
+                f" {'its own loop' if giver.edge.source == up else called(giver.edge.source)}."
                 if giver
                 else "."
             ),
             self.iteration > 1
             and top != leaders(old)
-            and f"Now {listed(top)} {agree(len(top), 'leads alone', 'share the lead')}.",
+            and f"Now {called(top)} {agree(len(top), 'leads alone', 'share the lead')}.",
             old != new and f"The changes add up to {total(map(abs, change.values())):~} in size.",
             self.iteration == 1 and web.size > MOST_LINES and f"The working shows the {MOST_LINES} highest ranks.",
         )

@@ -19,11 +19,20 @@ from steptrace.maths.functions import V, total
 from steptrace.maths.linear import SingularError
 from steptrace.maths.number import ONE, ZERO, Number, ratio
 
+MOST_NODES = 2_000
+MOST_WORK = 1_000_000
+
 
 class Links(GraphProblem):
     directed: Flag = Field(True, description="Whether a link runs one way only.")
     damping: Probability = default(0.85, "The chance of following a link, and not jumping to a random node.")
-    iterations: Iterations | None = Field(None, description="How many updates to make. By default, the fixed point.")
+    iterations: Iterations | None = Field(
+        None,
+        description=(
+            f"How many updates to make: iterations × (nodes + links) is at most {MOST_WORK:,}. By default, the fixed"
+            f" point, for up to {MOST_NODES:,} nodes."
+        ),
+    )
     start: Annotated[dict[Text, NonNegative], Field(max_length=limits.ROWS)] | NonNegative | None = Field(
         None,
         description=(

@@ -26,10 +26,15 @@ class Recipe(Problem):
     )
     nodes: Annotated[int, between(2, MOST_NODES)] = Field(12, description="How many nodes. They are numbered from 0.")
     k: Annotated[int, between(2, MOST_NODES)] = Field(
-        4, description="For watts-strogatz: each node's degree in the ring."
+        4,
+        description=(
+            f"For watts-strogatz: each node's degree in the ring, an even number. At most {limits.ROWS:,} edges."
+        ),
     )
     p: Probability = default(0.2, "For watts-strogatz: the chance that an edge is rewired.")
-    m: Annotated[int, between(1, MOST_NODES)] = Field(2, description="For barabasi-albert: the edges of each new node.")
+    m: Annotated[int, between(1, MOST_NODES)] = Field(
+        2, description=f"For barabasi-albert: the edges of each new node. At most {limits.ROWS:,} in all."
+    )
     seed: Seed = Field(0, description="Where the random choices come from.")
     rewirings: list[tuple[Node, Node, Node]] | None = Field(
         None, max_length=limits.ROWS, description="In place of random choices: each is [node, old end, new end]."

@@ -232,6 +232,7 @@ class Clustering(Step):
             f"That gives {self.clustering:~}"
             + (f", against {self.ring:~} for the ring." if self.ring is not None else "."),
             f"Edges scattered at random would give about {density:~}.",
+            growth.size > MOST_LINES and f"The first {MOST_LINES} nodes are worked, and the last term holds the rest.",
         )
 
     def working(self) -> Working:

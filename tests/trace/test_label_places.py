@@ -66,3 +66,8 @@ def test_a_note_leaves_the_place_under_its_node_to_an_edge():
     view = Diagram("graph", "", "", nodes, [edge("ab", "a", "b")], layouts.at({"a": (0, 0), "b": (0, 1)})).view([])
     upper, lower = sorted(view["nodes"], key=lambda each: each["y"])
     assert upper["note_offset"][1] < 0 < upper["y"] + upper["note_offset"][1] and "note_offset" not in lower
+
+
+@pytest.mark.parametrize(("low", "high", "texts"), [(0, 4e7, ["0", "1×10⁷"]), (-4e-6, 0, ["−4×10⁻⁶", "−3×10⁻⁶"])])
+def test_far_ticks_are_powers_of_ten(low, high, texts):
+    assert Axis("y").record(low, 1.25 * high + 1e-6 * (not high), 300, upright=True)["texts"][:2] == texts

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from steptrace.maths.names import sup
 from steptrace.trace.views.picture import Json, shortened, text_width
 
 
@@ -53,4 +54,9 @@ def _ticks(low: float, high: float, count: int, whole: bool) -> tuple[list[float
     ticks = [round(place * step, -power) for place in places]
     size = max(abs(low), abs(high))
     form = f".{max(0, -power)}f" if 1e-4 < size < 1e7 else f".{math.floor(math.log10(size)) - power + 1}g"
-    return ticks, [format(tick, form).replace("-", "−") if tick else "0" for tick in ticks]
+    return ticks, [_tick_text(tick, form) for tick in ticks]
+
+
+def _tick_text(tick: float, form: str) -> str:
+    digits, _, exponent = format(tick or 0, form if tick else "").partition("e")
+    return digits.replace("-", "−") + (f"×10{sup(int(exponent))}" if exponent else "")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from steptrace.algorithms.common.impurity import entropy, gini, share_terms, shares_of
-from steptrace.algorithms.common.winners import leaders
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, dot, sqrt
 from steptrace.maths.number import ZERO, Number, number, ratio
@@ -86,7 +86,7 @@ class Criterion:
         return ratio(value, divisor, self.decimal) if isinstance(value, int) else number(value) / divisor
 
     def mean(self, tally: Tally) -> Number:
-        return self._scaled(tally[1], tally[0] * self.scale)
+        return self._scaled(tally[1], tally[0] * self.scale).as_decimal()
 
     def errors(self, tally: Tally) -> Number:
         """What a leaf would get wrong here: how many rows, or Σ(y − ȳ)²."""
@@ -99,9 +99,10 @@ class Criterion:
         return sum(tally) == max(tally) if self.classes else not self.errors(tally)
 
     def impurity(self, tally: Tally) -> Number:
-        if tally not in self._known:
-            self._known[tally] = ZERO if self.is_pure(tally) else self._impurity(tally)
-        return self._known[tally]
+        key = tuple(sorted(tally)) if self.classes else tally
+        if (known := self._known.get(key)) is None:
+            known = self._known[key] = ZERO if self.is_pure(tally) else self._impurity(key)
+        return known
 
     def _impurity(self, tally: Tally) -> Number:
         return self.of_shares(shares_of(tally)) if self.classes else self.of_variance(self.errors(tally) / tally[0])
@@ -113,20 +114,22 @@ class Criterion:
 
     def answers(self, tally: Tally) -> tuple[str | Number, ...]:
         """What a leaf says: the mean, or every class that is commonest."""
-        return leaders(dict(zip(self.classes, tally, strict=True))) if self.classes else (self.mean(tally),)
+        if not self.classes:
+            return (self.mean(tally),)
+        most = max(tally)
+        return tuple([label for label, count in zip(self.classes, tally, strict=True) if count == most])
+
+    @cached_property
+    def _counted(self) -> list[str]:
+        """What follows each class's count. A label that looks like a number would run into it."""
+        joint = "of class " * any(label[:1] in "0123456789-+" for label in self.classes)
+        return [joint + label for label in self.classes]
 
     def mix(self, tally: Tally) -> str:
         """As in "9 yes and 5 no"."""
         if not self.classes:
             return f"mean {self.mean(tally)}" if tally[0] else "none"
-        many = any(label[:1] in "0123456789-+" for label in self.classes)
-        return listed(
-            [
-                f"{count} of class {label}" if many else f"{count} {label}"
-                for label, count in zip(self.classes, tally, strict=True)
-                if count
-            ]
-        )
+        return listed([f"{count} {label}" for label, count in zip(self._counted, tally, strict=True) if count])
 
     def split_information(self, children: Sequence[Tally]) -> Number:
         return entropy(shares_of(list(map(self.size, children))), 2)

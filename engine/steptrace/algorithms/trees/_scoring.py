@@ -171,11 +171,9 @@ class TryFeature(Step):
         return table.Table("branches", f"The branches of {name}", said, columns, lines).frame(said, chosen=pure)
 
     def _all_candidates(self) -> Frame:
-        criterion, name, splits = (
-            self.split.criterion,
-            column_name(self.feature),
-            self.candidates.notable(_MOST_CANDIDATES if self.candidates.count <= 2 * _MOST_CANDIDATES else 5),
-        )
+        chosen, count = self.split, self.candidates.count
+        criterion, name = chosen.criterion, column_name(self.feature)
+        splits = self.candidates.notable(_MOST_CANDIDATES if count <= 2 * _MOST_CANDIDATES else 5)
         lines = [
             table.row(
                 f"cut:{place}",
@@ -184,9 +182,9 @@ class TryFeature(Step):
             for place, split in enumerate(splits)
         ]
         columns = [name, "these", "the others", f"weighted {criterion.symbol}", criterion.score]
-        said = f"Each way to split on {name}, with its {criterion.score}. The best is {self.split.branches[0]}."
-        note = f"The best {len(splits)} of {self.candidates.count}." * (len(splits) < self.candidates.count)
-        best = [f"cut:{place}" for place, split in enumerate(splits) if split.branches == self.split.branches]
+        said = f"Each way to split on {name}, with its {criterion.score}. The best is {chosen.branches[0]}."
+        note = f"The best {len(splits)} of {count}." * (len(splits) < count)
+        best = [f"cut:{place}" for place, split in enumerate(splits) if split.branches == chosen.branches]
         return table.Table("candidates", f"Candidates for {name}", said, columns, lines, note=note).frame(
             said, chosen=best
         )

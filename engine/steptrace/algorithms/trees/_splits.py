@@ -10,7 +10,7 @@ from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ra
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
 from steptrace.maths.functions import Array
-from steptrace.maths.number import Number
+from steptrace.maths.number import HALF, Number
 from steptrace.maths.words import column_name, listed, spoken
 
 MOST_SUBSET_VALUES = 10
@@ -32,6 +32,8 @@ class Split:
     """For a categorical feature, the values that go down each branch."""
     children: Sequence[Tally]
     criterion: Criterion
+    tally: Tally
+    """Of all the children together."""
 
     @cached_property
     def threshold(self) -> Number | None:
@@ -39,11 +41,11 @@ class Split:
             return None
         column, rows, left = self.at
         low, high = map(column.number, rows[left - 1 : left + 1].tolist())
-        return ((low + high) / 2).as_decimal(low.decimal or high.decimal or low.d == high.d == 1)
+        return ((low + high) * HALF).as_decimal(low.decimal or high.decimal or low.d == high.d == 1)
 
     @property
     def before(self) -> Number:
-        return self.criterion.impurity(joined(self.children))
+        return self.criterion.impurity(self.tally)
 
     @cached_property
     def after(self) -> Number:
@@ -176,6 +178,7 @@ def groupings(
         ways = [
             (left, [value for value in present if value not in left]) for left in _halves(feature, present, criterion)
         ]
+    whole = joined(list(present.values()))
     splits = [
         Split(
             feature,
@@ -183,6 +186,7 @@ def groupings(
             groups,
             [joined([tallies[value] for value in group]) if binary else tallies[group[0]] for group in groups],
             criterion,
+            whole,
         )
         for groups in ways
     ]

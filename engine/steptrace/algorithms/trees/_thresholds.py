@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from math import inf
 from operator import add, sub
 
 import numpy as np
@@ -55,16 +56,16 @@ class Ruler:
         sides, shares = impurity((sums[:, 1:] - sums[:, :-1]) / counts, node), list(counts / size)
         before = impurity((running[:, starts + sizes] - running[:, starts]) / sizes, owner[starts])
         found = gain(before[node], weighted(shares, list(sides)))
-        scores = np.full(order.shape, -np.inf)
+        scores = np.full(order.shape, -inf)
         scores[line, cut] = gain_ratio(found, entropy(shares, 2)) if self.criterion.name == "gain-ratio" else found
 
         lines = list(zip(self.columns, order, scores, strict=True))
         bests, blurs = np.maximum.reduceat(scores, starts, axis=1).T.tolist(), (before * self.criterion.blur).tolist()
         return [
             {
-                each[0].name: Thresholds(each[0].name, best, blur, self, *each, span, tally)
-                for each, best in zip(lines, own, strict=True)
-                if best > -np.inf
+                column.name: Thresholds(column.name, best, blur, self, column, rows, line, span, tally)
+                for (column, rows, line), best in zip(lines, own, strict=True)
+                if best > -inf
             }
             for own, blur, span, tally in zip(bests, blurs, map(slice, ends, ends[1:]), tallies, strict=True)
         ]
@@ -76,8 +77,8 @@ class Ruler:
         targets, criterion = self.targets.take(order), self.criterion
         if criterion.classes:
             # Each node numbers only the classes that it has.
-            numbers = (np.array(tallies) > 0).cumsum(axis=1)
-            parts = numbers[owner, targets] == np.arange(1, numbers.max() + 1)[:, None, None]
+            numbers = np.array(tallies, dtype=bool).cumsum(axis=1)
+            parts = numbers.take(owner * numbers.shape[1] + targets) == np.arange(1, numbers.max() + 1)[:, None, None]
         else:
             # Each node is put on its own scale, so that a narrow one is not lost in the totals of a wide one.
             centred = targets - (np.add.reduceat(targets[0], starts) / sizes)[owner]
@@ -113,7 +114,7 @@ class Thresholds:
 
     @property
     def count(self) -> int:
-        return int(np.isfinite(self.scores[self.span]).sum())
+        return int(np.count_nonzero(self.scores[self.span] > -inf))
 
     def _splits(self, places: Sequence[int]) -> list[Split]:
         """Rows are counted from the nearer end, and each only once."""
@@ -124,7 +125,9 @@ class Thresholds:
             if place >= done:
                 left, done = tuple(map(add, left, tally(rows[done : place + 1]))), place + 1
             children = left, tuple(map(sub, self.tally, left))
-            splits.append(Split(self.feature, Cut(self.column, rows, done), (), children, self.ruler.criterion))
+            splits.append(
+                Split(self.feature, Cut(self.column, rows, done), (), children, self.ruler.criterion, self.tally)
+            )
         return splits
 
     @property
@@ -135,5 +138,8 @@ class Thresholds:
         return self._leaders
 
     def notable(self, most: int) -> Sequence[Split]:
-        best = (-self.scores[self.span].round(12)).argsort(kind="stable")[: min(most, self.count)]
-        return self._splits(sorted(best.tolist()))
+        scores = self.scores[self.span]
+        places = (scores > -inf).nonzero()[0]
+        if len(places) > most:
+            places = places[(-scores[places].round(12)).argsort(kind="stable")[:most]]
+        return self._splits(sorted(places.tolist()))

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from steptrace.maths.number import Number
 from steptrace.maths.style import STYLE
 
-_SMALL_WORDS = ("yes", "true", "false", "one", "two", "none", "not", "all", "both", "other", "high", "low", "and")
+_SMALL_WORDS = frozenset(
+    ("yes", "no", "true", "false", "one", "two", "none", "not", "all", "both", "other", "high", "medium", "low", "and")
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
@@ -42,7 +44,7 @@ def listed(items: Iterable[object], most: int = 6, last: str = "and") -> str:
 def spoken(label: object) -> str:
     """A label in a sentence, in quotes where it would read as part of the sentence: “no” wins."""
     text = str(label)
-    blends = len(text) < 3 or text.casefold() in _SMALL_WORDS or text.casefold().startswith("not ")
+    blends = len(text) < 3 or not _SMALL_WORDS.isdisjoint(text.casefold().split())
     return f"“{text}”" if isinstance(label, str) and blends else text
 
 

@@ -91,7 +91,7 @@ class Dataset:
         """A row in a formula or a cell: "D3", "(5, 6)" for an unnamed point in the plane, or "3"."""
         if self.named or not self.planar:
             return self.names[index]
-        return f"({self.features[0].number(index)}, {self.features[1].number(index)})"
+        return f"({self.features[0].text(index)}, {self.features[1].text(index)})"
 
     def called(self, index: int) -> str:
         """A row in a sentence: "D3", "(5, 6)" or "row 3"."""

@@ -106,3 +106,9 @@ def test_a_gap_costs_its_row_only_in_a_tested_column():
     by_heat = [{"feature": "heat", "op": ">", "value": 15, "then": "yes"}]
     assert assert_sound("rules", given | {"rules": by_sky})["result"]["accuracy"]["exact"] == "3/5"
     assert assert_sound("rules", given | {"rules": by_heat})["result"]["accuracy"]["exact"] == "3/4"
+
+
+def test_a_point_with_a_gap_is_named_with_a_question_mark():
+    data = {"columns": ["a", "b", "y"], "rows": [[2, None, "cat"], [1, 3, "dog"]]}
+    trace = assert_sound("rules", {"data": data, "rules": [{"feature": "a", "op": ">", "value": 1, "then": "cat"}]})
+    assert "(2, ?)" in trace["steps"][0]["text"]

@@ -152,3 +152,10 @@ def test_support_vectors_score_1_where_huge_kernels_cancel():
     lines = {each["id"]: each["value"].get("value") for step in trace["steps"] for each in step["calculations"]}
     support = trace["result"]["support_vectors"]
     assert [lines[f"row/{name}"] for name in support] == pytest.approx([1] * len(support))
+
+
+def test_the_known_part_of_a_distant_row_keeps_its_digits():
+    data = table_of("a, b, y; 6, -1.25, a; 0, 2, a; 8, 0.6, a; 9, 1.8, b")
+    trace = assert_sound("svm", {"data": data, "kernel": "rbf", "c": 1})
+    lines = {each["id"]: each["value"].get("value") for step in trace["steps"] for each in step["calculations"]}
+    assert lines["known/2"] / np.exp(-81.04) == pytest.approx(-1)

@@ -119,10 +119,11 @@ class Machine:
     def held_score(self, row: int) -> Number:
         """What the rows held at C add to a row's score."""
         task, search = self.task, self._search
-        if self.exact or not task.linear:
+        if self.exact:
             return self._number(search.space.c * search.pull[row])
         x = task.data.floats
-        return inexact(search.space.c * search.space.y[self.held] @ x[self.held] @ x[row])
+        kernels = x[self.held] @ x[row] if task.linear else search.space.left[self.held, row]
+        return inexact(search.space.c * search.space.y[self.held] @ kernels)
 
     @cached_property
     def squared_norm(self) -> Number:

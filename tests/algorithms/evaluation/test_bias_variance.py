@@ -31,3 +31,9 @@ def test_the_parts_add_up_to_the_error_found_directly():
 def test_a_table_that_lies_the_wrong_way_is_refused():
     with pytest.raises(steptrace.InputError, match="a row for each model"):
         steptrace.run("bias-variance", {"predictions": [[1, 2, 3], [4, 5, 6]], "truth": [1, 2]})
+
+
+def test_noise_that_is_most_of_the_error_is_not_blamed_on_the_models():
+    trace = steptrace.run("bias-variance", {"predictions": [[1], [3]], "truth": [2], "noise": 9}).model_dump()
+    assert "90% of the error, so a better model has little to gain" in trace["steps"][-1]["text"]
+    assert "the noise 9" in trace["summary"]

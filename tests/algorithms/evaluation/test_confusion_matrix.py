@@ -68,3 +68,19 @@ def test_small_classes_are_not_blamed_when_the_classes_are_level():
 def test_refusals(input, cause):
     with pytest.raises(steptrace.InputError, match=cause):
         steptrace.run(ID, input)
+
+
+def test_counts_may_be_strings():
+    assert result_of(ID, {"tp": "20", "fp": "40", "fn": "60"})["f1"] == pytest.approx(2 / 7)
+
+
+def test_scores_are_not_taken_for_predicted_classes():
+    with pytest.raises(steptrace.InputError, match=r"0\.9, which is a score"):
+        steptrace.run(ID, {"actual": [1, 0, 1], "predicted": [0.9, 0.2, 1]})
+    assert result_of(ID, {"actual": [0.5, 1], "predicted": [0.5, 1.5]})["accuracy"] == 0.5
+
+
+def test_the_counts_of_one_class_among_several_are_worked():
+    input = {"matrix": [[8, 10, 1], [5, 60, 50], [3, 30, 200]], "positive": 3}
+    lines = [line["text"] for line in steptrace.run(ID, input).model_dump()["steps"][0]["calculations"]]
+    assert [line.rpartition(" = ")[2] for line in lines] == ["51", "33", "83"]

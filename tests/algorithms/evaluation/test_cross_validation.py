@@ -112,3 +112,21 @@ def test_refusals(input, pointer, cause):
     with pytest.raises(steptrace.InputError, match=cause) as caught:
         steptrace.run(ID, {"data": line("aabb"), "folds": 2, **input})
     assert caught.value.errors[0]["pointer"] == pointer
+
+
+def test_a_fold_names_the_neighbours_that_voted_and_a_tie_between_them():
+    input = {"data": line("abab"), "model": {"algorithm": "knn", "k": 2}, "method": "leave-one-out"}
+    text = steptrace.run(ID, input).model_dump()["steps"][1]["text"]
+    assert "The nearest are rows 2 and 3. The vote on row 1 is tied" in text
+
+
+def test_many_fits_of_a_wide_linear_model_are_refused():
+    data = {"columns": [f"x{j}" for j in range(101)], "rows": [[row % 3] * 101 for row in range(20)]}
+    with pytest.raises(steptrace.InputError, match="10,000,000 fits × features³"):
+        steptrace.run(ID, {"data": data, "model": {"algorithm": "ridge", "lambda": 1}, "folds": 10})
+
+
+def test_the_width_of_a_table_counts_towards_the_limit():
+    data = {"columns": list("abcdefghy"), "rows": [[row % 7] * 8 + ["ab"[row % 2]] for row in range(400)]}
+    with pytest.raises(steptrace.InputError, match="1,280,000 fits × rows × features"):
+        steptrace.run(ID, {"data": data, "model": NEAREST, "method": "leave-one-out", "components": 2})

@@ -71,3 +71,8 @@ def test_a_column_of_classes_is_table_enough():
 def test_refusals(input, cause):
     with pytest.raises(steptrace.InputError, match=cause):
         steptrace.run(ID, input)
+
+
+def test_repeated_training_rows_are_counted_and_not_listed_twice():
+    trace = steptrace.run(ID, {"data": table("aaaabb"), "test_share": 0.1, "resample": "over"}).model_dump()
+    assert "Train on rows 1 to 5 (plus 3 copies)" in trace["steps"][-1]["text"]

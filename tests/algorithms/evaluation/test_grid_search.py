@@ -41,3 +41,11 @@ def test_a_refusal_points_into_the_grid(grid, pointer):
     with pytest.raises(steptrace.InputError) as caught:
         steptrace.run(ID, {"data": measured(0, True)[0], "model": {"algorithm": "knn"}, "grid": grid})
     assert caught.value.errors[0]["pointer"] == pointer
+
+
+@pytest.mark.parametrize(("id", "more"), [(ID, {"grid": {"degree": [1]}}), ("learning-curve", {"sizes": [2]})])
+def test_the_spread_of_the_folds_takes_either_variance(id, more):
+    data = {"columns": ["x", "y"], "rows": [[0, 2], [2, 2], [3, 1]]}
+    input = {"data": data, "model": {"algorithm": "linear-regression"}, "method": "leave-one-out", **more}
+    last = steptrace.run(id, input | {"variance": "sample"}).model_dump()["steps"][-1]
+    assert "sample standard deviation of its validation scores is 1.913" in last["text"]

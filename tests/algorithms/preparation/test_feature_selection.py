@@ -43,3 +43,15 @@ def test_without_keep_a_feature_that_adds_nothing_is_left_out(method):
 def test_more_features_than_there_are_cannot_be_kept():
     with pytest.raises(steptrace.InputError, match="only 3 features"):
         steptrace.run(ID, {"data": measured(0, True)[0], "keep": 4})
+
+
+def test_a_filter_by_variance_needs_no_target():
+    """The example in scikit-learn's guide to VarianceThreshold."""
+    data = {"columns": list("abc"), "rows": [[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 1, 1], [0, 1, 0], [0, 1, 1]]}
+    assert result_of(ID, {"data": data, "features": list("cba"), "threshold": 0.16})["selected"] == ["b", "c"]
+    assert result_of(ID, {"data": data, "threshold": 0.16})["selected"] == ["b"]
+
+
+def test_a_test_share_alone_implies_a_holdout():
+    input = {"data": measured(1, False)[0], "model": {"algorithm": "linear-regression"}, "test_share": 0.3}
+    assert result_of(ID, input) == result_of(ID, input | {"split": "holdout"}) != result_of(ID, input | {"folds": 5})

@@ -12,9 +12,11 @@ from steptrace.algorithms.common.validation import split_steps
 from steptrace.algorithms.common.validation.examples import SORTED_FRUIT
 from steptrace.algorithms.common.validation.split_steps import Layout, laid_out, some_rows, tally
 from steptrace.algorithms.common.validation.splits import (
+    BALANCE,
     HOW,
     Method,
     Plan,
+    Resampling,
     Splitting,
     fold_sizes,
     held_out,
@@ -41,6 +43,7 @@ MOST_RESAMPLED = 500_000
 class Problem(Splitting, TableProblem):
     rows: Annotated[int, between(2, MOST_ROWS)] | None = Field(None, description="How many rows, in place of a table.")
     method: Method = Field("holdout", description=HOW)
+    resample: Resampling = Field("none", description=f"{BALANCE} Splits × resampled rows may reach {MOST_RESAMPLED:,}.")
 
     def needs(self) -> Needs:
         classes_alone = self.data is not None and len(self.data.columns) == 1 + (self.id is not None)

@@ -13,15 +13,35 @@ from steptrace.algorithms.common.validation.splits import Folding, Plan, Splitti
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column, read_column
 from steptrace.inputs.dataset import Dataset
-from steptrace.inputs.fields import Label
+from steptrace.inputs.fields import Label, Variance
 from steptrace.inputs.labels import find, key_of, positive_class
 from steptrace.inputs.reading import Needs
 from steptrace.inputs.table import Table, TableData
 from steptrace.inputs.tabular import TableProblem
 
+MOST_FITS = 2_500
+MOST_PREDICTIONS = 20_000
+MOST_ROWS = 400_000
+"""Fits times rows."""
+MOST_CELLS = 8_000_000
+PCA_COST = 8
+"""How many times a cell counts towards MOST_CELLS when every fit starts with PCA."""
+MOST_CUBES = 6_000_000
+"""Fits times features cubed, where each fit solves a system of equations."""
+MOST_STEPS = 150_000
+"""The steps of all the fits, which is what sets a slow model apart from a quick one."""
+
 
 class Judging(Reduction, Folding, TableProblem):
-    model: ModelChoice | None = Field(None, description="The model: its algorithm, and that algorithm's settings.")
+    model: ModelChoice | None = Field(
+        None,
+        description=(
+            "The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be"
+            f" {MOST_FITS:,} fits, {MOST_PREDICTIONS:,} predictions and {MOST_STEPS:,} steps of training, with fits ×"
+            f" rows up to {MOST_ROWS:,} and fits × rows × features up to {MOST_CELLS:,} ({MOST_CELLS // PCA_COST:,}"
+            f" with components). PCA and linear regressions allow fits × features³ up to {MOST_CUBES:,}."
+        ),
+    )
     metric: Literal["accuracy", "precision", "recall", "f1", "auc", "mse", "r2"] | None = Field(
         None, description="The score. By default, accuracy for classes and mse for numbers."
     )
@@ -119,6 +139,7 @@ class Validating(Splitting, Judging):
         None, description="Several models to compare, in place of model."
     )
     test: Table | None = Field(None, description="A separate table to test on, in place of splitting.")
+    variance: Variance = Field("population", description="Whether the spread of k scores divides by k or by k − 1.")
 
     def models_given(self) -> list[Candidate]:
         if self.models is None:

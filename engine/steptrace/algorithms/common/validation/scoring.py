@@ -10,8 +10,8 @@ from steptrace.algorithms.common.residuals import cancels, mean_square, r_square
 from steptrace.inputs.column import Column
 from steptrace.maths.calculation import Calculation, calc
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, mean, total
-from steptrace.maths.number import Number
+from steptrace.maths.functions import V, mean, sqrt, total
+from steptrace.maths.number import Number, number
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import rows_word, spoken
 
@@ -104,6 +104,29 @@ def known(scores: Sequence[Number | None]) -> list[Number]:
 def mean_of(scores: Sequence[Number | None]) -> Number | None:
     """Over the splits that have a score."""
     return average(found) if (found := known(scores)) else None
+
+
+@formula
+def deviation(squares: V, divisor: V) -> V:
+    return sqrt(squares / divisor)
+
+
+def squares_about(scores: Sequence[Number], centre: Number) -> Number:
+    return total([(score - centre) ** 2 for score in scores])
+
+
+def spread_of(scores: Sequence[Number | None], variance: str) -> Number | None:
+    found, centre = known(scores), mean_of(scores)
+    divisor = len(found) - (variance == "sample")
+    return deviation(squares_about(found, centre), number(divisor)) if centre is not None and divisor else None
+
+
+def give_or_take(scores: Sequence[Number | None], variance: str) -> str:
+    """A sentence on how much the folds differ, if they do."""
+    spread = spread_of(scores, variance)
+    return (
+        f"Over the folds, the {variance} standard deviation of its validation scores is {spread:~}." if spread else ""
+    )
 
 
 @formula

@@ -71,6 +71,8 @@ class Layout:
 
 def some_rows(plan: Plan, chosen: Sequence[int]) -> str:
     """As in "rows 1, 2 and 5", "rows 1 to 4 and 9 to 12", or "40 rows"."""
+    if copies := len(chosen) - len(set(chosen)):
+        return f"{some_rows(plan, sorted(set(chosen)))} (plus {plural(copies, 'copy', 'copies')})"
     parts: list[str] = []
     for _, pairs in groupby(enumerate(chosen), lambda pair: pair[1] - pair[0]):
         run = plan.named([row for _, row in pairs])
@@ -79,7 +81,7 @@ def some_rows(plan: Plan, chosen: Sequence[int]) -> str:
 
 
 def tally(counts: Counter[str]) -> str:
-    return listed([f"{count} of class {label}" for label, count in counts.items()], 5)
+    return listed([f"{count} of class {spoken(label)}" for label, count in counts.items()], 5)
 
 
 class SplitRows(Step):
@@ -103,7 +105,7 @@ class SplitRows(Step):
         return sentences(
             f"A model can score well on {rows_word()} that it has seen just by remembering them, so it must be tested"
             " on others.",
-            shuffled and f"Shuffle the {rows_word()} first, so that their order in the table cannot matter.",
+            shuffled and f"Shuffle the {rows_word()} first, in case the table is sorted in some way.",
             plan.stratified and "Split each class by itself, so that every part gets its fair share of each.",
             self._how(plan),
         )

@@ -24,6 +24,8 @@ from steptrace.maths.words import agree, plural, rows_word
 
 Method: TypeAlias = Literal["holdout", "k-fold", "leave-one-out"]
 HOW = "How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout."
+Resampling: TypeAlias = Literal["none", "over", "under"]
+BALANCE = "Balances the training rows, by repeating rare classes or by thinning common ones."
 _MOST_NUMBERED_CLASSES = 30
 _Names: TypeAlias = Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]
 
@@ -35,14 +37,19 @@ class Folding(Fields):
     test_share: Probability = default(0.2, "The share of the rows that a holdout keeps for testing.")
     stratify: Flag = Field(False, description="Keeps the share of each class alike in every part.")
     shuffle: Flag = Field(False, description="Puts the rows in a random order first.")
-    resample: Literal["none", "over", "under"] = Field(
-        "none", description="Balances the training rows, by repeating rare classes or by thinning common ones."
-    )
+    resample: Resampling = Field("none", description=BALANCE)
     seed: Seed = Field(0, description="For shuffling and resampling.")
 
     @property
     def needs_classes(self) -> bool:
         return self.stratify or self.resample != "none"
+
+    def implying(self, field: str) -> Self:
+        """With the way to split filled in at `field`, if only one way's own setting was given."""
+        said = self.model_fields_set & {field, "folds", "test_share"}
+        if said == {"folds"} or said == {"test_share"}:
+            return self.model_copy(update={field: "k-fold" if "folds" in said else "holdout"})
+        return self
 
 
 class Splitting(Folding):
@@ -50,10 +57,7 @@ class Splitting(Folding):
 
     @model_validator(mode="after")
     def _imply_method(self) -> Self:
-        said = self.model_fields_set & {"method", "folds", "test_share"}
-        if said == {"folds"} or said == {"test_share"}:
-            return self.model_copy(update={"method": "k-fold" if "folds" in said else "holdout"})
-        return self
+        return self.implying("method")
 
 
 def is_measured(target: Column) -> bool:
@@ -126,7 +130,7 @@ class Plan:
         elif self.stratified:
             yield "split", "Each class is shared out over the folds in order, as scikit-learn's StratifiedKFold does."
         elif self.method == "k-fold":
-            plain = " They are not stratified, as cross_val_score's would be in scikit-learn." * bool(self.labels)
+            plain = " For a classifier, scikit-learn's cross_val_score would stratify them." * bool(self.labels)
             yield "split", f"Folds are consecutive blocks of {many}, and the earlier ones take any remainder.{plain}"
         if self.settings.shuffle:
             yield "shuffle", f"The {many} are shuffled with seed {self.settings.seed}. A library's shuffle will differ."

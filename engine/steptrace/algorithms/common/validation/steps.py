@@ -18,7 +18,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Key, Term, named, term, terms
-from steptrace.maths.words import listed, plural, rows_word, sentences, spoken
+from steptrace.maths.words import agree, listed, plural, rows_word, sentences, spoken
 from steptrace.trace.flow import Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
@@ -106,17 +106,28 @@ class ScoreFold(Step):
         return sentences(
             (
                 f"Train {self.run.candidate} on {some_rows(plan, sorted(trial.trained))}, then let it predict"
-                f" {tested}, which it has"
-                " not seen."
+                f" {tested}, which it has not seen."
                 if self.fold == 1
                 else f"Train a new model, and test it on {tested}."
             ),
+            self._voters(),
             self._misses(),
             (
                 f"The {name} is undefined, as {trial.test.why_undefined()}."
                 if self.score is None
                 else f"The {name} is {self.score:~}."
             ),
+        )
+
+    def _voters(self) -> str:
+        polls, plan = self.trial.polls(), self.layout.plan
+        tied = [row for row, poll in zip(self.trial.tested, polls, strict=False) if len(poll.tied) > 1]
+        asked = polls[0].neighbours if len(polls) == len(self.trial.tested) == 1 else ()
+        return sentences(
+            bool(asked) and f"The nearest {agree(len(asked), 'is', 'are')} {rows_word(len(asked))} {listed(asked)}.",
+            bool(tied)
+            and self.trial.test.metric != "auc"
+            and f"The vote on {some_rows(plan, tied)} is tied, so the class that comes first in training is taken.",
         )
 
     def _misses(self) -> str:
@@ -157,11 +168,15 @@ class ScoreFold(Step):
         if len(names) == 1:
             return
         answers = [shown(said) if isinstance(said, Number) else said for said in test.said[:WORKED]]
-        lines = [table.row(f"row:{name}", [name, test.actual.text(i), answers[i]]) for i, name in enumerate(names)]
+        columns = {"actual": [test.actual.text(i) for i in range(len(names))]}
+        if polls := self.trial.polls():
+            columns[f"nearest {rows_word(len(polls[0].neighbours))}"] = [listed(poll.neighbours) for poll in polls]
+        columns["score" if test.metric == "auc" else "predicted"] = answers
+        lines = [table.row(f"row:{cells[0]}", cells) for cells in zip(names, *columns.values(), strict=True)]
         wrong = [] if test.metric in ("auc", *ERRORS) else [f"row:{names[i]}" for i in test.wrong if i < len(names)]
         said = f"The truth and the model's answer for each test {rows_word(1)}."
         note = f"The first {len(names)} of {len(test.said)}." * (len(test.said) > len(names))
-        headings = [rows_word(1), "actual", "score" if test.metric == "auc" else "predicted"]
+        headings = [rows_word(1), *columns]
         picture = table.Table(f"test-{self.fold}", f"Test {self.fold}", said, headings, lines, note=note)
         yield picture.frame(said + " Mistakes are marked." * bool(wrong), current=wrong)
 
@@ -171,6 +186,7 @@ class MoreFolds(Step):
     first: int
     last: int
     run: Context[Run]
+    plan: Context[Plan]
 
     def title(self) -> str:
         return f"Do the same for folds {self.first} to {self.last}"
@@ -189,6 +205,9 @@ class MoreFolds(Step):
             len(found) < len(scores) and f"The score is undefined in {plural(len(scores) - len(found), 'fold')}.",
         )
 
+    def frames(self) -> Frames:
+        yield tabled(f"folds-from-{self.first}", self.run, self.plan, slice(self.first - 1, self.last))
+
 
 def told(run: Run, layout: Layout) -> Steps[None]:
     """A step for each fold. The first holds the model's own working, where that is short."""
@@ -198,12 +217,15 @@ def told(run: Run, layout: Layout) -> Steps[None]:
             heading = ScoreFold(trial.split + 1, trial.test.score, trial, run, layout)
             yield from section((retold(event) for event in trial.events), heading, f"fold-{trial.split + 1}")
 
-    yield from fold(folds(), lambda skipped: MoreFolds(skipped.first.fold, skipped.last.fold, run), first=4)
+    yield from fold(
+        folds(), lambda skipped: MoreFolds(skipped.first.fold, skipped.last.fold, run, layout.plan), first=4
+    )
 
 
-def tabled(name: str, run: Run, plan: Plan) -> Frame:
+def tabled(name: str, run: Run, plan: Plan, part: slice = slice(None)) -> Frame:
     """The folds of a run at a glance, in place of a step for each."""
-    trials, metric = run.trials[:WORKED], run.trials[0].test.metric
+    folds = run.trials[part]
+    trials, metric = folds[:WORKED], run.trials[0].test.metric
     columns = {plan.unit: [str(trial.split + 1) for trial in trials]}
     columns["tested"] = [some_rows(plan, trial.tested) for trial in trials]
     if metric not in ("auc", *ERRORS):
@@ -214,7 +236,7 @@ def tabled(name: str, run: Run, plan: Plan) -> Frame:
     columns["validation"] = [shown(trial.test.score) for trial in trials]
     lines = [table.row(f"fold:{cells[0]}", cells) for cells in zip(*columns.values(), strict=True)]
     said = f"The {NAMES[metric]} of each {plan.unit}."
-    note = f"The first {len(trials)} of {len(run.trials)} folds." * (len(trials) < len(run.trials))
+    note = f"The first {len(trials)} of {len(folds)} folds." * (len(trials) < len(folds))
     return table.Table(name, said.rstrip("."), said, list(columns), lines, note=note).frame(said)
 
 
@@ -236,7 +258,6 @@ def judging_conventions(problem: Judging, plan: Plan) -> Conventions:
             "ties",
             (
                 f"Where a model's vote is tied, the class that comes first in its training {rows_word()} wins."
-                f" scikit-learn"
-                " takes the first in sorted order."
+                " scikit-learn takes the first in sorted order."
             ),
         )

@@ -1,16 +1,26 @@
 """Trains a candidate on each split's training rows, and scores it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from steptrace.algorithms.common.components import Projection, principal_components
 from steptrace.algorithms.common.components.work import kept
+from steptrace.algorithms.common.residuals import WORKED
 from steptrace.algorithms.common.scaling import Scaler, scaled
 from steptrace.algorithms.common.validation.candidates import Candidate
-from steptrace.algorithms.common.validation.problem import Judging
+from steptrace.algorithms.common.validation.problem import (
+    MOST_CELLS,
+    MOST_CUBES,
+    MOST_FITS,
+    MOST_PREDICTIONS,
+    MOST_ROWS,
+    MOST_STEPS,
+    PCA_COST,
+    Judging,
+)
 from steptrace.algorithms.common.validation.retelling import Reduce
 from steptrace.algorithms.common.validation.scoring import ERRORS, Marked, mean_of
 from steptrace.algorithms.common.validation.splits import Plan
@@ -23,15 +33,27 @@ from steptrace.maths.words import plural
 from steptrace.trace.algorithm import Model
 from steptrace.trace.flow import Event, Steps, section
 
-MOST_FITS = 2_500
-MOST_ROWS = 400_000
-"""Fits times rows."""
-MOST_PREDICTIONS = 60_000
-MOST_STEPS = 150_000
-"""The steps of all the fits, which is what sets a slow model apart from a quick one."""
 _SHOWN_EVENTS = 2_000
 """Events times training rows: a fit that is no longer than this is kept, so that it can be shown."""
+_SMALL_TABLE = 400
+"""Cells. Up to this size a trial keeps its model, so that a step can say which neighbours voted."""
 _LESS = "Use fewer folds, rows, settings or features"
+
+
+class Poll(Protocol):
+    @property
+    def neighbours(self) -> Sequence[str]: ...
+    @property
+    def tied(self) -> Sequence[str]: ...
+
+
+@runtime_checkable
+class Polling(Protocol):
+    """A model with no training to show, which keeps its training rows and answers by asking the nearest."""
+
+    data: Dataset
+
+    def poll(self, row: Row) -> Poll: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +67,9 @@ class Pipeline:
         row = self.scaler.row(self.train, row)
         return self.projection.row(row) if self.projection else row
 
+    def polls(self, rows: Sequence[Row]) -> list[Poll]:
+        return [self.model.poll(self.prepared(row)) for row in rows] if isinstance(self.model, Polling) else []
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -56,6 +81,8 @@ class Trial:
     test: Marked
     training: Number | None
     events: Sequence[Event]
+    polls: Callable[[], list[Poll]]
+    """Who voted on each test row, or nothing. It is worked out only if the trial is shown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,18 +130,31 @@ def _prepare(train: Dataset, scale: str, count: int | None) -> Steps[tuple[Scale
 
 
 class Bench:
-    """Runs trials for one problem, within the limits on work."""
+    """Runs trials for one problem, within the limits on work. `widths` are the features in each run, if not all."""
 
     def __init__(
-        self, problem: Judging, plan: Plan, runs: int, at: str, predictions: int = 0, advice: str = ""
+        self,
+        problem: Judging,
+        plan: Plan,
+        runs: int,
+        at: str,
+        predictions: int = 0,
+        advice: str = "",
+        widths: Sequence[int] = (),
     ) -> None:
         self.problem, self.plan, self.at, self.metric = problem, plan, at, problem.measure
         self.fits, self._done, self._steps = runs * len(plan.tests), 0, 0
         self._rows = [problem.rows.row(row) for row in range(len(problem.rows))]
         predictions += runs * sum(map(len, plan.tests))
+        reduced = any(each.reduction for each in problem.candidates)
+        solves = reduced or any(each.regresses and each.learner.numeric(each.settings) for each in problem.candidates)
+        self._small = len(problem.rows) * len(problem.rows.features) <= _SMALL_TABLE
+        widths, splits = widths or [len(problem.rows.features)] * runs, len(plan.tests)
         for size, most, what in (
             (self.fits, MOST_FITS, "fits"),
             (self.fits * plan.most_rows, MOST_ROWS, "fits × rows"),
+            (splits * plan.most_rows * sum(widths), MOST_CELLS // PCA_COST**reduced, "fits × rows × features"),
+            (solves * splits * sum(width**3 for width in widths), MOST_CUBES, "fits × features³"),
             (predictions, MOST_PREDICTIONS, "predictions"),
         ):
             if size > most:
@@ -146,11 +186,13 @@ class Bench:
             self._done += 1
             return end.value, events if self._steps - before <= most else []
 
+    def _asked(self, rows: Sequence[int], features: Sequence[int] | None) -> list[Row]:
+        asked = [self._rows[row] for row in rows]
+        return asked if features is None else [tuple([row[place] for place in features]) for row in asked]
+
     def _mark(self, pipeline: Pipeline, rows: Sequence[int], features: Sequence[int] | None) -> Marked:
-        model, positive, asked = pipeline.model, self.problem.sought, [self._rows[row] for row in rows]
-        if features is not None:
-            asked = [tuple([row[place] for place in features]) for row in asked]
-        points = map(pipeline.prepared, asked)
+        model, positive = pipeline.model, self.problem.sought
+        points = map(pipeline.prepared, self._asked(rows, features))
         said: list[Any] = (
             [model.score(row, positive) for row in points] if self.metric == "auc" else list(map(model.predict, points))
         )
@@ -169,7 +211,9 @@ class Bench:
             pipeline, events = self._fitted(candidate, train)
             seen = Random(split).sample(rows, len(rows) // stride + 1) if stride > 1 else rows
             training = self._mark(pipeline, seen, features).score if stride else None
-            return Trial(split, rows, tested, self._mark(pipeline, tested, features), training, () if split else events)
+            test = self._mark(pipeline, tested, features)
+            polls = partial(pipeline.polls, self._asked(tested[:WORKED], features)) if self._small else list[Poll]
+            return Trial(split, rows, tested, test, training, () if split else events, polls)
         except InputError as error:
             lone = len(self.plan.classes) > 1 and len(train.classes) == 1
             advice = '. Those rows are all of one class, which "stratify" or "shuffle" may mend' * lone

@@ -19,7 +19,7 @@ from steptrace.inputs.column import Column
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import total
 from steptrace.maths.number import ZERO, ratio
-from steptrace.maths.words import plural
+from steptrace.maths.words import listed, plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps
@@ -46,6 +46,12 @@ def bias_variance(problem: Models) -> Steps[Result]:
     result = Result(bias, variance, bias + variance + problem.noise)
     yield AddUp(result.error, problem.noise, result, grid)
     return result
+
+
+def conclusion(problem: Models, result: Result) -> str:
+    parts = [f"The squared bias is {result.bias_squared:~}", f"the variance {result.variance:~}"]
+    parts += [f"the noise {problem.noise}"] * bool(problem.noise)
+    return f"{listed(parts)}, so the expected error {result.error:=}."
 
 
 def conventions(problem: Models, result: Result) -> Conventions:
@@ -130,10 +136,7 @@ ALGORITHM = Algorithm(
     result=Result,
     work=bias_variance,
     steps=[AverageModel, Bias, Variance, AddUp],
-    conclusion=lambda _, result: (
-        f"The squared bias is {result.bias_squared} and the variance {result.variance}, so the expected error"
-        f" {result.error:=}."
-    ),
+    conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: result.bias_squared not in (1, result.variance)),
 )

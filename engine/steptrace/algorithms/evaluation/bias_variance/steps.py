@@ -13,7 +13,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, sub
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import plural, sentences
+from steptrace.maths.words import agree, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
@@ -96,8 +96,9 @@ class AverageModel(Step):
     def text(self) -> str:
         grid = self.grid
         return sentences(
-            f"Another training sample gives another model, and here we have {grid.models}. Their mean m at a point is"
-            " what the method predicts there when the luck of the sample is averaged away.",
+            f"Each training sample gives a different model, and here there {agree(grid.models, 'is', 'are')}"
+            f" {grid.models}. The models' mean m at a point is what the method predicts there when the luck of the"
+            " sample is averaged away.",
             f"At point 1 that is {grid.means[0]:~}, and the truth is {grid.truth[0]:~}.",
             len(grid.truth) > _POINTS and f"The working shows the first {_POINTS} of the {len(grid.truth)} points.",
         )
@@ -226,6 +227,8 @@ class AddUp(Step):
         bias, variance = self.result.bias_squared, self.result.variance
         if not bias and not variance:
             found = "The models add nothing to it: they are all exactly right."
+        elif self.noise > bias + variance:
+            found = f"That is {self.noise / self.error:%} of the error, so a better model has little to gain."
         elif bias == variance:
             found = "Bias and variance are level here, so neither is the thing to mend first."
         elif bias > variance:

@@ -10,16 +10,15 @@ from steptrace.algorithms.evaluation.confusion_matrix.problem import (
     RATES,
     Problem,
     Result,
+    averaged,
     f_beta,
     rates_of,
     specificity,
 )
-from steptrace.algorithms.evaluation.confusion_matrix.problem import averaged as averaged
 from steptrace.algorithms.evaluation.confusion_matrix.scene import Scene
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original
-from steptrace.maths.functions import mean
-from steptrace.maths.number import ZERO, Number, ratio
+from steptrace.maths.number import ZERO, Number, number, ratio
 from steptrace.maths.words import listed, ordinal, spoken
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
@@ -87,11 +86,13 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     for name in RATES:
         values = [getattr(each, name) for label, each in result.per_class.items() if any(found.counts[label])]
         if values and result.macro and getattr(result.macro, name) is None:
+            sizes = [number(each.tp + each.fn) for each in found.counts.values() if any(each)]
+            zeroed = [value or ZERO for value in values]
             yield (
                 "undefined",
                 (
                     f"0/0 is left undefined. Counting it as 0, as scikit-learn does, gives a macro {name} of"
-                    f" {mean([value or ZERO for value in values]):~}."
+                    f" {averaged(zeroed, None):~} and a weighted one of {averaged(zeroed, sizes):~}."
                 ),
             )
     if result.macro and not all(map(any, found.counts.values())):

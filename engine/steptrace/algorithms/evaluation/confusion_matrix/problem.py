@@ -1,10 +1,11 @@
 """The three ways to give a confusion matrix, and the measures of one."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from steptrace.algorithms.common import rates
 from steptrace.algorithms.evaluation._labels import Labels, spelt_alike
@@ -18,6 +19,15 @@ from steptrace.maths.number import Number, number
 from steptrace.trace.step import Record
 
 MOST_CLASSES = 100
+_DECIMAL = re.compile(r"-?[0-9]*\.[0-9]*[1-9][0-9]*")
+
+
+def _digits(value: Any) -> Any:
+    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,13}", value.strip()) else value
+
+
+Tally: TypeAlias = Annotated[Count, BeforeValidator(_digits, json_schema_input_type=Count | str)]
+"""A count, which a form or a spreadsheet may have sent as a string."""
 
 
 class Counts(NamedTuple):
@@ -99,19 +109,34 @@ class Confusion:
         return Rates(*(averaged(*parts) if (parts := self.parts(rate, weighted)) else None for rate in RATES))
 
 
+def _refuse_scores(predicted: list[str], classes: set[str]) -> None:
+    """Probabilities, typed in place of predicted classes, would each count as a class that is always wrong."""
+    if not any(map(_DECIMAL.fullmatch, classes)):
+        for place, label in enumerate(predicted):
+            if _DECIMAL.fullmatch(label):
+                raise InputError(
+                    f"predicted holds {label}, which is a score and not a class. Turn each score into a class with a"
+                    " threshold, or give them to roc, which tries every threshold",
+                    "predicted",
+                    place,
+                )
+
+
 class Problem(problem.Problem):
-    tp: Count | None = Field(None, description="True positives.")
-    fp: Count | None = Field(None, description="False positives.")
-    fn: Count | None = Field(None, description="False negatives.")
-    tn: Count | None = Field(None, description="True negatives, if they are known.")
-    actual: Labels | None = Field(None, description="The true class of each row.")
+    tp: Tally | None = Field(None, description="True positives.")
+    fp: Tally | None = Field(None, description="False positives.")
+    fn: Tally | None = Field(None, description="False negatives.")
+    tn: Tally | None = Field(None, description="True negatives, if they are known.")
+    actual: Labels | None = Field(
+        None, description=f"The true class of each row, out of at most {MOST_CLASSES} classes."
+    )
     predicted: Labels | None = Field(None, description="The predicted class of each row.")
     matrix: (
         Annotated[
-            list[Annotated[list[Count], Field(max_length=MOST_CLASSES)]], Field(min_length=2, max_length=MOST_CLASSES)
+            list[Annotated[list[Tally], Field(max_length=MOST_CLASSES)]], Field(min_length=2, max_length=MOST_CLASSES)
         ]
         | None
-    ) = Field(None, description="The counts, as a square table.")
+    ) = Field(None, description="The counts, as a square table with a row for each class.")
     labels: Annotated[list[Label], Field(min_length=1, max_length=MOST_CLASSES)] | None = Field(
         None, description="The classes, in the matrix's order."
     )
@@ -163,6 +188,7 @@ class Problem(problem.Problem):
     def _counted(self, actual: list[str], predicted: list[str]) -> Confusion:
         same_length("actual", actual, "predicted", predicted)
         given = self.labels or []
+        _refuse_scores(predicted, {*actual, *given})
         spelt = spelt_alike([*given, *actual, *predicted])
         labels = list(dict.fromkeys(spelt))
         if len(set(spelt[: len(given)])) < len(given):

@@ -6,10 +6,11 @@ from steptrace.algorithms.evaluation.confusion_matrix.problem import (
     f_beta,
     specificity,
 )
-from steptrace.algorithms.evaluation.confusion_matrix.scene import Scene
+from steptrace.algorithms.evaluation.confusion_matrix.scene import SHOWN, Scene
 from steptrace.maths.calculation import calc
+from steptrace.maths.functions import total
 from steptrace.maths.number import Number, ratio
-from steptrace.maths.terms import named
+from steptrace.maths.terms import named, terms
 from steptrace.maths.words import rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 
@@ -47,6 +48,18 @@ class CountOutcomes(Step):
             and "No class is both real and predicted, so check that the two sides spell the classes alike.",
         )
 
+    def working(self) -> Working:
+        """With more than two classes, each count gathers several cells."""
+        found = self.scene.confusion
+        if 2 < len(found.labels) <= SHOWN:
+            own = found.labels.index(found.positive)
+            for name, line in (("FP", [row[own] for row in found.cells]), ("FN", found.cells[own])):
+                yield calc(name.lower(), name, total(terms(line[:own] + line[own + 1 :])))
+            rest = (
+                named("n", found.size) - named("TP", self.tp) - named("FP", self.fp, "fp") - named("FN", self.fn, "fn")
+            )
+            yield calc("tn", "TN", rest, formula=True)
+
     def frames(self) -> Frames:
         yield self.scene.table.frame("Right answers lie on the diagonal, and mistakes off it.")
 
@@ -60,7 +73,7 @@ class Accuracy(Measure):
     kind = "accuracy"
 
     def title(self) -> str:
-        return "Accuracy: how much is right?"
+        return "Find the accuracy"
 
     def text(self) -> str:
         found = self.scene.confusion
@@ -76,7 +89,8 @@ class Accuracy(Measure):
         commonest = max(found.counts, key=lambda label: found.counts[label].tp + found.counts[label].fn)
         lazy = ratio(found.counts[commonest].tp + found.counts[commonest].fn, found.size)
         return sentences(
-            f"The diagonal holds the right answers: {found.pooled.tp} of the {rows(found.size)}, or {self.value:%}.",
+            f"Accuracy is the share of answers that are right, and those lie on the diagonal: {found.pooled.tp} of the"
+            f" {rows(found.size)}, or {self.value:%}.",
             f"Always answering “{commonest}” would score {lazy:%}"
             + (", so this accuracy is no achievement." if lazy >= self.value else ", which is the mark to beat."),
         )
@@ -101,7 +115,7 @@ class Precision(Measure):
     kind = "precision"
 
     def title(self) -> str:
-        return "Precision: can a positive answer be trusted?"
+        return "Find the precision"
 
     def text(self) -> str:
         (tp, fp, _), label = self.scene.confusion.own, spoken(self.scene.confusion.positive)
@@ -111,8 +125,9 @@ class Precision(Measure):
                 " with a warning."
             )
         return (
-            f"Look only at the column that was predicted to be {label}. Of its {rows(tp + fp)}, the model was right"
-            f" about {tp}, or {self.value:%}. False alarms lower this, and misses do not."
+            "Precision says how far a positive answer can be trusted, so look only at the column predicted to be"
+            f" {label}. Of its {rows(tp + fp)}, the model was right about {tp}, or {self.value:%}. False alarms lower"
+            " this, and misses do not."
         )
 
     def working(self) -> Working:
@@ -127,15 +142,16 @@ class Recall(Measure):
     kind = "recall"
 
     def title(self) -> str:
-        return "Recall: how many positives were found?"
+        return "Find the recall"
 
     def text(self) -> str:
         (tp, fp, fn), label = self.scene.confusion.own, spoken(self.scene.confusion.positive)
         if self.value is None:
             return f"No {rows_word(1)} really is {label}, so recall is 0/0: undefined."
         return sentences(
-            f"Now look only at what really is {label}. Of {rows(tp + fn)}, the model found {tp}, or {self.value:%}."
-            " Recall is also called sensitivity, or the true positive rate.",
+            f"Recall says how many of the positives were found, so look only at what really is {label}. Of"
+            f" {rows(tp + fn)}, the model found {tp}, or {self.value:%}. It is also called sensitivity, or the true"
+            " positive rate.",
             fn > fp and "Misses outnumber false alarms, so the model errs on the side of saying no.",
             fn < fp and "False alarms outnumber misses, so the model errs on the side of saying yes.",
         )
@@ -153,17 +169,23 @@ class Specificity(Measure):
     npv: Number | None
 
     def title(self) -> str:
-        return "Specificity: how many negatives were left alone?"
+        return "Find the specificity"
 
     def text(self) -> str:
         return sentences(
-            "There are no real negatives, so specificity is 0/0: undefined."
-            if self.value is None
-            else "Calling everything positive would miss nothing, so check the negatives too. The model clears"
-            f" {self.value:%} of them, which leaves a false positive rate of {1 - self.value:%}.",
-            "It never answers negative, so the negative predictive value (NPV) is undefined."
-            if self.npv is None
-            else f"Of its negative answers, {self.npv:%} are right: the negative predictive value (NPV).",
+            (
+                "There are no real negatives, so specificity is 0/0: undefined."
+                if self.value is None
+                else (
+                    "Calling everything positive would miss nothing, so check the negatives too. The model clears"
+                    f" {self.value:%} of them, which leaves a false positive rate of {1 - self.value:%}."
+                )
+            ),
+            (
+                "It never answers negative, so the negative predictive value (NPV) is undefined."
+                if self.npv is None
+                else f"Of its negative answers, {self.npv:%} are right: the negative predictive value (NPV)."
+            ),
         )
 
     def working(self) -> Working:
@@ -193,7 +215,7 @@ class FScore(Measure):
     own: Context[Rates]
 
     def title(self) -> str:
-        return "F1: precision and recall in one number"
+        return "Combine precision and recall in F1"
 
     def text(self) -> str:
         p, r = self.own.precision, self.own.recall
@@ -212,8 +234,8 @@ class FScore(Measure):
             " at both. It can also be found straight from the counts.",
             found,
             self.beta != 1
-            and f"With β = {self.beta}, {'recall' if self.beta > 1 else 'precision'} counts for more,"
-            f" and the score is {self.f_beta:~}.",
+            and f"With β = {self.beta}, {'recall' if self.beta > 1 else 'precision'} counts for more, and the"
+            f" score is {self.f_beta:~}.",
         )
 
     def working(self) -> Working:

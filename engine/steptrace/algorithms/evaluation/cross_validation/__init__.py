@@ -6,7 +6,6 @@ from random import Random
 from pydantic import Field
 
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.residuals import WORKED as WORKED
 from steptrace.algorithms.common.validation import retelling, split_steps, steps
 from steptrace.algorithms.common.validation.candidates import Candidate
 from steptrace.algorithms.common.validation.examples import (
@@ -20,54 +19,31 @@ from steptrace.algorithms.common.validation.problem import Validating
 from steptrace.algorithms.common.validation.scoring import (
     NAMES,
     best_of,
+    deviation,
     known,
     shown,
+    spread_of,
 )
-from steptrace.algorithms.common.validation.scoring import direction as direction
-from steptrace.algorithms.common.validation.scoring import mean_of as mean_of
 from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
-from steptrace.algorithms.common.validation.steps import mean_line as mean_line
 from steptrace.algorithms.common.validation.trials import Bench
 from steptrace.algorithms.evaluation.cross_validation import summary
 from steptrace.algorithms.evaluation.cross_validation.summary import (
     CompareModels,
     Summary,
     ValidateModel,
-    deviation,
-    spread_of,
     summarise,
 )
 from steptrace.errors import InputError
-from steptrace.inputs.fields import Numbers, Variance
+from steptrace.inputs.fields import Numbers
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.calculation import calc as calc
-from steptrace.maths.formula import formula as formula
-from steptrace.maths.functions import V as V
-from steptrace.maths.functions import sqrt as sqrt
-from steptrace.maths.functions import total as total
-from steptrace.maths.number import Number as Number
-from steptrace.maths.number import number as number
-from steptrace.maths.terms import named as named
-from steptrace.maths.terms import term as term
 from steptrace.maths.words import listed, plural
-from steptrace.maths.words import rows_word as rows_word
-from steptrace.maths.words import sentences as sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, section
-from steptrace.trace.step import Context as Context
-from steptrace.trace.step import Frames as Frames
-from steptrace.trace.step import Record as Record
-from steptrace.trace.step import Step as Step
-from steptrace.trace.step import Working as Working
-from steptrace.trace.views import marks as marks
-from steptrace.trace.views.axes import Axis as Axis
-from steptrace.trace.views.plot import Plot as Plot
 
 
 class Problem(Validating):
     scores: Numbers | None = Field(None, description="The score of each fold, in place of a table and a model.")
-    variance: Variance = Field("population", description="Whether the spread of k scores divides by k or by k − 1.")
 
     @property
     def score_name(self) -> str:

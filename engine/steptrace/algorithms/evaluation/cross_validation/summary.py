@@ -4,12 +4,22 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from steptrace.algorithms.common.residuals import WORKED
-from steptrace.algorithms.common.validation.scoring import NAMES, alike, best_of, direction, known, mean_of, shown
+from steptrace.algorithms.common.validation.scoring import (
+    NAMES,
+    alike,
+    best_of,
+    deviation,
+    direction,
+    known,
+    mean_of,
+    shown,
+    spread_of,
+    squares_about,
+)
 from steptrace.algorithms.common.validation.steps import mean_line
 from steptrace.maths.calculation import calc
-from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, sqrt, total
-from steptrace.maths.number import Number, number
+from steptrace.maths.functions import total
+from steptrace.maths.number import Number
 from steptrace.maths.terms import named, term
 from steptrace.maths.words import listed, plural, rows_word, sentences
 from steptrace.trace.flow import Steps
@@ -26,21 +36,6 @@ class Summary(Record):
     std: Number | None
     pooled: Number | None
     """One score of all the folds' predictions together."""
-
-
-@formula
-def deviation(squares: V, divisor: V) -> V:
-    return sqrt(squares / divisor)
-
-
-def _squares(scores: Sequence[Number], centre: Number) -> Number:
-    return total([(score - centre) ** 2 for score in scores])
-
-
-def spread_of(scores: Sequence[Number | None], variance: str) -> Number | None:
-    found, centre = known(scores), mean_of(scores)
-    divisor = len(found) - (variance == "sample")
-    return deviation(_squares(found, centre), number(divisor)) if centre is not None and divisor else None
 
 
 class ScorePlot:
@@ -139,7 +134,7 @@ class Spread(Step):
 
     def working(self) -> Working:
         found = known(self.plot.scores)
-        squares, centre = _squares(found, self.mean), named("mean", self.mean, "mean")
+        squares, centre = squares_about(found, self.mean), named("mean", self.mean, "mean")
         if len(found) <= WORKED:
             yield calc(
                 "squares", "Σ(s − mean)²", total([(term(score) - centre) ** 2 for score in alike(found)]), squares

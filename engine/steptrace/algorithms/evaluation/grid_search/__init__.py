@@ -5,9 +5,6 @@ from random import Random
 
 from steptrace.algorithms.common.validation import retelling, split_steps
 from steptrace.algorithms.common.validation import steps as trial_steps
-from steptrace.algorithms.common.validation.candidates import Candidate as Candidate
-from steptrace.algorithms.common.validation.candidates import written as written
-from steptrace.algorithms.common.validation.curves import curves as curves
 from steptrace.algorithms.common.validation.examples import (
     RENTS,
     STUDENTS,
@@ -15,41 +12,19 @@ from steptrace.algorithms.common.validation.examples import (
     scored_on_training,
     wrong_direction,
 )
-from steptrace.algorithms.common.validation.problem import Validating as Validating
 from steptrace.algorithms.common.validation.scoring import NAMES, best_of
-from steptrace.algorithms.common.validation.scoring import direction as direction
-from steptrace.algorithms.common.validation.scoring import shown as shown
 from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
-from steptrace.algorithms.common.validation.steps import mean_line as mean_line
-from steptrace.algorithms.common.validation.steps import tabled as tabled
 from steptrace.algorithms.common.validation.trials import Bench, Run
 from steptrace.algorithms.evaluation.grid_search import steps
 from steptrace.algorithms.evaluation.grid_search.problem import Problem, Result
 from steptrace.algorithms.evaluation.grid_search.steps import ChooseSetting, ListGrid, MoreSettings, TrySetting, fits_of
 from steptrace.errors import InputError
-from steptrace.errors import quoted as quoted
-from steptrace.errors import suggestion as suggestion
-from steptrace.inputs.fields import Text as Text
 from steptrace.inputs.problem import Conventions
-from steptrace.inputs.table import Table as Table
-from steptrace.maths.calculation import calc as calc
-from steptrace.maths.formula import formula as formula
-from steptrace.maths.functions import V as V
 from steptrace.maths.number import Number, number
-from steptrace.maths.terms import named as named
-from steptrace.maths.words import listed as listed
 from steptrace.maths.words import plural, rows_word
-from steptrace.maths.words import sentences as sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, each, fold, section
-from steptrace.trace.step import Context as Context
-from steptrace.trace.step import Frames as Frames
-from steptrace.trace.step import Record as Record
-from steptrace.trace.step import Step as Step
-from steptrace.trace.step import Working as Working
-from steptrace.trace.views import table as table
-from steptrace.trace.views.axes import Axis as Axis
 
 
 def grid_search(problem: Problem) -> Steps[Result]:
@@ -99,8 +74,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
             "training",
             (
                 f"Training scores are estimated from a sample of about one in {problem.stride} training {rows_word()}."
-                f" Validation"
-                f" scores use all the test {rows_word()}."
+                f" Validation scores use all the test {rows_word()}."
             ),
         )
 

@@ -25,7 +25,8 @@ class Problem(Validating):
     grid: dict[Text, Annotated[list[Any], Field(min_length=1, max_length=MOST_SETTINGS)]] = Field(
         min_length=1,
         max_length=8,
-        description='The values to try for each setting, or for components, as in {"k": [1, 3, 5]}.',
+        description='The values to try for each setting, or for components, as in {"k": [1, 3, 5]}.'
+        f" They may make {MOST_SETTINGS} combinations.",
     )
 
     def to_try(self) -> list[Candidate]:

@@ -6,7 +6,7 @@ from operator import mul
 
 from steptrace.algorithms.common.validation.candidates import Candidate, written
 from steptrace.algorithms.common.validation.curves import curves
-from steptrace.algorithms.common.validation.scoring import NAMES, best_of, direction, merit, shown
+from steptrace.algorithms.common.validation.scoring import NAMES, best_of, direction, give_or_take, merit, shown
 from steptrace.algorithms.common.validation.steps import mean_line, tabled
 from steptrace.algorithms.common.validation.trials import Run
 from steptrace.algorithms.evaluation.grid_search.problem import Problem
@@ -128,15 +128,15 @@ class ChooseSetting(Step):
         metric, runs = self.problem.measure, self.runs
         top, flattered = best_of([run.mean for run in runs], metric), best_of([run.training for run in runs], metric)
         lure = runs[flattered[0]] if flattered and not set(flattered) & set(top) else None
+        rivals = [f"({each})" if "," in each and not self.problem.models else each for each in self.best[1:]]
         return sentences(
             f"For {NAMES[metric]}, {direction(metric)}, so the winner is {self.best[0]}, at {self.score:~}.",
-            len(top) > 1
-            and f"It ties with {listed([f'({each})' if ',' in each else each for each in self.best[1:]], 4)}, and wins"
-            f" only by being listed first.",
+            len(top) > 1 and f"It ties with {listed(rivals, 4)}, and wins only by being listed first.",
+            give_or_take(runs[top[0]].scores, self.problem.variance),
             lure is not None
             and f"The training score would have picked {self.problem.called(lure.candidate)}, which fits the"
             f" {rows_word()} that it has seen more closely, but scores {shown(lure.mean)} on new ones.",
-            len(runs) > 1 and "The winning score may be hopeful, as these same tests picked it.",
+            len(runs) > 1 and "The winning score may be too good, as these same tests picked it.",
             f"Refit on all the {rows_word()}, and judge that model on fresh ones.",
         )
 

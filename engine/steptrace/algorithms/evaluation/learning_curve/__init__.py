@@ -6,36 +6,18 @@ from random import Random
 from steptrace.algorithms.common.validation import retelling, split_steps
 from steptrace.algorithms.common.validation import steps as trial_steps
 from steptrace.algorithms.common.validation.candidates import Candidate
-from steptrace.algorithms.common.validation.curves import curves as curves
 from steptrace.algorithms.common.validation.examples import RENTS, STUDENTS, noisy_line, scored_on_training
-from steptrace.algorithms.common.validation.problem import Validating as Validating
 from steptrace.algorithms.common.validation.scoring import NAMES, best_of, merit, shown
 from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
-from steptrace.algorithms.common.validation.steps import mean_line as mean_line
-from steptrace.algorithms.common.validation.steps import tabled as tabled
 from steptrace.algorithms.common.validation.trials import Bench, Run
 from steptrace.algorithms.evaluation.learning_curve import steps
 from steptrace.algorithms.evaluation.learning_curve.problem import Curve, Problem, Result
 from steptrace.algorithms.evaluation.learning_curve.steps import CurveOfModel, MoreSizes, ReadCurves, TrySize
-from steptrace.errors import InputError as InputError
-from steptrace.inputs.fields import Positive as Positive
 from steptrace.inputs.problem import Conventions
-from steptrace.inputs.table import Table as Table
-from steptrace.maths.calculation import calc as calc
-from steptrace.maths.number import Number as Number
-from steptrace.maths.number import ratio as ratio
-from steptrace.maths.terms import named as named
 from steptrace.maths.words import listed, plural, rows, rows_word
-from steptrace.maths.words import sentences as sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Practice
 from steptrace.trace.flow import Steps, each, fold, section
-from steptrace.trace.step import Context as Context
-from steptrace.trace.step import Frames as Frames
-from steptrace.trace.step import Record as Record
-from steptrace.trace.step import Step as Step
-from steptrace.trace.step import Working as Working
-from steptrace.trace.views.axes import Axis as Axis
 
 
 def _sizes(problem: Problem, bench: Bench) -> list[int]:

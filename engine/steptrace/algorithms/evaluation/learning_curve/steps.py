@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.validation.curves import curves
-from steptrace.algorithms.common.validation.scoring import NAMES, merit, shown
+from steptrace.algorithms.common.validation.scoring import NAMES, give_or_take, merit, shown
 from steptrace.algorithms.common.validation.steps import mean_line, tabled
 from steptrace.algorithms.common.validation.trials import Run
 from steptrace.algorithms.evaluation.learning_curve.problem import Curve, Problem
@@ -126,8 +126,9 @@ class ReadCurves(Step):
             )
         scale = f"For scale, always guessing the mean would give {unit:~}." * (metric == "mse")
         return sentences(
-            f"With {rows(curve.sizes[last])}, the {NAMES[metric]} is {train:~} in training and {validation:~} in"
-            " validation.",
+            f"With {rows(curve.sizes[last])}, the model's {NAMES[metric]} is {train:~} in training and {validation:~}"
+            " in validation.",
+            give_or_take(self.runs[last].scores, self.problem.variance),
             scale,
             meaning,
             trend,

@@ -17,7 +17,7 @@ from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, absolute, sqrt, total
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, named, term, terms
-from steptrace.maths.words import rows_word, sentences
+from steptrace.maths.words import listed, rows, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
@@ -77,12 +77,13 @@ class Residuals(Step):
     def text(self) -> str:
         gaps = self.misses.gaps.floats
         low, high = int((gaps > 0).sum()), int((gaps < 0).sum())
-        found = f"Of the {len(gaps)}, the model is too low on {low} and too high on {high}." if len(gaps) > 1 else ""
+        sides = [f"too {side} on {rows(count)}" for side, count in (("low", low), ("high", high)) if count]
         return sentences(
             "Every score starts from the misses: e = y − ŷ, actual less predicted.",
-            found if self.sse else "Every one is 0: the predictions are perfect.",
+            f"The model is {listed(sides)}." if sides else "Every one is 0: the predictions are perfect.",
             bool(low and high)
-            and f"Their plain sum, {self.total}, lets those cancel, so each score gets rid of the signs first.",
+            and f"In their plain sum, {self.total}, those misses offset each other, so each"
+            " score gets rid of the signs first.",
             len(gaps) > 1
             and (low == len(gaps) or high == len(gaps))
             and "Always missing on one side is a bias, which a shift would cut.",

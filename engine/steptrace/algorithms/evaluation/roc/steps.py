@@ -194,7 +194,7 @@ class BestThreshold(Step):
         return sentences(
             "The area judges the ranking, but using the model takes one threshold. If both rates matter equally, take"
             " the point furthest above the diagonal. That height is called Youden's J.",
-            f"It is greatest at {self.threshold}, which flags {rows(cut.tp + cut.fp)}: {cut.tp} of the"
+            f"It is greatest at the threshold {self.threshold}, which flags {rows(cut.tp + cut.fp)}: {cut.tp} of the"
             f" {plural(last.tp, 'positive')}, with {plural(cut.fp, 'false alarm')}.",
             len(self.places) > 1 and f"It ties with {plural(len(self.places) - 1, 'lower threshold')}.",
             cut.tp < last.tp and "If a miss costs more than a false alarm, go lower.",

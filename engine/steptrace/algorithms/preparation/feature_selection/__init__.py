@@ -3,21 +3,12 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace import limits as limits
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.validation import retelling, split_steps
 from steptrace.algorithms.common.validation import steps as trial_steps
 from steptrace.algorithms.common.validation.examples import wrong_direction
-from steptrace.algorithms.common.validation.problem import Judging as Judging
 from steptrace.algorithms.common.validation.scoring import NAMES, shown
-from steptrace.algorithms.common.validation.scoring import best_of as best_of
-from steptrace.algorithms.common.validation.scoring import merit as merit
-from steptrace.algorithms.common.validation.splits import Method as Method
-from steptrace.algorithms.common.validation.splits import Plan as Plan
 from steptrace.algorithms.common.validation.steps import judging_conventions
-from steptrace.algorithms.common.validation.steps import set_out as set_out
-from steptrace.algorithms.common.validation.steps import told as told
-from steptrace.algorithms.common.validation.trials import Bench as Bench
 from steptrace.algorithms.preparation.feature_selection import steps
 from steptrace.algorithms.preparation.feature_selection.problem import Problem, Result
 from steptrace.algorithms.preparation.feature_selection.search import Search
@@ -27,28 +18,14 @@ from steptrace.algorithms.preparation.feature_selection.steps import (
     names,
     variance_of,
 )
-from steptrace.algorithms.preparation.feature_selection.steps import MoreTries as MoreTries
-from steptrace.algorithms.preparation.feature_selection.steps import Round as Round
-from steptrace.algorithms.preparation.feature_selection.steps import Selected as Selected
-from steptrace.algorithms.preparation.feature_selection.steps import TryFeatures as TryFeatures
 from steptrace.errors import InputError
-from steptrace.inputs.fields import NonNegative as NonNegative
-from steptrace.inputs.fields import Variance as Variance
-from steptrace.inputs.fields import between as between
 from steptrace.inputs.problem import Conventions
-from steptrace.inputs.reading import Needs as Needs
-from steptrace.inputs.table import Table as Table
 from steptrace.maths.functions import sqrt
 from steptrace.maths.number import ZERO, number
-from steptrace.maths.number import Number as Number
 from steptrace.maths.words import plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, answer
-from steptrace.trace.flow import each as each
-from steptrace.trace.flow import fold as fold
-from steptrace.trace.flow import section as section
-from steptrace.trace.step import Record as Record
 
 
 def by_variance(problem: Problem) -> Steps[Result]:
@@ -92,6 +69,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         end = f"at {plural(problem.keep, 'feature')}" if problem.keep else rule
         yield "stop", f"The search is {problem.way}, and stops {end}. It never ends with no features."
         return
+    if problem.target is None and problem.dataset.outcome is not None and problem.dataset.target.numeric:
+        yield "target", "The last column is taken as the target. If it is a feature too, list it under features."
     ours, theirs = ("n", "n − 1") if problem.variance == "population" else ("n − 1", "n")
     other = (
         answer(by_variance(problem.but(**_other_variance(problem)))).selected

@@ -24,9 +24,16 @@ class Search:
         size = len(self.names)
         self.goal = problem.keep or (size if self.forward else 1)
         rounds = self.goal if self.forward else size - self.goal
-        subsets = sum(range(size - rounds + 1, size + 1)) + (not self.forward)
+        widths = [size] * (not self.forward)
+        for done in range(rounds):
+            widths += [done + 1 if self.forward else size - done - 1] * (size - done)
         self.bench = Bench(
-            problem, problem.plan, subsets, "keep", advice=", or set keep so that there are fewer rounds"
+            problem,
+            problem.plan,
+            len(widths),
+            "keep",
+            widths=widths,
+            advice=", or set keep so that there are fewer rounds",
         )
         self.held = set() if self.forward else set(range(size))
         self.score: Number | None = None

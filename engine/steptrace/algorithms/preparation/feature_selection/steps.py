@@ -1,3 +1,5 @@
+"""Explains the choice of features."""
+
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.residuals import WORKED, cancels, summed
@@ -140,9 +142,8 @@ class Round(Step):
     worse: Context[bool]
 
     def title(self) -> str:
-        return f"Round {self.number}: " + (
-            f"{'add' if self.forward else 'remove'} {column_name(self.best[0])}" if self.taken else "stop"
-        )
+        change = f"{'Add' if self.forward else 'Remove'} {column_name(self.best[0])}" if self.taken else "Stop"
+        return f"{change} in round {self.number}"
 
     def _shortfall(self) -> str:
         if not self.forward:

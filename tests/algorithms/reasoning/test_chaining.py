@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from steptrace import InputError
+from steptrace import InputError, run
 from tests.conformance.checks import assert_sound, result_of
 
 ARITIES = {"S": 0, "P": 1, "Q": 1, "R": 2, "E": 2}
@@ -76,3 +76,17 @@ def test_a_rule_that_is_not_definite_is_refused():
     with pytest.raises(InputError, match="Use resolution") as caught:
         result_of("chaining", {"facts": ["A"], "rules": ["A -> B", "A -> B | C"]})
     assert caught.value.errors[0]["pointer"] == "/rules/1"
+
+
+@pytest.mark.parametrize(
+    ("goal", "direction", "said"),
+    [
+        ("Evil(Richard)", "forward", "rule 1 still lacks Greedy(Richard)"),
+        ("Wise(John)", "forward", "No rule concludes Wise(John)"),
+        ("Evil(John)", "backward", "Evil(x), matches under {x/John}"),
+    ],
+)
+def test_a_step_says_how_the_rules_bear_on_the_goal(goal, direction, said):
+    facts, rules = ["King(John)", "King(Richard)", "Greedy(John)"], ["King(x) & Greedy(x) -> Evil(x)"]
+    trace = run("chaining", {"facts": facts, "rules": rules, "goal": goal, "direction": direction})
+    assert any(said in step.text for step in trace.steps)

@@ -15,7 +15,25 @@ from tests.samples._logic import SPELLINGS, assignments, first_order_formula, ty
 PIECES = [
     *(each for spellings in SPELLINGS.values() for each in spellings),
     *"pqxyvPT01_ ()()(),.:;'\"=[]{}-<>\\$?Λ↑⊤\n\0²ı",
-    *["P(x)", "f(", "∀x", "∃y", "xy", "if ", " then ", "ıff", "such that", "all x", ":-", "!=", "P1,2", "Fx", "\ud800"],
+    *[
+        "P(x)",
+        "f(",
+        "∀x",
+        "∃y",
+        "xy",
+        "if ",
+        " then ",
+        "ıff",
+        "such that",
+        "all x",
+        ":-",
+        "!=",
+        "P1,2",
+        "Fx",
+        "∃!",
+        "∄",
+        "\ud800",
+    ],
 ]
 
 
@@ -72,6 +90,12 @@ def test_a_printed_formula_reads_back_the_same():
         ("∀aP(a) & ∃xp(x)", "(∀a P(a)) ∧ (∃x p(x))"),
         ("all x y. x != y", "∀x ∀y (x ≠ y)"),
         ("there exists x such that P(x)", "∃x P(x)"),
+        ("q unless not p", "q ∨ ¬p"),
+        ("q <== p", "p → q"),
+        ("p ⊙ q | r", "¬(p ⊕ q) ∨ r"),
+        ("R1: B[1, 1] <=> P₁,₂ | P_{2, 1}", "B[1,1] ↔ (P₁,₂ ∨ P_{2,1})"),
+        ("∄x, y R(x, y)", "¬∃x ∃y R(x, y)"),
+        ("∃!x P(x)", "∃x (P(x) ∧ (∀x₂ (P(x₂) → x₂ = x)))"),
     ],
 )
 def test_formulas_as_students_type_them(formula, meant):
@@ -93,6 +117,7 @@ def test_formulas_as_students_type_them(formula, meant):
         ("∀x∃y Rxy", 6, r"R\(x, y\)"),
         ("∀xloves(x)", 1, "never used"),
         ("(" * 5000 + "p" + ")" * 5000, 51, "limit of 50"),
+        ("∃!x " * 30 + "P(x)", 101, "limit of 100"),
         ("~" * 1900 + "p", 51, "limit of 50"),
     ],
     ids=lambda value: str(value)[:12],

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from steptrace import run
 from steptrace.algorithms.reasoning._logic.source import Source
 from steptrace.algorithms.reasoning._logic.syntax import Budget
 from steptrace.algorithms.reasoning.resolution import work
@@ -89,3 +90,16 @@ def test_each_search_refutes_exactly_the_unsatisfiable(narrow):
         assert (Search(lines, Budget(10**6), narrow).refutation() is None) == satisfiable
         outcomes.add(satisfiable)
     assert outcomes == {True, False}
+
+
+def test_a_counterexample_keeps_names_apart_where_it_can():
+    problem = {"premises": ["Hates(Marcus, Caesar)"], "goal": "Loyal(Marcus, Caesar)"}
+    assert "Marcus = d₁, Caesar = d₂" in run("resolution", problem).steps[-1].text
+    problem["premises"].append("Marcus = Caesar")
+    assert "Marcus and Caesar name the same object" in run("resolution", problem).steps[-1].text
+
+
+@pytest.mark.parametrize(("quantifier", "entailed"), [("∃!", True), ("∃", False)])
+def test_exactly_one(quantifier, entailed):
+    problem = {"premises": [f"{quantifier}x P(x)", "P(A)", "P(B)"], "goal": "A = B"}
+    assert result_of("resolution", problem)["entailed"] is entailed

@@ -46,3 +46,15 @@ def test_twenty_variables_are_counted_and_sixty_are_refused():
     assert result_of("truth-table", {"formula": " | ".join(names[:20])})["models"] == 2**20 - 1
     with pytest.raises(InputError, match="60 variables"):
         result_of("truth-table", {"formula": " | ".join(names)})
+
+
+def test_an_atom_with_constant_arguments_is_one_variable():
+    problem = {"premises": ["B(1, 1) <=> P(1, 2) | P(2, 1)", "B(1,1)"], "formula": "P(1,2)"}
+    assert_sound("truth-table", problem)
+    assert result_of("truth-table", problem)["counterexample"] == {"B(1, 1)": True, "P(1, 2)": False, "P(2, 1)": True}
+
+
+@pytest.mark.parametrize("formula", ["P(x)", "p(q) & q", "p = q", "forall x p"])
+def test_what_is_not_propositional_is_refused(formula):
+    with pytest.raises(InputError, match="cannot hold"):
+        result_of("truth-table", {"formula": formula})

@@ -8,15 +8,16 @@ from steptrace.algorithms.reasoning._logic.syntax import AND, IFF, IMPLIES, OR, 
 from steptrace.errors import quoted
 
 DEEPEST = 50
-IF, NAND, NOR = "←↑↓"
+IF, NAND, NOR, XNOR = "←↑↓⊙"
 _SPELLINGS = {
     AND: r"& && ∧ /\ ^ * · • ˄ ⋀ Λ , and \land \wedge",
-    OR: r"| || ∨ \/ + ˅ ⋁ v or \lor \vee",
+    OR: r"| || ∨ \/ + ˅ ⋁ v or unless \lor \vee",
     XOR: r"⊕ ⊻ xor \oplus",
+    XNOR: r"⊙ xnor \odot",
     NAND: r"↑ ⊼ nand \uparrow",
     NOR: r"↓ ⊽ nor \downarrow",
     IMPLIES: r"-> --> –> —> −> => ==> → ⇒ ⟶ ⟹ ⊃ implies then ,_then only_if \to \rightarrow \longrightarrow \implies",
-    IF: r"<- <= :- ← ⇐ if \leftarrow",
+    IF: r"<- <-- <= <== :- ← ⇐ ⟵ ⟸ if \leftarrow",
     IFF: r"<-> <--> <=> <==> ↔ ⇔ ⟷ ⟺ ≡ iff if_and_only_if \iff \equiv \leftrightarrow \longleftrightarrow",
 }
 """An underscore stands for a space."""
@@ -27,17 +28,18 @@ _OPERATOR = "|".join(
 )
 
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff]"
-_JOINING = r"and|or|xor|nand|nor|implies|iff?|then|only\s+if"
+_JOINING = r"and|or|unless|xn?or|nand|nor|implies|iff?|then|only\s+if"
 _RESERVED = rf"(?!(?i:{_JOINING}|not|forall|exists|such\s+that)\b)"
 _WORD = rf"{_RESERVED}{_LETTER}+['′]*(?!{_LETTER})"
-_SIGN = r"(?:[∀∃]|\\?(?i:for ?all|(?:there )?exists)\b|(?:all|some)(?=\s+(?!v\s)[a-z][0-9]*\b))"
+_SIGN = r"(?:∃!|[∀∃∄]|\\?(?i:for ?all|(?:there )?exists)\b|(?:all|some)(?=\s+(?!v\s)[a-z][0-9]*\b))"
 # A later name is one more variable only if what follows it shows that the body has not begun.
 _VARIABLES = (
     rf"(?:(?:[u-z]+|[a-t])[0-9]*(?=[A-Z]\w*\()|[x-z](?=[a-t]\()|{_WORD})"
-    rf"(?:(?:\s*,\s*|\s+)(?:{_WORD}(?=\s*(?:[.:]\s*[^\s-]|[,∀∃¬~]|!(?!=))|\s+(?!(?i:{_JOINING})\b)[\w\"])"
+    rf"(?:(?:\s*,\s*|\s+)(?:{_WORD}(?=\s*(?:[.:]\s*[^\s-]|[,∀∃∄¬~]|!(?!=))|\s+(?!(?i:{_JOINING})\b)[\w\"])"
     r"|[a-z][0-9]*(?=\s+[(\[])|[u-z][0-9]*(?=[(\[])))*"
 )
 _TERMINALS = {
+    "LABEL.4": r"^\s*[A-Za-z]+ ?[0-9]+\s*:(?!-)",
     "QUANTIFIER.3": (
         rf"\(\s*{_SIGN}\s*{_WORD}(?:\s*,\s*{_WORD})*\s*\)|{_SIGN}\s*{_VARIABLES}(?:\s*(?:[.:,]|such\s+that\b))?"
     ),
@@ -45,14 +47,14 @@ _TERMINALS = {
     "NOT.2": r"[~¬∼˜￢]|!(?!=)|[-−](?![->])|(?i:not)\b|\\(?:neg|lnot|sim)\b",
     "WHEN.2": r"(?i:if)\b",
     "EQUALS": r"(?:==?|!=|≠|\\neq?\b)(?![=>])",
-    "SQUARE.1": r"[A-Z][a-z]*(?:_?[0-9]+,[0-9]+(?!\w)|_\{[0-9,]+\})",
+    "SQUARE.1": r"[A-Z][a-z]*(?:_?[0-9₀-₉]+,[0-9₀-₉]+(?!\w)|_\{[0-9, ]+\}|\[[0-9]+, ?[0-9]+\])",
     "NAME": (
         rf"-?[0-9]+\.[0-9]+|-[0-9]+|{_RESERVED}\w\w+(?:-\w+)+|{_WORD}"
         r"""|"[^"\x00-\x1f]+"|'[\w ]+'|[⊤⊥]|\\(?:top|bot)\b"""
     ),
 }
 _GRAMMAR = r"""
-sentence: "?-"? chain ("." | ";" | "?")?
+sentence: (LABEL | "?-")? chain ("." | ";" | "?")?
 literal: NOT? term "."?
 chain: WHEN? operand (CONNECTIVE operand)*
 operand: (NOT | QUANTIFIER)* (term | square | equation | "(" chain ")" | "[" chain "]" | "{" chain "}")
@@ -127,7 +129,7 @@ def _unexpected(text: str, start: str, error: Any) -> MisreadError:
     else:
         wanted = "a connective or the end" if start == "sentence" else "the end"
         if opened := _open_brackets(text[:place]):
-            arguments = re.search(rf"(?<![∀∃\w]){_WORD}$", text[: opened[-1]])
+            arguments = re.search(rf"(?<![∀∃∄!\w]){_WORD}$", text[: opened[-1]])
             wanted = f"{'a comma' if arguments else 'a connective'} or {quoted(_PAIRS[text[opened[-1]]])}"
         if start == "sentence" and "comma" not in wanted:
             advice = next((f". {said}" for signs, said in _ADVICE.items() if re.fullmatch(signs, found)), "")

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
+from steptrace.algorithms.reasoning._logic.grammar import DEEPEST
 from steptrace.algorithms.reasoning._logic.naming import (
     bare_names,
     letters_are_truths,
@@ -13,7 +14,7 @@ from steptrace.algorithms.reasoning._logic.naming import (
     with_truths,
     with_variables,
 )
-from steptrace.algorithms.reasoning._logic.source import Source
+from steptrace.algorithms.reasoning._logic.source import LONGEST_NAME, Source
 from steptrace.algorithms.reasoning._logic.syntax import ATOM, FUNCTION, QUANTIFIERS, Tree, walk
 from steptrace.errors import InputError, quoted, suggestion
 from steptrace.inputs.fields import Text
@@ -22,7 +23,10 @@ from steptrace.maths.words import agree, listed, plural, sentences
 
 MOST_CHARACTERS = 20_000
 SPELLING = "Write ~ & | -> <-> and xor, or their words or symbols."
-QUANTIFYING = "Quantify with forall and exists, or ∀ and ∃."
+SIZE = (
+    f"Up to {MOST_CHARACTERS:,} characters in all, {DEEPEST} levels of nesting, and {LONGEST_NAME} characters a name."
+)
+QUANTIFYING = "Quantify with forall and exists, or ∀, ∃, ∄ and ∃! (exactly one)."
 FREE_NAMES = (
     "The names that are variables although no quantifier binds them. By default these are u to z, and any others that"
     " the style of the facts suggests, as X does beside parent(ann, bob)."
@@ -98,7 +102,7 @@ class Reading(NamedTuple):
                     bool(constants) and f"{_read_as(constants, 'constant')}.",
                     bool(free)
                     and f"With no quantifier, {_read_as(free, 'variable')}: “for all” in a premise, and “{in_goal}”"
-                    f" in what is to be shown. Set variables to choose others.",
+                    " in what is to be shown. Set variables to choose others.",
                 ),
             )
 

@@ -13,6 +13,7 @@ from steptrace.algorithms.reasoning._logic.grammar import (
     IF,
     NAND,
     NOR,
+    XNOR,
     MisreadError,
     check_depth,
     connective,
@@ -34,15 +35,19 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     VARIABLE,
     XOR,
     Tree,
+    fresh,
     join,
+    substitute,
     tree,
     variables,
+    walk,
 )
 from steptrace.errors import InputError, quoted
 from steptrace.maths.names import sub
 
-LONGEST_NAME = 60
-_STRENGTH = {IFF: 0, IMPLIES: 1, IF: 1, OR: 2, NOR: 2, XOR: 3, AND: 4, NAND: 4}
+LONGEST_NAME, _LARGEST_UNIQUE = 60, 100
+_STRENGTH = {IFF: 0, IMPLIES: 1, IF: 1, OR: 2, NOR: 2, XOR: 3, XNOR: 3, AND: 4, NAND: 4}
+_NEGATED = {NAND: AND, NOR: OR, XNOR: XOR}
 _TRUTHS = dict.fromkeys(("true", "⊤", "1", r"\top"), TRUE) | dict.fromkeys(("false", "⊥", "0", r"\bot"), FALSE)
 
 
@@ -80,15 +85,37 @@ def _mentions(operands: list[_Operand], name: str) -> bool:
 
 
 def _joined(op: str, left: Tree, right: Tree) -> Tree:
-    if op in (NAND, NOR):
-        return join(NOT, join(AND if op == NAND else OR, left, right))
+    if op in _NEGATED:
+        return join(NOT, join(_NEGATED[op], left, right))
     return join(IMPLIES, right, left) if op == IF else join(op, left, right)
+
+
+def _quantify(token: Any, name: str, body: Tree) -> Tree:
+    """∄ and ∃! are spelt out with the two plain quantifiers."""
+    if name.isalpha() and len(name) > 1 and name not in variables(body):
+        raise MisreadError(
+            f"{quoted(name)} is read as a quantified variable, but is never used. Put a space or a dot after the real"
+            " variable",
+            token.start_pos,
+        )
+    if "∃!" in token:
+        if body.size > _LARGEST_UNIQUE:
+            raise MisreadError(f"what follows ∃! is past the limit of {_LARGEST_UNIQUE} symbols", token.start_pos)
+        other = tree(VARIABLE, fresh(name, {name, *(part.name for part in walk(body))}))
+        same = tree(ATOM, "=", [other, tree(VARIABLE, name)])
+        body = join(AND, body, tree(ALL, other.name, [join(IMPLIES, substitute(body, {name: other}), same)]))
+    whole = tree(ALL if re.match(r"(?i)[(\s\\]*(∀|for|all)", token) else SOME, name, [body])
+    return join(NOT, whole) if "∄" in token and name == quantified(token)[0] else whole
 
 
 def _check_proposition(name: str, bound: frozenset[str], place: int) -> None:
     """Refuses a bare name that was probably meant as something else."""
     if name in bound:
-        raise MisreadError(f"{quoted(name)} stands for an object, so it cannot be true or false", place)
+        raise MisreadError(
+            f"{quoted(name)} stands for an object, so it cannot be true or false. Make it an argument, as in P({name}),"
+            f" and write + or × of objects as a function, such as Sum({name}, 1)",
+            place,
+        )
     if name[-1] in "'′" and name[0] != "'":
         raise MisreadError(
             f"a prime could mean “not” or be part of the name. Write ~{name[:-1]}, or another name", place
@@ -110,7 +137,7 @@ class Source:
 
     def formula(self) -> Tree:
         with self._parsed("sentence") as parsed:
-            return self._chain(_operands(parsed.children[0]), frozenset(), 0)
+            return self._chain(_operands(parsed.children[-1]), frozenset(), 0)
 
     def term(self) -> Tree:
         """A negation in front counts as one more symbol to match."""
@@ -156,6 +183,8 @@ class Source:
             equation = tree(ATOM, "=", [self._term(left, bound), self._term(right, bound)])
             return equation if sign.startswith("=") else join(NOT, equation)
         found = self._term(parsed, bound)
+        if parsed.data == "square":
+            return tree(ATOM, found.name.replace(" ", ""))
         if found.parts:
             return tree(ATOM, found.name, found.parts)
         _check_proposition(found.name, bound, parsed.children[0].start_pos)
@@ -177,11 +206,7 @@ class Source:
             body, used = self._unit(inner, bound, depth + 1)
             return join(NOT, body), used
         tokens = first.prefixes[:run]
-        binders = [
-            (ALL if re.match(r"(?i)[(\s\\]*(∀|for|all)", each) else SOME, name)
-            for each in tokens
-            for name in quantified(each)
-        ]
+        binders = [(token, name) for token in tokens for name in quantified(token)]
         own = {name for _, name in binders}
         depth += len(binders)
         check_depth(depth, place)
@@ -189,14 +214,8 @@ class Source:
             body, used = self._chain(inner, bound | own, depth), len(operands)
         else:
             body, used = self._unit(inner, bound | own, depth)
-        for quantifier, name in reversed(binders):
-            if name.isalpha() and len(name) > 1 and name not in variables(body):
-                raise MisreadError(
-                    f"{quoted(name)} is read as a quantified variable, but is never used. Put a space or a dot after"
-                    " the real variable",
-                    place,
-                )
-            body = tree(quantifier, name, [body])
+        for token, name in reversed(binders):
+            body = _quantify(token, name, body)
         return body, used
 
     def _chain(self, operands: list[_Operand], bound: frozenset[str], depth: int) -> Tree:
@@ -218,7 +237,9 @@ class Source:
                 break
             op, place = connective(sign), sign.start_pos
             if sign == "," and not self.commas and not any(each == IF for each, _ in pending):
-                raise MisreadError("a comma cannot join formulas. Write & for “and”, or list them one by one", place)
+                raise MisreadError(
+                    "a comma cannot join formulas. Write & for “and” and | for “or”, or list them one by one", place
+                )
             reduce(_STRENGTH[op])
             if pending and _STRENGTH[pending[-1][0]] == _STRENGTH[op] and {op, pending[-1][0]} & {NAND, NOR, IF}:
                 raise MisreadError(f"add brackets, to show which formulas this {quoted(str(sign))} joins", place)

@@ -47,6 +47,15 @@ def where(world: World) -> str:
     return f" where {', '.join(said[:-1])}{', and ' * (len(said) > 1)}{said[-1]}" if said else ""
 
 
+def namesakes(world: World) -> str | None:
+    """A remark on the first constants that stand for one object."""
+    constants = {name: table[()] for name, table in world.functions.items() if () in table}
+    for value in constants.values():
+        if len(same := [name for name in constants if constants[name] == value]) > 1:
+            return f"Here {listed(same)} name the same object: different names need not mean different things."
+    return None
+
+
 def _ring(nodes: list[Json], edges: list[Json]) -> None:
     side = max(each["room"] for each in nodes) + max((each["room"] for each in edges), default=0) + 90
     radius = side / 2 / math.sin(math.pi / max(len(nodes), 2))
@@ -70,14 +79,13 @@ def _diagram(world: World, said: str) -> Diagram:
             if len(objects) == 2:
                 arrows[objects].append(name)
     properties = [name for name, arity in world.arities.items() if arity == 1]
-    nodes = [
-        node(
-            f"d{index}",
-            " = ".join(label),
-            note=", ".join("¬" * ((index,) not in world.relations[name]) + name for name in properties),
-        )
-        for index, label in enumerate(labels)
-    ]
+
+    def note(index: int) -> str:
+        """Of many properties, there is room only for those that it has."""
+        has = [name for name in properties if (index,) in world.relations[name]]
+        return ", ".join(has if len(properties) > 2 else ["¬" * (name not in has) + name for name in properties])
+
+    nodes = [node(f"d{index}", " = ".join(label), note=note(index)) for index, label in enumerate(labels)]
     edges = [edge(f"d{a}-d{b}", f"d{a}", f"d{b}", ", ".join(names), directed=True) for (a, b), names in arrows.items()]
     return Diagram("world", "The counterexample", said, nodes, edges, _ring)
 

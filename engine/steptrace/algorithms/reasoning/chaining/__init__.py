@@ -11,7 +11,7 @@ from steptrace.algorithms.reasoning.chaining.backward_steps import MOVES, GoalTr
 from steptrace.algorithms.reasoning.chaining.memory import Fact, Memory, conditions
 from steptrace.algorithms.reasoning.chaining.problem import Base, Knowledge, Rule
 from steptrace.algorithms.reasoning.chaining.search import Backward, forward, usable_rules
-from steptrace.algorithms.reasoning.chaining.steps import Finish, Fire, ReadRules, ShowProof
+from steptrace.algorithms.reasoning.chaining.steps import Finish, Fire, ReadRules, ShowProof, said_atoms
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.algorithm import Algorithm
@@ -60,11 +60,12 @@ def chaining(problem: Knowledge) -> Steps[Result]:
 
 def conclusion(problem: Knowledge, result: Result) -> str:
     values = listed([f"{name} = {value}" for name, value in result.substitution.items()])
+    goal = f"The goal, {said_atoms(result.base.goal)}, is"
     return sentences(
         result.stopped
         and f"The search stopped at its limit{', so the goal may or may not follow' * bool(problem.goal)}.",
-        result.entailed is False and "The goal is not entailed.",
-        result.entailed and f"The goal is entailed{f', with {values}' * bool(result.substitution)}.",
+        result.entailed is False and f"{goal} not entailed.",
+        result.entailed and f"{goal} entailed{f', with {values}' * bool(result.substitution)}.",
         (
             f"Chaining derived {plural(len(result.derived), 'new fact')}: {listed(result.derived, 5)}."
             if result.derived

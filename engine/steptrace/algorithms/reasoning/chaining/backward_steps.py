@@ -106,8 +106,13 @@ class TryRule(_Move):
             why = f"The last rule for {self.goal} did not prove it, so go back and take the next."
         else:
             why = f"No known fact matches {self.goal}, but {event.rule.name} concludes it."
-        body = event.rule.body
-        return f"{why} It is now enough to prove {said_atoms(body)}{', from left to right' * (len(body) > 1)}."
+        body, head = event.rule.body, event.rule.head
+        bindings = unify(head, event.goal.atom, {}) or {}
+        return sentences(
+            why,
+            bool(bindings) and f"The rule's conclusion, {brief(head, 60)}, matches under {braces(bindings)}.",
+            f"It is now enough to prove {said_atoms(body)}{', from left to right' * (len(body) > 1)}.",
+        )
 
 
 class UseFact(_Move):
@@ -167,8 +172,8 @@ class Repeat(_Move):
         form = f"{'a goal of the form ' * (not self.event.goal.atom.ground)}{self.goal}"
         if self.event.what == "loop":
             return (
-                f"We are already in the middle of proving {form}. Trying its rules again would go round in a circle for"
-                " ever, so this branch stops here."
+                f"This branch is already in the middle of proving {form}. Trying its rules again would go round in a"
+                " circle for ever, so it stops here."
             )
         return f"The rules for {form} have been taken up already in this search, so this branch stops here."
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from steptrace.algorithms.reasoning._logic.clauses import convert, is_tautology
 from steptrace.algorithms.reasoning._logic.reading import (
     FREE_NAMES,
+    SIZE,
     Reading,
     Sentence,
     Sentences,
@@ -57,8 +58,14 @@ class Base(NamedTuple):
 
 
 class Knowledge(Problem):
-    facts: Sentences = Field((), description="What is known, such as A or Parent(Ann, Bob).")
-    rules: Sentences = Field((), description='Rules such as "A & B -> C" or "Parent(x, y) -> Child(y, x)".')
+    facts: Sentences = Field((), description=f"What is known, such as A or Parent(Ann, Bob). {SIZE}")
+    rules: Sentences = Field(
+        (),
+        description=(
+            f'Rules such as "A & B -> C" or "Parent(x, y) -> Child(y, x)", which may split into {MOST_RULES} simple'
+            f" ones. {SIZE}"
+        ),
+    )
     goal: Sentence | None = Field(
         None, description="An atom, or several joined by &. Without one, forward chaining finds all that follows."
     )

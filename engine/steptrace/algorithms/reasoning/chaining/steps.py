@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from steptrace.algorithms.reasoning._logic.syntax import AND, Substitution, Tree, join, variables
+from steptrace.algorithms.reasoning._logic.syntax import AND, Substitution, Tree, join, substitute, variables
+from steptrace.algorithms.reasoning._logic.unify import match
 from steptrace.algorithms.reasoning._logic.writing import braces, brief, line, wrapped
 from steptrace.algorithms.reasoning.chaining.memory import Fact, Memory
 from steptrace.algorithms.reasoning.chaining.problem import Base, Rule
@@ -47,8 +48,7 @@ class ReadRules(Step):
         if self.direction == "backward":
             plan = (
                 f"Backward chaining starts from what is wanted, {goal}. For each goal that is not a fact, it finds a"
-                f" rule"
-                " that concludes it, and takes that rule's conditions as new goals."
+                " rule that concludes it, and takes that rule's conditions as new goals."
             )
         else:
             plan = (
@@ -57,7 +57,7 @@ class ReadRules(Step):
             )
         return sentences(
             (
-                f"We know {said_atoms(base.facts)}."
+                f"The {agree(len(base.facts), 'only fact is', 'facts are')} {said_atoms(base.facts)}."
                 if base.facts
                 else "No fact is given, so no rule has anything to start from."
             ),
@@ -183,11 +183,20 @@ class Finish(Step):
         return "Stop: nothing more follows" if self.complete else "Stop at the limit"
 
     def _missing(self) -> str | bool:
-        for rule in self.base.rules:
-            lacking = [atom for atom in rule.body if atom.ground and not self.memory.candidates(atom)]
-            if rule.head in self.base.goal and lacking and self.direction == "forward":
-                return f"To give {brief(rule.head)}, {rule.name} still lacks {said_atoms(lacking)}."
+        """What stands between the known facts and the goal."""
+        for goal in filter(self._unknown, self.base.goal):
+            if not any(rule.head.name == goal.name for rule in self.base.rules):
+                return f"No rule concludes {brief(goal)}."
+            for rule in self.base.rules:
+                bindings: dict[str, Tree] = {}
+                if match(rule.head, goal, bindings):
+                    needs = [substitute(atom, bindings) for atom in rule.body]
+                    if lacking := list(filter(self._unknown, needs)):
+                        return f"To give {brief(goal)}, {rule.name} still lacks {said_atoms(lacking)}."
         return False
+
+    def _unknown(self, atom: Tree) -> bool:
+        return atom.ground and not any(match(fact.atom, atom, {}) for fact in self.memory.candidates(atom))
 
     def text(self) -> str:
         goal = said_atoms(self.base.goal)
@@ -207,8 +216,8 @@ class Finish(Step):
                 if self.direction == "forward"
                 else "Every fact and rule that could lead to the goal has been tried."
             ),
-            self._missing(),
+            self.direction == "forward" and self._missing(),
             bool(self.base.goal)
-            and f"So the goal, {goal}, is not entailed. That does not make it false: these facts and rules just do"
+            and f"The goal, {goal}, is not entailed. That does not make it false: these facts and rules just do"
             f" not establish it.",
         )

@@ -9,6 +9,7 @@ from pydantic import Field
 from steptrace.algorithms.reasoning._logic.reading import (
     FREE_NAMES,
     QUANTIFYING,
+    SIZE,
     SPELLING,
     Reading,
     Sentence,
@@ -56,8 +57,10 @@ class Claim(Problem):
     formula: Sentence = Field(
         description=f"A formula of first-order logic, which may use = and !=. {QUANTIFYING} {SPELLING}"
     )
-    premises: Sentences = Field((), description="Formulas that are taken to be true.")
-    domain: Annotated[int, between(1, 8)] = Field(3, description="The most objects that a world may have.")
+    premises: Sentences = Field((), description=f"Formulas that are taken to be true. {SIZE}")
+    domain: Annotated[int, between(1, 8)] = Field(
+        3, description=f"The most objects that a world may have. The search may take up to {MOST_WORK:,} steps."
+    )
     variables: Variables | None = Field(None, description=FREE_NAMES)
 
     def formulas(self) -> Reading:

@@ -21,7 +21,7 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     tree,
     walk,
 )
-from steptrace.algorithms.reasoning._logic.world_views import where, world_frames
+from steptrace.algorithms.reasoning._logic.world_views import namesakes, where, world_frames
 from steptrace.algorithms.reasoning._logic.worlds import Scope, World, every_world, object_name
 from steptrace.algorithms.reasoning._logic.writing import brief, line
 from steptrace.maths.names import sup
@@ -181,6 +181,7 @@ class ShowWorld(Step):
     def text(self) -> str:
         return sentences(
             f"Take the domain {{{', '.join(map(object_name, range(self.size)))}}}{where(self.world)}.",
+            namesakes(self.world),
             self.size > 1 and "No smaller world will do, as the earlier steps showed.",
         )
 

@@ -6,6 +6,7 @@ from random import Random
 from steptrace.algorithms.reasoning._logic import clauses
 from steptrace.algorithms.reasoning._logic.steps import Onwards
 from steptrace.algorithms.reasoning._logic.syntax import NOT, OR, Tree, is_propositional, join, opposite
+from steptrace.algorithms.reasoning._logic.writing import brief
 from steptrace.algorithms.reasoning.resolution import conversion, search, steps
 from steptrace.algorithms.reasoning.resolution.work import Argument, Result, denial, is_query, resolution
 from steptrace.inputs.problem import Conventions
@@ -20,15 +21,16 @@ def conclusion(problem: Argument, result: Result) -> str:
             "The search stopped at its limit with neither a proof nor a counterexample, so the goal may or may not"
             " follow."
         )
+    goal = f"The goal, {brief(result.reading.goals[0], 60)}, is"
     if not result.entailed:
         why = "the premises can be true while it is false" if problem.premises else "it can be false"
-        return f"The goal is not entailed: {why}."
+        return f"{goal} not entailed: {why}."
     if result.proof_steps is None:
-        return "The goal is entailed: no truth assignment satisfies the premises and its negation."
+        return f"{goal} entailed: no truth assignment satisfies the premises and its negation."
     if not result.proof_steps:
-        return "The goal is entailed: the empty clause is among the clauses from the start."
+        return f"{goal} entailed: the empty clause is among the clauses from the start."
     return (
-        f"The goal is entailed: its negation {'and the premises lead' if problem.premises else 'leads'} to the empty"
+        f"{goal} entailed: its negation {'and the premises lead' if problem.premises else 'leads'} to the empty"
         f" clause in {plural(result.proof_steps, 'step')}."
     )
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations
 
 from steptrace.algorithms.reasoning._logic.syntax import Tree, atom_of, opposite, substitute
-from steptrace.algorithms.reasoning._logic.world_views import where, world_frames
+from steptrace.algorithms.reasoning._logic.world_views import namesakes, where, world_frames
 from steptrace.algorithms.reasoning._logic.worlds import World
 from steptrace.algorithms.reasoning._logic.writing import bound, braces, brief, line, wrapped
 from steptrace.algorithms.reasoning.resolution.search import Line
@@ -187,7 +187,7 @@ class Refuted(Step):
             not board.shown[-1].from_goal
             and "But the negated goal was never used: the premises contradict each other, and would entail any goal"
             " at all.",
-            bool(spare) and f"The proof did not need {listed(spare)}.",
+            bool(spare) and f"The proof did not need {listed(spare, last='or')}.",
         )
 
     def frames(self) -> Frames:
@@ -225,7 +225,7 @@ class EndSearch(Step):
         if self.saturated:
             return sentences(
                 "No pair of clauses gives anything new: either nothing cancels, or the resolvent is always true, or it"
-                " says no more than a clause that we have.",
+                " says no more than a clause that is listed already.",
                 self._trap(),
                 "Resolution reaches the empty clause whenever there is a contradiction. It has not, so there is none,"
                 " and the goal is not entailed.",
@@ -256,9 +256,11 @@ class Countermodel(Step):
         objects = f" of {plural(world.size, 'object')}" * bool(
             any(world.arities.values()) or world.functions or world.size > 1
         )
-        return (
-            f"Take a world{objects}{where(world)}. No premise fails there, but the goal does, so no refutation can"
-            " exist. The goal is false in this one world, which is not to say that it is false in all."
+        return sentences(
+            f"Take a world{objects}{where(world)}.",
+            namesakes(world),
+            "No premise fails in this world, but the goal does, so no refutation can exist. That is not to say that the"
+            " goal is false in every world.",
         )
 
     def frames(self) -> Frames:

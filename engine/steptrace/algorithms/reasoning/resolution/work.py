@@ -1,14 +1,17 @@
 """Proof by refutation."""
 
 from contextlib import suppress
+from itertools import combinations
 from typing import get_args
 
 from pydantic import Field
 
 from steptrace.algorithms.reasoning._logic.clauses import MOST_CLAUSES, Rewrite, Rule, convert, is_tautology
+from steptrace.algorithms.reasoning._logic.naming import bare_names
 from steptrace.algorithms.reasoning._logic.reading import (
     FREE_NAMES,
     QUANTIFYING,
+    SIZE,
     SPELLING,
     Reading,
     Sentence,
@@ -21,6 +24,8 @@ from steptrace.algorithms.reasoning._logic.source import Source
 from steptrace.algorithms.reasoning._logic.steps import onwards
 from steptrace.algorithms.reasoning._logic.syntax import (
     ALL,
+    ATOM,
+    FUNCTION,
     IFF,
     IMPLIES,
     NOT,
@@ -31,6 +36,7 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     closed,
     is_propositional,
     join,
+    tree,
     walk,
 )
 from steptrace.algorithms.reasoning._logic.worlds import World, find_world
@@ -59,7 +65,11 @@ _DENIAL = "negated goal"
 
 class Argument(Problem):
     premises: Sentences = Field(
-        (), description=f"Formulas of propositional or first-order logic. {SPELLING} {QUANTIFYING}"
+        (),
+        description=(
+            f"Formulas of propositional or first-order logic. {SPELLING} {QUANTIFYING} {SIZE} Each may give"
+            f" {MOST_CLAUSES:,} clauses, and together {2 * MOST_CLAUSES:,}."
+        ),
     )
     goal: Sentence = Field(description="The formula to prove.")
     variables: Variables | None = Field(None, description=FREE_NAMES)
@@ -120,6 +130,15 @@ def _countermodel(sentences: list[Tree], work: int) -> tuple[World | None, bool]
     return None, False
 
 
+def _plainest(sentences: list[Tree], world: World) -> World:
+    """The smallest world often makes Marcus the same man as Caesar. One that keeps them apart is easier to believe."""
+    constants = [tree(FUNCTION, name) for name in bare_names(*sentences)]
+    if len({world.value(each, {}) for each in constants}) < len(constants) <= _LARGEST_WORLD:
+        apart = [join(NOT, tree(ATOM, "=", pair)) for pair in combinations(constants, 2)]
+        return _countermodel(sentences + apart, _SHORT_SEARCH)[0] or world
+    return world
+
+
 def resolution(problem: Argument) -> Steps[Result]:
     reading = read(sources("premises", problem.premises), [Source(problem.goal, ("goal",))], problem.variables)
     goal = closed(reading.goals[0], SOME if is_query(reading.goals[0]) else ALL)
@@ -155,6 +174,6 @@ def resolution(problem: Argument) -> Steps[Result]:
     entailed = True if empty or impossible else False if world or search.saturated else None
     yield Refuted(goal, board) if empty else EndSearch(search.saturated, len(steps), entailed, board)
     if world:
-        yield Countermodel(world)
+        yield Countermodel(_plainest(list(sentences.values()), world))
     literals = [list(map(text, line.literals)) for line in clauses]
     return Result(entailed, literals, len(clauses), len(steps) if empty else None, reading)

@@ -8,10 +8,11 @@ from typing import get_args
 
 from pydantic import Field
 
-from steptrace.algorithms.reasoning._logic.reading import SPELLING, Reading, Sentence, Sentences, read, sources
+from steptrace.algorithms.reasoning._logic.reading import SIZE, SPELLING, Reading, Sentence, Sentences, read, sources
 from steptrace.algorithms.reasoning._logic.source import Source
 from steptrace.algorithms.reasoning._logic.steps import Onwards, onwards
-from steptrace.algorithms.reasoning._logic.syntax import ATOM, is_propositional, names, walk
+from steptrace.algorithms.reasoning._logic.syntax import ATOM, FUNCTION, QUANTIFIERS, Tree, names, tree, walk
+from steptrace.algorithms.reasoning._logic.writing import text
 from steptrace.algorithms.reasoning.truth_table import steps, work
 from steptrace.algorithms.reasoning.truth_table.steps import (
     CheckEntailment,
@@ -35,9 +36,12 @@ MOST_VARIABLES, MOST_CELLS = 20, 1_000_000_000
 
 class Formula(Problem):
     formula: Sentence = Field(
-        description=f"A formula of propositional logic, with at most {MOST_VARIABLES} variables. {SPELLING}"
+        description=(
+            f"A formula of propositional logic, with at most {MOST_VARIABLES} variables and {MOST_CELLS:,} cells in its"
+            f" table. {SPELLING}"
+        )
     )
-    premises: Sentences = Field((), description="Formulas that may entail it.")
+    premises: Sentences = Field((), description=f"Formulas that may entail it. {SIZE}")
 
 
 class Result(Record):
@@ -51,18 +55,31 @@ class Result(Record):
     reading: Context[Reading]
 
 
+def _flattened(formula: Tree) -> Tree:
+    """An atom with arguments, such as Pit(1, 2), is one variable."""
+    if formula.op == ATOM:
+        return tree(ATOM, text(formula))
+    return tree(formula.op, formula.name, map(_flattened, formula.parts))
+
+
 def _read(problem: Formula) -> tuple[Reading, list[str]]:
     """The formulas, and their variables in order."""
     texts = [*sources("premises", problem.premises), Source(problem.formula, ("formula",))]
     reading = read(texts[:-1], texts[-1:])
     formulas = [*reading.premises, *reading.goals]
+    atoms = names(ATOM, *formulas)
     for source, formula in zip(texts, formulas, strict=True):
-        if not is_propositional(formula):
+        if not formula.ground or any(
+            part.op in QUANTIFIERS or part.name == "=" or (part.op == FUNCTION and part.name in atoms)
+            for part in walk(formula)
+        ):
             raise InputError(
-                "a truth table cannot hold quantifiers, arguments or “=”. Use first-order for those, write <-> for “if"
-                " and only if”, and put a connective before each bracket",
+                "a truth table cannot hold quantifiers, “=”, or variables as arguments. Use first-order for those,"
+                " write <-> for “if and only if”, and put a connective before each bracket",
                 *source.at,
             )
+    formulas = list(map(_flattened, formulas))
+    reading = reading._replace(premises=formulas[:-1], goals=formulas[-1:])
     found = names(ATOM, *formulas)
     at = "formula" if not problem.premises or len(names(ATOM, formulas[-1])) > MOST_VARIABLES else "premises"
     if len(found) > MOST_VARIABLES:

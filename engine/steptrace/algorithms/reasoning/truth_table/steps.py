@@ -15,6 +15,7 @@ from steptrace.trace.views.table import Table, cell, column, row
 
 Kind: TypeAlias = Literal["tautology", "contingent", "contradiction"]
 _MOST_ROWS, _MOST_FORMULAS = 32, 10
+_LONGEST_HEAD = 16
 _RULES = {
     NOT: "A negation flips every value.",
     AND: "A conjunction is true only where all its parts are.",
@@ -54,7 +55,7 @@ def _table(
     note = f"{len(shown)} of the {columns.size:,} rows." * (len(shown) < columns.size)
     titles = ["row", *(brief(head, 44) for head in heads)]
     for place, role in enumerate(roles, len(titles) - len(roles)):
-        titles[place] = f"{role}: {titles[place]}"
+        titles[place] = f"{role}: {titles[place]}" if len(titles[place]) <= _LONGEST_HEAD else role
     return Table(name, "Truth table", f"The truth values of {listed(titles[1:])}.", titles, rows, note=note), shown
 
 
@@ -128,8 +129,8 @@ class FillColumn(Step):
             self._found(),
             self.formula.op == IMPLIES
             and bool(vacuous)
-            and f"In {_where(vacuous)}, {brief(left)} is false, so the implication promises nothing and counts as"
-            f" true.",
+            and f"In {_where(vacuous)}, {brief(left)} is false, so the implication promises nothing"
+            " and counts as true.",
         )
 
     def frames(self) -> Frames:
@@ -158,19 +159,19 @@ class Classify(Step):
     def text(self) -> str:
         true = self.columns.of[self.formula]
         if self.verdict == "tautology":
-            said = "It is true in every row, so no assignment can falsify it: it is a tautology."
+            said = "The formula is true in every row, so no assignment can falsify it: it is a tautology."
         elif self.verdict == "contradiction":
             said = (
-                "It is false in every row, so nothing satisfies it: it is a contradiction, and its negation is a"
-                " tautology."
+                "The formula is false in every row, so nothing satisfies it: it is a contradiction, and its negation is"
+                " a tautology."
             )
         else:
             model, counter = rows_in(true, 1)[0], rows_in(self.columns.every ^ true, 1)[0]
             own = set(names(ATOM, self.formula))
             values = {name: value for name, value in self.columns.assignment(counter).items() if name in own}
             said = (
-                f"It is true in row {model + 1}, so it can be satisfied. It is false in row {counter + 1}, where"
-                f" {spelt(values)}, so it is not a tautology. That makes it contingent."
+                f"The formula is true in row {model + 1}, so it can be satisfied. It is false in row {counter + 1},"
+                f" where {spelt(values)}, so it is not a tautology. That makes it contingent."
             )
         repeats = self.columns.size // self.assignments
         return sentences(
@@ -227,7 +228,7 @@ class CheckEntailment(Step):
 
     def frames(self) -> Frames:
         premises = self.premises[:_MOST_FORMULAS]
-        roles = [*["premise"] * len(premises), "conclusion"]
+        roles = [*(f"premise {place}" for place, _ in enumerate(premises, 1)), "conclusion"]
         table, shown = _table(
             "entailment", self.columns, [*premises, self.formula], self.allowed, self.against, roles=roles
         )

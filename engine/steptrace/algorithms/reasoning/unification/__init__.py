@@ -37,7 +37,12 @@ class Terms(Problem):
     left: Sentence = Field(
         description="A term, such as Knows(John, x). Variables are lower-case names that take no arguments."
     )
-    right: Sentence = Field(description="The term to unify it with.")
+    right: Sentence = Field(
+        description=(
+            f"The term to unify it with. Bindings may make terms of up to {unify.LARGEST:,} symbols and {unify.DEEPEST}"
+            " levels."
+        )
+    )
     variables: Variables | None = Field(
         None,
         description="The names that are variables, if not the lower-case ones: x and y, say, when a is a constant.",

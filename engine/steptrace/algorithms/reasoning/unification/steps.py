@@ -1,5 +1,6 @@
 """The steps of unification."""
 
+from steptrace.algorithms.reasoning._logic.naming import bare_names
 from steptrace.algorithms.reasoning._logic.syntax import (
     VARIABLE,
     Substitution,
@@ -62,6 +63,7 @@ class ReadTerms(Step):
     def text(self) -> str:
         right = variables(self.terms[1])
         shared = [name for name in variables(self.terms[0]) if name in right]
+        fixed = bare_names(*self.terms)
         return sentences(
             "To unify two terms is to make them identical by putting terms in place of variables. Nothing else may"
             " change.",
@@ -72,6 +74,8 @@ class ReadTerms(Step):
                 if self.variables
                 else "There are no variables, so they unify only if they are identical already."
             ),
+            bool(fixed and self.variables)
+            and f"{listed(fixed)} {agree(len(fixed), 'is a constant', 'are constants')}, and may not.",
             bool(shared)
             and f"{listed(shared)} {agree(len(shared), 'is', 'are')} on both sides, and must take the same value on"
             f" each.",

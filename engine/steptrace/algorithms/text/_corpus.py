@@ -20,6 +20,7 @@ from steptrace.trace.views import table
 MOST_CHARACTERS = 500_000
 MOST_WORDS = 20_000
 """Different words."""
+SIZE = f"In all, at most {MOST_CHARACTERS:,} characters and {MOST_WORDS:,} different words."
 Document: TypeAlias = Annotated[str, Field(max_length=MOST_CHARACTERS)]
 Bag: TypeAlias = Annotated[dict[Text, Count], Field(max_length=MOST_WORDS)]
 
@@ -142,7 +143,7 @@ class CorpusProblem(TextProblem):
     documents: tuple[Document | Bag, ...] = Field(
         min_length=1,
         max_length=limits.ROWS,
-        description=f"Each is a text, or {{word: count}}: {MOST_CHARACTERS:,} characters at most, in all.",
+        description=f"Each is a text, or {{word: count}}. {SIZE}",
     )
 
     @cached_property

@@ -5,7 +5,8 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
-from steptrace.algorithms.text._vectors import WordVectors
+from steptrace import limits
+from steptrace.algorithms.text._vectors import MOST_DIMENSIONS, WordVectors
 from steptrace.inputs import problem
 from steptrace.inputs.fields import Label
 from steptrace.maths.formula import formula
@@ -24,7 +25,9 @@ Sentence: TypeAlias = Annotated[str, Field(max_length=5000)]
 
 
 class Problem(problem.Problem):
-    vectors: WordVectors = Field(description="Each word's vector.")
+    vectors: WordVectors = Field(
+        description=f"Each word's vector: up to {MOST_DIMENSIONS:,} numbers each, and {limits.CELLS:,} in all."
+    )
     add: Words = Field((), description="The words to add. One alone finds its nearest neighbour.")
     subtract: Words = Field((), description="The words to subtract.")
     sentences: tuple[Sentence, Sentence] | None = Field(

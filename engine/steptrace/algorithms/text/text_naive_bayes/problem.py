@@ -18,7 +18,14 @@ MOST_CLASSES = 100
 
 
 class Problem(CorpusProblem):
-    labels: tuple[Label, ...] = Field(min_length=1, max_length=limits.ROWS, description="The class of each document.")
+    labels: tuple[Label, ...] = Field(
+        min_length=1,
+        max_length=limits.ROWS,
+        description=(
+            f"The class of each document: up to {MOST_CLASSES} classes, and {limits.CELLS:,} likelihoods of a word in a"
+            " class."
+        ),
+    )
     query: Document = Field(description="The text to classify. Words that no document holds are left out.")
     model: Literal["multinomial", "bernoulli"] = Field(
         "multinomial", description="Whether to count every occurrence of a word, or only whether a document holds it."

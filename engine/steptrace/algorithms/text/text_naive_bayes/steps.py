@@ -162,7 +162,7 @@ class WeighWords(Step):
         return {word: ratios[word] for word in sorted(telling, key=lambda word: -ratios[word].f)}
 
     def _name(self, word: str) -> str:
-        return word if self.evidence.times[word] else f"no {word}"
+        return word if self.evidence.times[word] else f"{word} absent"
 
     def text(self) -> str:
         ratios, first, second = self._ratios(), spoken(self.first), spoken(self.second)

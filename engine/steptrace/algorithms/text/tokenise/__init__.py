@@ -6,7 +6,7 @@ from random import Random
 
 from pydantic import Field
 
-from steptrace.algorithms.text._corpus import Document, TextProblem, check_vocabulary
+from steptrace.algorithms.text._corpus import MOST_WORDS, Document, TextProblem, check_vocabulary
 from steptrace.algorithms.text._words import split
 from steptrace.algorithms.text.tokenise import steps
 from steptrace.inputs.problem import Conventions
@@ -18,7 +18,12 @@ from steptrace.trace.step import Record
 
 
 class Problem(TextProblem):
-    text: Document = Field(description="The text. In a script without spaces, put spaces between the words.")
+    text: Document = Field(
+        description=(
+            f"The text, of up to {MOST_WORDS:,} different words. In a script without spaces, put spaces between the"
+            " words."
+        )
+    )
 
 
 class Result(Record):

@@ -21,14 +21,22 @@ Topics: TypeAlias = Annotated[tuple[Label, ...], Field(max_length=MOST_CHARACTER
 
 class Problem(CorpusProblem):
     topics: Annotated[int, between(1, MOST_TOPICS)] | None = Field(
-        None, description="How many topics: 2, or as many as assignments names."
+        None,
+        description=(
+            "How many topics: 2, or as many as assignments names. Each has a share for every document and different"
+            f" word, up to {limits.CELLS:,} in all."
+        ),
     )
     alpha: Positive = default(
         0.5, "Added to each topic's count in a document, up to 1,000. Less favours few topics a document."
     )
     beta: Positive = default(0.1, "Added to each word's count in a topic, up to 1,000. Less favours few words a topic.")
     iterations: Annotated[int, between(0, limits.ITERATIONS)] | None = Field(
-        None, description="Sweeps over all the words: 50, or fewer for a long text. With 0, the start is kept."
+        None,
+        description=(
+            "Sweeps over all the words: 50, or fewer for a long text, which also has a lower limit. With 0, the start"
+            " is kept."
+        ),
     )
     assignments: Annotated[tuple[Topics, ...], Field(max_length=limits.ROWS)] | Topics | None = Field(
         None,

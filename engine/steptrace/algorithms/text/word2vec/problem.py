@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field
 
 from steptrace import limits
-from steptrace.algorithms.text._corpus import MOST_CHARACTERS, CorpusProblem, Document
+from steptrace.algorithms.text._corpus import SIZE, CorpusProblem, Document
 from steptrace.algorithms.text._vectors import WordVectors, as_token, spellings
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.fields import Positive, Seed, between, default
@@ -16,26 +16,40 @@ from steptrace.trace.step import Record
 
 Vectors: TypeAlias = dict[str, Vector]
 _MOST_DIMENSIONS = 100
-_MOST_WEIGHTS = 50_000
+_MOST_WEIGHTS = MOST_PAIRS = 50_000
 _LARGEST = 100
 
 
 class Problem(CorpusProblem):
     documents: tuple[Document, ...] = Field(
-        min_length=1, max_length=limits.ROWS, description=f"The texts: {MOST_CHARACTERS:,} characters at most, in all."
+        min_length=1,
+        max_length=limits.ROWS,
+        description=f"The texts, which may give up to {MOST_PAIRS:,} pairs. {SIZE}",
     )
     model: Literal["skip-gram", "cbow"] = Field(
         "skip-gram", description="Whether a word predicts its neighbours, or they predict it."
     )
     window: Annotated[int, between(1, 20)] = Field(2, description="How many words on each side are neighbours.")
     dimensions: Annotated[int, between(1, _MOST_DIMENSIONS)] | None = Field(
-        None, description="The length of a vector: 2, or that of the given vectors."
+        None,
+        description=(
+            f"The length of a vector: 2, or that of the given vectors. Times the vocabulary, up to {_MOST_WEIGHTS:,}."
+        ),
     )
     iterations: Annotated[int, between(0, limits.ITERATIONS)] | None = Field(
-        None, description="Passes over the text: 50, or fewer for a long text. With 0, the start is kept."
+        None,
+        description=(
+            "Passes over the text: 50, or fewer for a long text, which also has a lower limit. With 0, the start is"
+            " kept."
+        ),
     )
     learning_rate: Positive = default(0.1, f"The size of each step, up to {_LARGEST}.")
-    vectors: WordVectors | None = Field(None, description="Each word's input vector at the start. By default, random.")
+    vectors: WordVectors | None = Field(
+        None,
+        description=(
+            f"Each word's input vector at the start, with entries up to {_LARGEST} in size. By default, random."
+        ),
+    )
     output_vectors: WordVectors | None = Field(
         None, description="Each word's output vector at the start. By default, random."
     )

@@ -1,8 +1,7 @@
-from steptrace import limits
 from steptrace.algorithms.text._corpus import passes_within
 from steptrace.algorithms.text.word2vec import one_update, steps
 from steptrace.algorithms.text.word2vec.network import Example, Network, update, windows
-from steptrace.algorithms.text.word2vec.problem import Problem, Result, start
+from steptrace.algorithms.text.word2vec.problem import MOST_PAIRS, Problem, Result, start
 from steptrace.errors import InputError
 from steptrace.maths.number import inexact
 from steptrace.maths.words import plural
@@ -17,8 +16,8 @@ def word2vec(problem: Problem) -> Steps[Result]:
     size = sum(2 * max(len(document) - gap, 0) for document in corpus.documents for gap in range(1, problem.window + 1))
     if not size:
         raise InputError("no document has two words, so there is no pair to learn from", "documents")
-    if size > limits.CELLS // 4:
-        raise InputError(f"the text gives {size:,} pairs, past the limit of {limits.CELLS // 4:,}", "documents")
+    if size > MOST_PAIRS:
+        raise InputError(f"the text gives {size:,} pairs, past the limit of {MOST_PAIRS:,}", "documents")
     inputs, outputs = start(problem)
     contexts = list(windows(corpus.documents, problem.window))
     pairs = [(centre, word) for centre, context in contexts for word in context]

@@ -123,20 +123,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces/bayes-rule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Bayes' rule, as a link */
+        get: operations["linkBayesRule"];
+        put?: never;
+        /**
+         * Bayes' rule
+         * @description Turns how likely the evidence is under each hypothesis into how likely each hypothesis is.
+         */
+        post: operations["traceBayesRule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/kernel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The kernel trick, as a link */
+        get: operations["linkKernel"];
+        put?: never;
+        /**
+         * The kernel trick
+         * @description Works out a kernel for two vectors, and shows the features whose dot product it is.
+         */
+        post: operations["traceKernel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/traces/knn": {
         parameters: {
-            query?: {
-                /** @description outline leaves out substeps, and answer all steps. */
-                detail?: components["parameters"]["detail"];
-                /** @description Decimal places of rounded numbers. */
-                decimals?: components["parameters"]["decimals"];
-                /** @description What each calculation holds beside its text. */
-                math?: components["parameters"]["math"];
-                /** @description The form of the answer. */
-                format?: components["parameters"]["format"];
-                /** @description The id of one step to show alone, such as "3" or "3.1". */
-                step?: components["parameters"]["step"];
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -155,20 +186,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces/lda": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Linear discriminant analysis, as a link */
+        get: operations["linkLda"];
+        put?: never;
+        /**
+         * Linear discriminant analysis
+         * @description Finds the direction that best parts the classes' means, compared with the spread inside them, and cuts it.
+         */
+        post: operations["traceLda"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/logistic-regression": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Logistic regression, as a link */
+        get: operations["linkLogisticRegression"];
+        put?: never;
+        /**
+         * Logistic regression
+         * @description Turns a weighted sum into a probability with the sigmoid, and learns the weights by gradient descent.
+         */
+        post: operations["traceLogisticRegression"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/traces/naive-bayes": {
         parameters: {
-            query?: {
-                /** @description outline leaves out substeps, and answer all steps. */
-                detail?: components["parameters"]["detail"];
-                /** @description Decimal places of rounded numbers. */
-                decimals?: components["parameters"]["decimals"];
-                /** @description What each calculation holds beside its text. */
-                math?: components["parameters"]["math"];
-                /** @description The form of the answer. */
-                format?: components["parameters"]["format"];
-                /** @description The id of one step to show alone, such as "3" or "3.1". */
-                step?: components["parameters"]["step"];
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -187,20 +249,72 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces/perceptron": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The perceptron, as a link */
+        get: operations["linkPerceptron"];
+        put?: never;
+        /**
+         * The perceptron
+         * @description Learns a straight boundary by nudging the weights after each mistake.
+         */
+        post: operations["tracePerceptron"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Rule-based classification, as a link */
+        get: operations["linkRules"];
+        put?: never;
+        /**
+         * Rule-based classification
+         * @description Checks a list of if-then rules on known rows and applies it, or learns the best rule on one feature.
+         */
+        post: operations["traceRules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/svm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Support vector machine, as a link */
+        get: operations["linkSvm"];
+        put?: never;
+        /**
+         * Support vector machine
+         * @description Finds the boundary with the widest margin between two classes, from the equations of its support vectors.
+         */
+        post: operations["traceSvm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/traces/svm-margin": {
         parameters: {
-            query?: {
-                /** @description outline leaves out substeps, and answer all steps. */
-                detail?: components["parameters"]["detail"];
-                /** @description Decimal places of rounded numbers. */
-                decimals?: components["parameters"]["decimals"];
-                /** @description What each calculation holds beside its text. */
-                math?: components["parameters"]["math"];
-                /** @description The form of the answer. */
-                format?: components["parameters"]["format"];
-                /** @description The id of one step to show alone, such as "3" or "3.1". */
-                step?: components["parameters"]["step"];
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -219,20 +333,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces/best-split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The best split, as a link */
+        get: operations["linkBestSplit"];
+        put?: never;
+        /**
+         * The best split
+         * @description Scores every feature of one node by how much it lowers the impurity, and picks the best.
+         */
+        post: operations["traceBestSplit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/decision-tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Decision tree, as a link */
+        get: operations["linkDecisionTree"];
+        put?: never;
+        /**
+         * Decision tree
+         * @description Splits the rows on the best feature, again and again, until each branch has one answer.
+         */
+        post: operations["traceDecisionTree"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/traces/impurity": {
         parameters: {
-            query?: {
-                /** @description outline leaves out substeps, and answer all steps. */
-                detail?: components["parameters"]["detail"];
-                /** @description Decimal places of rounded numbers. */
-                decimals?: components["parameters"]["decimals"];
-                /** @description What each calculation holds beside its text. */
-                math?: components["parameters"]["math"];
-                /** @description The form of the answer. */
-                format?: components["parameters"]["format"];
-                /** @description The id of one step to show alone, such as "3" or "3.1". */
-                step?: components["parameters"]["step"];
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -251,20 +396,135 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces/random-forest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Random forest, as a link */
+        get: operations["linkRandomForest"];
+        put?: never;
+        /**
+         * Random forest
+         * @description Grows several trees, each on a resample of the rows, and lets them vote.
+         */
+        post: operations["traceRandomForest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/activation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Activation functions, as a link */
+        get: operations["linkActivation"];
+        put?: never;
+        /**
+         * Activation functions
+         * @description Works out an activation function and its slope, and shows how a gradient fades through many layers.
+         */
+        post: operations["traceActivation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/backpropagation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Backpropagation, as a link */
+        get: operations["linkBackpropagation"];
+        put?: never;
+        /**
+         * Backpropagation
+         * @description Finds how the loss depends on every weight by the chain rule, from the output back, and steps downhill.
+         */
+        post: operations["traceBackpropagation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/cnn-shapes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Shapes in a convolutional network, as a link */
+        get: operations["linkCnnShapes"];
+        put?: never;
+        /**
+         * Shapes in a convolutional network
+         * @description Follows an image through convolution, pooling and dense layers, with each one's output and parameters.
+         */
+        post: operations["traceCnnShapes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/convolution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Convolution, as a link */
+        get: operations["linkConvolution"];
+        put?: never;
+        /**
+         * Convolution
+         * @description Slides a filter over an image, and at each place adds up the cells times the weights that lie on them.
+         */
+        post: operations["traceConvolution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/forward-pass": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Forward pass, as a link */
+        get: operations["linkForwardPass"];
+        put?: never;
+        /**
+         * Forward pass
+         * @description Works an input through a network, layer by layer, to its output.
+         */
+        post: operations["traceForwardPass"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/traces/parameter-count": {
         parameters: {
-            query?: {
-                /** @description outline leaves out substeps, and answer all steps. */
-                detail?: components["parameters"]["detail"];
-                /** @description Decimal places of rounded numbers. */
-                decimals?: components["parameters"]["decimals"];
-                /** @description What each calculation holds beside its text. */
-                math?: components["parameters"]["math"];
-                /** @description The form of the answer. */
-                format?: components["parameters"]["format"];
-                /** @description The id of one step to show alone, such as "3" or "3.1". */
-                step?: components["parameters"]["step"];
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -283,12 +543,1224 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces/pooling": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Pooling, as a link */
+        get: operations["linkPooling"];
+        put?: never;
+        /**
+         * Pooling
+         * @description Shrinks an image by keeping the largest value, or the mean, of each window.
+         */
+        post: operations["tracePooling"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/threshold-logic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Threshold logic, as a link */
+        get: operations["linkThresholdLogic"];
+        put?: never;
+        /**
+         * Threshold logic
+         * @description Finds one unit that computes a truth table, or proves that none can and builds a hidden layer that does.
+         */
+        post: operations["traceThresholdLogic"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/bias-variance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Bias and variance, as a link */
+        get: operations["linkBiasVariance"];
+        put?: never;
+        /**
+         * Bias and variance
+         * @description Splits the squared error of several trained models into squared bias, variance and noise.
+         */
+        post: operations["traceBiasVariance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/confusion-matrix": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Confusion matrix, as a link */
+        get: operations["linkConfusionMatrix"];
+        put?: never;
+        /**
+         * Confusion matrix
+         * @description Counts a classifier's hits and misses, and reads accuracy, precision, recall and F1 from them.
+         */
+        post: operations["traceConfusionMatrix"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/cross-validation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Cross-validation, as a link */
+        get: operations["linkCrossValidation"];
+        put?: never;
+        /**
+         * Cross-validation
+         * @description Estimates how a model will do on new data, by training and testing it on several splits of one table.
+         */
+        post: operations["traceCrossValidation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/data-split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Splitting data, as a link */
+        get: operations["linkDataSplit"];
+        put?: never;
+        /**
+         * Splitting data
+         * @description Decides which rows train a model and which test it: a holdout, k folds, or one row at a time.
+         */
+        post: operations["traceDataSplit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/grid-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Grid search, as a link */
+        get: operations["linkGridSearch"];
+        put?: never;
+        /**
+         * Grid search
+         * @description Chooses a model's settings by cross-validating every combination of them.
+         */
+        post: operations["traceGridSearch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/learning-curve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Learning curve, as a link */
+        get: operations["linkLearningCurve"];
+        put?: never;
+        /**
+         * Learning curve
+         * @description Shows whether more data would help, by scoring a model trained on more and more of the rows.
+         */
+        post: operations["traceLearningCurve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/regression-metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Regression metrics, as a link */
+        get: operations["linkRegressionMetrics"];
+        put?: never;
+        /**
+         * Regression metrics
+         * @description Scores numeric predictions by their absolute and squared errors, and against guessing the mean.
+         */
+        post: operations["traceRegressionMetrics"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/roc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** ROC curve, as a link */
+        get: operations["linkRoc"];
+        put?: never;
+        /**
+         * ROC curve
+         * @description Judges a classifier's scores at every threshold, and sums them up as the area under a curve.
+         */
+        post: operations["traceRoc"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/correlation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Covariance and correlation, as a link */
+        get: operations["linkCorrelation"];
+        put?: never;
+        /**
+         * Covariance and correlation
+         * @description Measures how closely two quantities rise and fall together along a straight line.
+         */
+        post: operations["traceCorrelation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/gradient-descent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gradient descent, as a link */
+        get: operations["linkGradientDescent"];
+        put?: never;
+        /**
+         * Gradient descent
+         * @description Minimises a function, or a linear model's error, by repeatedly stepping against the gradient.
+         */
+        post: operations["traceGradientDescent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/lasso": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lasso, as a link */
+        get: operations["linkLasso"];
+        put?: never;
+        /**
+         * Lasso
+         * @description Fits a linear model while charging for the sizes of its coefficients, which sets weak ones to exactly 0.
+         */
+        post: operations["traceLasso"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/linear-regression": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Linear regression, as a link */
+        get: operations["linkLinearRegression"];
+        put?: never;
+        /**
+         * Linear regression
+         * @description Fits the line, plane or polynomial whose vertical misses have the least sum of squares.
+         */
+        post: operations["traceLinearRegression"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/ridge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ridge regression, as a link */
+        get: operations["linkRidge"];
+        put?: never;
+        /**
+         * Ridge regression
+         * @description Fits a linear model while charging for the squares of its coefficients, which shrinks them towards 0.
+         */
+        post: operations["traceRidge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/binning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Binning, as a link */
+        get: operations["linkBinning"];
+        put?: never;
+        /**
+         * Binning
+         * @description Groups numbers into bins of equal width or equal frequency, and smooths them within each bin.
+         */
+        post: operations["traceBinning"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/distance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Distance and similarity, as a link */
+        get: operations["linkDistance"];
+        put?: never;
+        /**
+         * Distance and similarity
+         * @description Measures how far apart two vectors, sets or distributions are, term by term.
+         */
+        post: operations["traceDistance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/encode": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Encoding categories, as a link */
+        get: operations["linkEncode"];
+        put?: never;
+        /**
+         * Encoding categories
+         * @description Turns categories into numbers by one-hot, label, ordinal or target encoding.
+         */
+        post: operations["traceEncode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/feature-selection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Feature selection, as a link */
+        get: operations["linkFeatureSelection"];
+        put?: never;
+        /**
+         * Feature selection
+         * @description Keeps the features that vary, or those that a model validates best with, chosen one at a time.
+         */
+        post: operations["traceFeatureSelection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/impute": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Filling missing values, as a link */
+        get: operations["linkImpute"];
+        put?: never;
+        /**
+         * Filling missing values
+         * @description Fills the gaps in a column with a mean, median, mode or regression, overall or by group, or drops them.
+         */
+        post: operations["traceImpute"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/moving-average": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Moving average, as a link */
+        get: operations["linkMovingAverage"];
+        put?: never;
+        /**
+         * Moving average
+         * @description Smooths a series by averaging a window of values as it slides along, with or without weights.
+         */
+        post: operations["traceMovingAverage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/outliers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Outliers, as a link */
+        get: operations["linkOutliers"];
+        put?: never;
+        /**
+         * Outliers
+         * @description Flags values that lie far from the rest, by the interquartile range or by z-scores, and caps them.
+         */
+        post: operations["traceOutliers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/scale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Feature scaling, as a link */
+        get: operations["linkScale"];
+        put?: never;
+        /**
+         * Feature scaling
+         * @description Puts numbers on a common scale by z-scores, min-max, robust, decimal or log scaling.
+         */
+        post: operations["traceScale"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/cluster-quality": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Cluster quality, as a link */
+        get: operations["linkClusterQuality"];
+        put?: never;
+        /**
+         * Cluster quality
+         * @description Scores a clustering by how tight and separate its clusters are, and by how well they match known classes.
+         */
+        post: operations["traceClusterQuality"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/dbscan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** DBSCAN, as a link */
+        get: operations["linkDbscan"];
+        put?: never;
+        /**
+         * DBSCAN
+         * @description Grows clusters through dense regions, whatever their shape, and leaves isolated rows out as noise.
+         */
+        post: operations["traceDbscan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/gaussian-mixture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gaussian mixture, as a link */
+        get: operations["linkGaussianMixture"];
+        put?: never;
+        /**
+         * Gaussian mixture
+         * @description Fits several bell curves at once by EM, sharing each row among them and refitting them in turn.
+         */
+        post: operations["traceGaussianMixture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/hierarchical": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Hierarchical clustering, as a link */
+        get: operations["linkHierarchical"];
+        put?: never;
+        /**
+         * Hierarchical clustering
+         * @description Builds a tree of clusters by merging the closest two again and again, or by splitting the widest.
+         */
+        post: operations["traceHierarchical"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/k-means": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** k-means clustering, as a link */
+        get: operations["linkKMeans"];
+        put?: never;
+        /**
+         * k-means clustering
+         * @description Finds k clusters by giving each row to its nearest centre and moving each centre to its cluster's mean, in turn.
+         */
+        post: operations["traceKMeans"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/k-medoids": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** k-medoids clustering, as a link */
+        get: operations["linkKMedoids"];
+        put?: never;
+        /**
+         * k-medoids clustering
+         * @description Finds k rows that best stand for the rest, by swapping them for others while that lowers the total distance.
+         */
+        post: operations["traceKMedoids"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/pca": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Principal component analysis, as a link */
+        get: operations["linkPca"];
+        put?: never;
+        /**
+         * Principal component analysis
+         * @description Turns the axes to follow the directions in which the data spreads most, so that the others can be dropped.
+         */
+        post: operations["tracePca"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/t-sne": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** t-SNE, as a link */
+        get: operations["linkTSne"];
+        put?: never;
+        /**
+         * t-SNE
+         * @description Draws a flat map in which each row keeps its neighbours, by matching chances of being picked as one.
+         */
+        post: operations["traceTSne"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/umap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** UMAP, as a link */
+        get: operations["linkUmap"];
+        put?: never;
+        /**
+         * UMAP
+         * @description Links each row to its nearest in a fuzzy graph, and lays that graph out as a flat map.
+         */
+        post: operations["traceUmap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/analogy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Word analogies, as a link */
+        get: operations["linkAnalogy"];
+        put?: never;
+        /**
+         * Word analogies
+         * @description Adds and subtracts word vectors and finds the nearest word by cosine, or compares two sentences by their mean vectors.
+         */
+        post: operations["traceAnalogy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/text-naive-bayes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Naive Bayes for text, as a link */
+        get: operations["linkTextNaiveBayes"];
+        put?: never;
+        /**
+         * Naive Bayes for text
+         * @description Classifies a text by each class's prior times the likelihood of each of its words.
+         */
+        post: operations["traceTextNaiveBayes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/tf-idf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** TF-IDF, as a link */
+        get: operations["linkTfIdf"];
+        put?: never;
+        /**
+         * TF-IDF
+         * @description Weighs each word by how often a document uses it and how few documents do, and ranks documents against a query.
+         */
+        post: operations["traceTfIdf"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/tokenise": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tokenising, as a link */
+        get: operations["linkTokenise"];
+        put?: never;
+        /**
+         * Tokenising
+         * @description Turns a text into the words that a model counts: split, lower-case, drop stop words, and stem or lemmatise.
+         */
+        post: operations["traceTokenise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/topic-model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Topic model (LDA), as a link */
+        get: operations["linkTopicModel"];
+        put?: never;
+        /**
+         * Topic model (LDA)
+         * @description Finds topics in documents by redrawing each word's topic from its document's topics and the topics' words.
+         */
+        post: operations["traceTopicModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/word2vec": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** word2vec, as a link */
+        get: operations["linkWord2vec"];
+        put?: never;
+        /**
+         * word2vec
+         * @description Learns a vector for each word by training it to predict its neighbours, or to be predicted by them.
+         */
+        post: operations["traceWord2vec"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/centrality": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Centrality, as a link */
+        get: operations["linkCentrality"];
+        put?: never;
+        /**
+         * Centrality
+         * @description Scores how central each node is: by its edges, its distances, the paths through it, or its neighbours' scores.
+         */
+        post: operations["traceCentrality"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/communities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Communities, as a link */
+        get: operations["linkCommunities"];
+        put?: never;
+        /**
+         * Communities
+         * @description Splits a graph into closely knit groups, by removing its busiest edges or by joining groups to raise modularity.
+         */
+        post: operations["traceCommunities"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/euler-path": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Euler path, as a link */
+        get: operations["linkEulerPath"];
+        put?: never;
+        /**
+         * Euler path
+         * @description Decides from the degrees whether a walk can use every edge exactly once, and builds one if so.
+         */
+        post: operations["traceEulerPath"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/pagerank": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** PageRank, as a link */
+        get: operations["linkPagerank"];
+        put?: never;
+        /**
+         * PageRank
+         * @description Ranks the nodes of a graph by the share of time that a random surfer, following links, spends at each.
+         */
+        post: operations["tracePagerank"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/random-graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Random graphs, as a link */
+        get: operations["linkRandomGraph"];
+        put?: never;
+        /**
+         * Random graphs
+         * @description Makes a small world by rewiring a ring, or a graph with hubs by preferential attachment, and measures it.
+         */
+        post: operations["traceRandomGraph"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/bayes-net": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Inference in a Bayesian network, as a link */
+        get: operations["linkBayesNet"];
+        put?: never;
+        /**
+         * Inference in a Bayesian network
+         * @description Finds the probability of one variable given others, by elimination, enumeration or one of three kinds of sampling.
+         */
+        post: operations["traceBayesNet"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/chaining": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Forward and backward chaining, as a link */
+        get: operations["linkChaining"];
+        put?: never;
+        /**
+         * Forward and backward chaining
+         * @description Applies if-then rules, from the facts towards a goal or from the goal back to the facts.
+         */
+        post: operations["traceChaining"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/d-separation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** d-separation, as a link */
+        get: operations["linkDSeparation"];
+        put?: never;
+        /**
+         * d-separation
+         * @description Decides from a Bayesian network's graph alone whether two variables are independent given others.
+         */
+        post: operations["traceDSeparation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/first-order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** First-order logic in small worlds, as a link */
+        get: operations["linkFirstOrder"];
+        put?: never;
+        /**
+         * First-order logic in small worlds
+         * @description Expands the quantifiers over small domains, and looks for a world where the premises are true and the formula is false.
+         */
+        post: operations["traceFirstOrder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/game-tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Minimax and alpha-beta, as a link */
+        get: operations["linkGameTree"];
+        put?: never;
+        /**
+         * Minimax and alpha-beta
+         * @description Finds the best move in a two-player game, and prunes the branches that cannot change it.
+         */
+        post: operations["traceGameTree"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/graph-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Graph search, as a link */
+        get: operations["linkGraphSearch"];
+        put?: never;
+        /**
+         * Graph search
+         * @description Finds a path through a graph: breadth-first, depth-first, depth-limited, iterative deepening, uniform-cost, greedy or A*.
+         */
+        post: operations["traceGraphSearch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/resolution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Resolution, as a link */
+        get: operations["linkResolution"];
+        put?: never;
+        /**
+         * Resolution
+         * @description Proves a goal by turning the premises and its negation into clauses, and deriving a contradiction.
+         */
+        post: operations["traceResolution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/truth-table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Truth table, as a link */
+        get: operations["linkTruthTable"];
+        put?: never;
+        /**
+         * Truth table
+         * @description Tries every assignment, to tell whether a formula is always, sometimes or never true, and whether premises entail it.
+         */
+        post: operations["traceTruthTable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/unification": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Unification, as a link */
+        get: operations["linkUnification"];
+        put?: never;
+        /**
+         * Unification
+         * @description Finds the most general substitution that makes two terms identical, or shows why there is none.
+         */
+        post: operations["traceUnification"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/traces/array-slice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Slicing an array, as a link */
+        get: operations["linkArraySlice"];
+        put?: never;
+        /**
+         * Slicing an array
+         * @description Shows which cells a NumPy index picks, what shape they make, and what assigning to them does.
+         */
+        post: operations["traceArraySlice"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /** @enum {string} */
-        AlgorithmId: "knn" | "naive-bayes" | "svm-margin" | "impurity" | "parameter-count";
+        AlgorithmId: "bayes-rule" | "kernel" | "knn" | "lda" | "logistic-regression" | "naive-bayes" | "perceptron" | "rules" | "svm" | "svm-margin" | "best-split" | "decision-tree" | "impurity" | "random-forest" | "activation" | "backpropagation" | "cnn-shapes" | "convolution" | "forward-pass" | "parameter-count" | "pooling" | "threshold-logic" | "bias-variance" | "confusion-matrix" | "cross-validation" | "data-split" | "grid-search" | "learning-curve" | "regression-metrics" | "roc" | "correlation" | "gradient-descent" | "lasso" | "linear-regression" | "ridge" | "binning" | "distance" | "encode" | "feature-selection" | "impute" | "moving-average" | "outliers" | "scale" | "cluster-quality" | "dbscan" | "gaussian-mixture" | "hierarchical" | "k-means" | "k-medoids" | "pca" | "t-sne" | "umap" | "analogy" | "text-naive-bayes" | "tf-idf" | "tokenise" | "topic-model" | "word2vec" | "centrality" | "communities" | "euler-path" | "pagerank" | "random-graph" | "bayes-net" | "chaining" | "d-separation" | "first-order" | "game-tree" | "graph-search" | "resolution" | "truth-table" | "unification" | "array-slice";
+        ActivationCurve: Record<string, never>;
+        ActivationDepth: {
+            depth: number;
+        };
+        ActivationExponentials: {
+            total: components["schemas"]["NumberRecord"];
+        };
+        ActivationInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The activation function.
+             * @default sigmoid
+             * @enum {string}
+             */
+            function?: "sigmoid" | "tanh" | "relu" | "leaky-relu" | "step" | "linear" | "softmax";
+            /**
+             * @description Where to work it out.
+             * @default null
+             */
+            x?: (number | string)[] | number | string | null;
+            /**
+             * @description In place of x: what the function gave.
+             * @default null
+             */
+            output?: (number | string)[] | number | string | null;
+            /**
+             * @description The slope of leaky-relu below 0.
+             * @default 0.01
+             */
+            slope?: number | string;
+            /**
+             * @description How many such layers a gradient passes back through.
+             * @default null
+             */
+            depth?: number | null;
+        };
+        ActivationMorePoints: Record<string, never>;
+        ActivationResult: {
+            values: components["schemas"]["NumberRecord"][];
+            slopes: components["schemas"]["NumberRecord"][];
+            /** @description What is left of a gradient of 1 after `depth` layers. */
+            gradients: components["schemas"]["NumberRecord"][] | null;
+        };
+        ActivationShareSlopes: Record<string, never>;
+        ActivationShares: Record<string, never>;
+        ActivationSlopeRule: Record<string, never>;
+        ActivationTangent: {
+            index: number;
+            value: components["schemas"]["NumberRecord"];
+            slope: components["schemas"]["NumberRecord"];
+        };
+        ActivationTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "activation";
+            input: components["schemas"]["ActivationInput"];
+            steps: components["schemas"]["ActivationTraceStep"][];
+            result: components["schemas"]["ActivationResult"];
+        };
+        ActivationTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ActivationTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "curve";
+            facts: components["schemas"]["ActivationCurve"];
+        } | {
+            /** @constant */
+            kind: "values";
+            facts: components["schemas"]["ActivationValues"];
+        } | {
+            /** @constant */
+            kind: "slope-rule";
+            facts: components["schemas"]["ActivationSlopeRule"];
+        } | {
+            /** @constant */
+            kind: "tangent";
+            facts: components["schemas"]["ActivationTangent"];
+        } | {
+            /** @constant */
+            kind: "more-points";
+            facts: components["schemas"]["ActivationMorePoints"];
+        } | {
+            /** @constant */
+            kind: "depth";
+            facts: components["schemas"]["ActivationDepth"];
+        } | {
+            /** @constant */
+            kind: "exponentials";
+            facts: components["schemas"]["ActivationExponentials"];
+        } | {
+            /** @constant */
+            kind: "shares";
+            facts: components["schemas"]["ActivationShares"];
+        } | {
+            /** @constant */
+            kind: "share-slopes";
+            facts: components["schemas"]["ActivationShareSlopes"];
+        });
+        ActivationValues: Record<string, never>;
         AlgorithmDescription: {
             id: string;
             title: string;
@@ -306,6 +1778,94 @@ export interface components {
             step_kinds: string[];
             examples: components["schemas"]["Example"][];
         };
+        AnalogyAverage: {
+            sentence: number;
+            mean: components["schemas"]["NumberRecord"][];
+        };
+        AnalogyCombine: {
+            target: components["schemas"]["NumberRecord"][];
+        };
+        AnalogyCompareSentences: {
+            similarity: components["schemas"]["NumberRecord"] | null;
+        };
+        AnalogyCosines: Record<string, never>;
+        AnalogyInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each word's vector: up to 1,024 numbers each, and 200,000 in all. */
+            vectors: {
+                [key: string]: (number | string)[];
+            };
+            /**
+             * @description The words to add. One alone finds its nearest neighbour.
+             * @default []
+             */
+            add?: (string | number | boolean)[];
+            /**
+             * @description The words to subtract.
+             * @default []
+             */
+            subtract?: (string | number | boolean)[];
+            /**
+             * @description In place of add and subtract: two texts to average and compare.
+             * @default null
+             */
+            sentences?: [
+                string,
+                string
+            ] | null;
+        };
+        AnalogyLookUp: Record<string, never>;
+        AnalogyPickNearest: {
+            nearest: string[];
+        };
+        /** @description An analogy has the first four fields, and two sentences have the last two. */
+        AnalogyResult: {
+            target: components["schemas"]["NumberRecord"][] | null;
+            nearest: string | null;
+            tied: string[];
+            similarities: {
+                [key: string]: components["schemas"]["NumberRecord"] | null;
+            };
+            /** @default [] */
+            means?: components["schemas"]["NumberRecord"][][];
+            /** @default null */
+            similarity?: components["schemas"]["NumberRecord"] | null;
+        };
+        AnalogyTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "analogy";
+            input: components["schemas"]["AnalogyInput"];
+            steps: components["schemas"]["AnalogyTraceStep"][];
+            result: components["schemas"]["AnalogyResult"];
+        };
+        AnalogyTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["AnalogyTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "look-up";
+            facts: components["schemas"]["AnalogyLookUp"];
+        } | {
+            /** @constant */
+            kind: "combine";
+            facts: components["schemas"]["AnalogyCombine"];
+        } | {
+            /** @constant */
+            kind: "find-cosines";
+            facts: components["schemas"]["AnalogyCosines"];
+        } | {
+            /** @constant */
+            kind: "pick-nearest";
+            facts: components["schemas"]["AnalogyPickNearest"];
+        } | {
+            /** @constant */
+            kind: "average";
+            facts: components["schemas"]["AnalogyAverage"];
+        } | {
+            /** @constant */
+            kind: "compare-sentences";
+            facts: components["schemas"]["AnalogyCompareSentences"];
+        });
         AnswerKey: {
             answer: number | string | (number | string)[];
             /** @description For a finite number; otherwise null. */
@@ -330,6 +1890,94 @@ export interface components {
             /** @description The id of the step to look at: where the slip happens, or else where the answer is worked. */
             step: string | null;
         };
+        ArraySliceAssign: {
+            written: number;
+        };
+        ArraySliceInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Nested lists of numbers, or of text. */
+            array: unknown[];
+            /** @description What stands between the brackets, such as "1::2, ::2", "[0, 2], -1" or "a > 5". Or the whole of "a[1:][0]". */
+            index: string;
+            /**
+             * @description A value, or an array that broadcasts, to write into the selected cells.
+             * @default null
+             */
+            assign?: unknown[] | number | string | boolean | null;
+        };
+        ArraySliceMatchAxes: {
+            shape: number[];
+        };
+        ArraySlicePickMany: {
+            axis: number;
+            count: number;
+        };
+        ArraySlicePickPosition: {
+            axis: number;
+            position: number;
+        };
+        ArraySliceResolveSlice: {
+            axis: number;
+            start: number;
+            stop: number;
+            step: number;
+            count: number;
+        };
+        ArraySliceResult: {
+            shape: number[];
+            /** @description The selection, or the whole array after `assign`: nested lists, or one value if the shape is empty. */
+            values: unknown;
+            /** @description Whether the selection shares the array's memory. */
+            view: boolean;
+        };
+        ArraySliceSelect: {
+            shape: number[];
+            view: boolean;
+        };
+        ArraySliceSubscript: {
+            number: number;
+            index: string;
+            shape: number[];
+        };
+        ArraySliceTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "array-slice";
+            input: components["schemas"]["ArraySliceInput"];
+            steps: components["schemas"]["ArraySliceTraceStep"][];
+            result: components["schemas"]["ArraySliceResult"];
+        };
+        ArraySliceTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ArraySliceTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "match-axes";
+            facts: components["schemas"]["ArraySliceMatchAxes"];
+        } | {
+            /** @constant */
+            kind: "resolve-slice";
+            facts: components["schemas"]["ArraySliceResolveSlice"];
+        } | {
+            /** @constant */
+            kind: "pick-position";
+            facts: components["schemas"]["ArraySlicePickPosition"];
+        } | {
+            /** @constant */
+            kind: "pick-many";
+            facts: components["schemas"]["ArraySlicePickMany"];
+        } | {
+            /** @constant */
+            kind: "select";
+            facts: components["schemas"]["ArraySliceSelect"];
+        } | {
+            /** @constant */
+            kind: "assign";
+            facts: components["schemas"]["ArraySliceAssign"];
+        } | {
+            /** @constant */
+            kind: "subscript";
+            facts: components["schemas"]["ArraySliceSubscript"];
+        });
         AxisRecord: {
             label: string;
             min: number;
@@ -337,6 +1985,675 @@ export interface components {
             ticks: number[];
             texts: string[];
         };
+        BackpropagationAllBack: Record<string, never>;
+        BackpropagationAllForward: Record<string, never>;
+        BackpropagationAnotherPass: Record<string, never>;
+        BackpropagationCheckGradient: Record<string, never>;
+        BackpropagationDeltas: {
+            layer: number;
+            deltas: components["schemas"]["NumberRecord"][];
+        };
+        BackpropagationFindLoss: {
+            loss: components["schemas"]["NumberRecord"];
+        };
+        BackpropagationGradients: {
+            layer: number;
+        };
+        BackpropagationGradientsVanish: {
+            largest_deltas: components["schemas"]["NumberRecord"][];
+        };
+        BackpropagationInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The input. */
+            x: (number | string)[] | number | string;
+            /** @description From the first hidden layer to the output, with up to 20,000 weights in all. */
+            layers: components["schemas"]["LayersLayerInput"][];
+            /**
+             * @description The target, with a value for each output.
+             * @default null
+             */
+            y?: (number | string)[] | number | string | null;
+            /**
+             * @description What is minimised. With none, the gradient is that of the output itself.
+             * @default half-squared
+             * @enum {string}
+             */
+            loss?: "half-squared" | "squared" | "mean-squared" | "cross-entropy" | "none";
+            /**
+             * @description Without it, the gradients are found and nothing is updated.
+             * @default null
+             */
+            learning_rate?: number | string | null;
+            /**
+             * @description λ: adds (λ/2)Σw² to the loss, and so λw to each weight's gradient.
+             * @default 0
+             */
+            l2?: number | string;
+            /**
+             * @description Whether the biases learn too.
+             * @default true
+             */
+            update_biases?: boolean;
+            /**
+             * @description How many updates to make. Times the number of weights, with 3 more for each layer, it may reach 200,000.
+             * @default 1
+             */
+            iterations?: number;
+        };
+        BackpropagationInputGradients: {
+            gradients: components["schemas"]["NumberRecord"][];
+        };
+        BackpropagationLossAfter: {
+            loss: components["schemas"]["NumberRecord"];
+            output: components["schemas"]["NumberRecord"][];
+        };
+        BackpropagationParameters: {
+            weights: components["schemas"]["NumberRecord"][][];
+            biases: components["schemas"]["NumberRecord"][];
+        };
+        BackpropagationResult: {
+            output: components["schemas"]["NumberRecord"][];
+            loss: components["schemas"]["NumberRecord"];
+            gradients: components["schemas"]["BackpropagationParameters"][];
+            input_gradients: components["schemas"]["NumberRecord"][];
+            layers: components["schemas"]["BackpropagationTrained"][];
+            loss_after: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            outcome: "converged" | "stopped" | "diverged";
+        };
+        BackpropagationTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "backpropagation";
+            input: components["schemas"]["BackpropagationInput"];
+            steps: components["schemas"]["BackpropagationTraceStep"][];
+            result: components["schemas"]["BackpropagationResult"];
+        };
+        BackpropagationTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["BackpropagationTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "forward";
+            facts: components["schemas"]["Forward"];
+        } | {
+            /** @constant */
+            kind: "more-layers";
+            facts: components["schemas"]["ForwardMoreLayers"];
+        } | {
+            /** @constant */
+            kind: "find-loss";
+            facts: components["schemas"]["BackpropagationFindLoss"];
+        } | {
+            /** @constant */
+            kind: "find-deltas";
+            facts: components["schemas"]["BackpropagationDeltas"];
+        } | {
+            /** @constant */
+            kind: "find-gradients";
+            facts: components["schemas"]["BackpropagationGradients"];
+        } | {
+            /** @constant */
+            kind: "find-input-gradients";
+            facts: components["schemas"]["BackpropagationInputGradients"];
+        } | {
+            /** @constant */
+            kind: "all-forward";
+            facts: components["schemas"]["BackpropagationAllForward"];
+        } | {
+            /** @constant */
+            kind: "all-back";
+            facts: components["schemas"]["BackpropagationAllBack"];
+        } | {
+            /** @constant */
+            kind: "check-gradient";
+            facts: components["schemas"]["BackpropagationCheckGradient"];
+        } | {
+            /** @constant */
+            kind: "gradients-vanish";
+            facts: components["schemas"]["BackpropagationGradientsVanish"];
+        } | {
+            /** @constant */
+            kind: "update-weights";
+            facts: components["schemas"]["BackpropagationUpdate"];
+        } | {
+            /** @constant */
+            kind: "another-pass";
+            facts: components["schemas"]["BackpropagationAnotherPass"];
+        } | {
+            /** @constant */
+            kind: "loss-after";
+            facts: components["schemas"]["BackpropagationLossAfter"];
+        } | {
+            /** @constant */
+            kind: "more-updates";
+            facts: components["schemas"]["MoreUpdates"];
+        });
+        /** @description A layer as `layers` takes it. */
+        BackpropagationTrained: {
+            weights: components["schemas"]["NumberRecord"][][];
+            biases: components["schemas"]["NumberRecord"][];
+            activation: string;
+            /** @description Only leaky-relu uses it. */
+            slope: components["schemas"]["NumberRecord"];
+        };
+        BackpropagationUpdate: Record<string, never>;
+        BayesNetCompare: {
+            exact_posterior: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            exact_evidence_probability: components["schemas"]["NumberRecord"];
+        };
+        BayesNetDrawSamples: {
+            count: number;
+        };
+        BayesNetEliminate: {
+            variable: string;
+            entries: number;
+        };
+        BayesNetEnumerate: {
+            value: string;
+            joint: components["schemas"]["NumberRecord"];
+        };
+        BayesNetEstimate: {
+            posterior: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            total: components["schemas"]["NumberRecord"];
+            sums: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        BayesNetInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The variables, with their tables. */
+            nodes: components["schemas"]["BayesNetNode"][];
+            /**
+             * @description The variable asked about. Without it, only the probability of the evidence is found.
+             * @default null
+             */
+            query?: (string | number | boolean) | null;
+            /**
+             * @description What has been observed: {variable: value}.
+             * @default {}
+             */
+            evidence?: {
+                [key: string]: string | number | boolean;
+            };
+            /**
+             * @description The first two are exact, and the others sample.
+             * @default elimination
+             * @enum {string}
+             */
+            method?: "elimination" | "enumeration" | "rejection" | "likelihood-weighting" | "gibbs";
+            /**
+             * @description The order in which variables are eliminated or, for gibbs, resampled.
+             * @default null
+             */
+            order?: (string | number | boolean)[] | null;
+            /**
+             * @description How many to draw, or the samples themselves: each {variable: value}, or a list in the order of nodes.
+             * @default 1000
+             */
+            samples?: number | ({
+                [key: string]: string | number | boolean;
+            } | (string | number | boolean)[])[];
+            /**
+             * @description Seeds the draws.
+             * @default 0
+             */
+            seed?: number;
+        };
+        BayesNetMakeFactors: {
+            count: number;
+        };
+        BayesNetMoreEliminations: {
+            count: number;
+            first: string;
+            last: string;
+        };
+        BayesNetMoreSamples: {
+            first: number;
+            last: number;
+        };
+        BayesNetMoreValues: {
+            count: number;
+            first: string;
+            last: string;
+        };
+        BayesNetMultiply: {
+            joint: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        BayesNetNode: {
+            /** @description The variable. */
+            name: string | number | boolean;
+            /**
+             * @description The variables that it depends on directly.
+             * @default []
+             */
+            parents?: (string | number | boolean)[];
+            /**
+             * @description What it can be.
+             * @default [
+             *       "true",
+             *       "false"
+             *     ]
+             */
+            values?: (string | number | boolean)[];
+            /** @description A row of probabilities for each combination of the parents' values, the last parent changing fastest. With two values, the second probability may be left out, and the first ones given as a flat list, or alone if there are no parents. */
+            table: (number | string)[][];
+        };
+        BayesNetPlan: {
+            hidden: string[];
+            dropped: string[];
+        };
+        /** @description Its `given` is the evidence. */
+        BayesNetPosterior: {
+            total: components["schemas"]["NumberRecord"];
+            posteriors: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+        };
+        BayesNetReadNetwork: {
+            parameters: number;
+        };
+        BayesNetResult: {
+            /** @description An estimate, if the method samples. Null with no query, or where no sample counts. */
+            posterior: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            /** @description Rejection and likelihood weighting estimate it. Gibbs sampling cannot, so there it is exact. */
+            evidence_probability: components["schemas"]["NumberRecord"] | null;
+            parameters: number;
+            /** @description Null also where a network that is sampled is too large to work exactly. */
+            exact_posterior: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            exact_evidence_probability: components["schemas"]["NumberRecord"] | null;
+        };
+        BayesNetTakeSample: {
+            number: number;
+            weight: components["schemas"]["NumberRecord"];
+        };
+        BayesNetTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "bayes-net";
+            input: components["schemas"]["BayesNetInput"];
+            steps: components["schemas"]["BayesNetTraceStep"][];
+            result: components["schemas"]["BayesNetResult"];
+        };
+        BayesNetTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["BayesNetTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "read-network";
+            facts: components["schemas"]["BayesNetReadNetwork"];
+        } | {
+            /** @constant */
+            kind: "plan";
+            facts: components["schemas"]["BayesNetPlan"];
+        } | {
+            /** @constant */
+            kind: "normalise";
+            facts: components["schemas"]["BayesNetPosterior"];
+        } | {
+            /** @constant */
+            kind: "make-factors";
+            facts: components["schemas"]["BayesNetMakeFactors"];
+        } | {
+            /** @constant */
+            kind: "eliminate";
+            facts: components["schemas"]["BayesNetEliminate"];
+        } | {
+            /** @constant */
+            kind: "more-eliminations";
+            facts: components["schemas"]["BayesNetMoreEliminations"];
+        } | {
+            /** @constant */
+            kind: "multiply-factors";
+            facts: components["schemas"]["BayesNetMultiply"];
+        } | {
+            /** @constant */
+            kind: "more-values";
+            facts: components["schemas"]["BayesNetMoreValues"];
+        } | {
+            /** @constant */
+            kind: "enumerate";
+            facts: components["schemas"]["BayesNetEnumerate"];
+        } | {
+            /** @constant */
+            kind: "more-samples";
+            facts: components["schemas"]["BayesNetMoreSamples"];
+        } | {
+            /** @constant */
+            kind: "draw-samples";
+            facts: components["schemas"]["BayesNetDrawSamples"];
+        } | {
+            /** @constant */
+            kind: "sample";
+            facts: components["schemas"]["BayesNetTakeSample"];
+        } | {
+            /** @constant */
+            kind: "estimate";
+            facts: components["schemas"]["BayesNetEstimate"];
+        } | {
+            /** @constant */
+            kind: "compare-with-exact";
+            facts: components["schemas"]["BayesNetCompare"];
+        });
+        BayesRuleAddEvidence: {
+            evidence: components["schemas"]["NumberRecord"];
+        };
+        BayesRuleCompareBeliefs: {
+            posteriors: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        BayesRuleInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description P(H) for each hypothesis. One may be left out, to take the rest. */
+            priors: {
+                [key: string]: number | string;
+            };
+            /** @description P(E | H) for each hypothesis, or a list for several independent observations, whose product is 0 or at least 1e-300. */
+            likelihoods: {
+                [key: string]: number | string | (number | string)[];
+            };
+        };
+        BayesRuleMultiplyAlong: {
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        BayesRuleResult: {
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            evidence: components["schemas"]["NumberRecord"];
+            posteriors: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            prediction: string | null;
+            tied: string[];
+        };
+        BayesRuleStartFromPriors: Record<string, never>;
+        BayesRuleTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "bayes-rule";
+            input: components["schemas"]["BayesRuleInput"];
+            steps: components["schemas"]["BayesRuleTraceStep"][];
+            result: components["schemas"]["BayesRuleResult"];
+        };
+        BayesRuleTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["BayesRuleTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "start-from-priors";
+            facts: components["schemas"]["BayesRuleStartFromPriors"];
+        } | {
+            /** @constant */
+            kind: "multiply-along";
+            facts: components["schemas"]["BayesRuleMultiplyAlong"];
+        } | {
+            /** @constant */
+            kind: "add-evidence";
+            facts: components["schemas"]["BayesRuleAddEvidence"];
+        } | {
+            /** @constant */
+            kind: "normalise";
+            facts: components["schemas"]["Normalise"];
+        } | {
+            /** @constant */
+            kind: "compare-beliefs";
+            facts: components["schemas"]["BayesRuleCompareBeliefs"];
+        });
+        BestSplitChoose: {
+            gains: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        BestSplitInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How splits are scored. variance and std predict a number.
+             * @default entropy
+             * @enum {string}
+             */
+            criterion?: "entropy" | "gini" | "gain-ratio" | "variance" | "std";
+            /**
+             * @description Whether a categorical feature gets a branch for each value, or two in all.
+             * @default multiway
+             * @enum {string}
+             */
+            splits?: "multiway" | "binary";
+            /**
+             * @description In place of data: {feature: {value: {class: n}}}.
+             * @default null
+             */
+            counts?: {
+                [key: string]: {
+                    [key: string]: {
+                        [key: string]: number;
+                    };
+                };
+            } | null;
+        };
+        BestSplitResult: {
+            impurity: components["schemas"]["NumberRecord"];
+            gains: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            feature: string | null;
+            threshold: components["schemas"]["NumberRecord"] | null;
+            branches: string[];
+            tied: string[];
+        };
+        BestSplitTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "best-split";
+            input: components["schemas"]["BestSplitInput"];
+            steps: components["schemas"]["BestSplitTraceStep"][];
+            result: components["schemas"]["BestSplitResult"];
+        };
+        BestSplitTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["BestSplitTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "measure-impurity";
+            facts: components["schemas"]["ScoringMeasureNode"];
+        } | {
+            /** @constant */
+            kind: "try-feature";
+            facts: components["schemas"]["ScoringTryFeature"];
+        } | {
+            /** @constant */
+            kind: "more-features";
+            facts: components["schemas"]["ScoringMoreFeatures"];
+        } | {
+            /** @constant */
+            kind: "choose-split";
+            facts: components["schemas"]["BestSplitChoose"];
+        });
+        BiasVarianceAddUp: {
+            error: components["schemas"]["NumberRecord"];
+            noise: components["schemas"]["NumberRecord"];
+        };
+        BiasVarianceAverageModel: Record<string, never>;
+        BiasVarianceBias: {
+            bias_squared: components["schemas"]["NumberRecord"];
+        };
+        BiasVarianceInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A row for each model, trained on its own sample, and a column for each point. */
+            predictions: (number | string)[][];
+            /** @description The true value at each point, without noise. */
+            truth: (number | string)[];
+            /**
+             * @description The variance of the noise in an observed value.
+             * @default 0
+             */
+            noise?: number | string;
+        };
+        BiasVarianceResult: {
+            bias_squared: components["schemas"]["NumberRecord"];
+            variance: components["schemas"]["NumberRecord"];
+            error: components["schemas"]["NumberRecord"];
+        };
+        BiasVarianceTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "bias-variance";
+            input: components["schemas"]["BiasVarianceInput"];
+            steps: components["schemas"]["BiasVarianceTraceStep"][];
+            result: components["schemas"]["BiasVarianceResult"];
+        };
+        BiasVarianceTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["BiasVarianceTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "average-models";
+            facts: components["schemas"]["BiasVarianceAverageModel"];
+        } | {
+            /** @constant */
+            kind: "bias";
+            facts: components["schemas"]["BiasVarianceBias"];
+        } | {
+            /** @constant */
+            kind: "variance";
+            facts: components["schemas"]["BiasVarianceVariance"];
+        } | {
+            /** @constant */
+            kind: "add-up";
+            facts: components["schemas"]["BiasVarianceAddUp"];
+        });
+        BiasVarianceVariance: {
+            variance: components["schemas"]["NumberRecord"];
+        };
+        BinningCountBins: {
+            full: number;
+            remainder: number;
+        };
+        BinningFillBins: {
+            counts: number[];
+        };
+        BinningFindDepth: {
+            depth: number;
+            remainder: number;
+        };
+        BinningFindEdges: {
+            width: components["schemas"]["NumberRecord"];
+            edges: components["schemas"]["NumberRecord"][];
+        };
+        BinningInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The numbers to put in bins. */
+            values: (number | string)[];
+            /**
+             * @description How many bins to make.
+             * @default null
+             */
+            bins?: number | null;
+            /**
+             * @description Bins of equal width, or with equally many values. Giving depth makes frequency the default.
+             * @default width
+             * @enum {string}
+             */
+            method?: "width" | "frequency";
+            /**
+             * @description What replaces each value: its bin's mean, median, or nearer extreme.
+             * @default none
+             * @enum {string}
+             */
+            smooth?: "none" | "mean" | "median" | "boundary";
+            /**
+             * @description In place of bins: the width of each, from the minimum. It may give up to 1,000 bins.
+             * @default null
+             */
+            width?: number | string | null;
+            /**
+             * @description In place of bins: every edge, in rising order.
+             * @default null
+             */
+            edges?: (number | string)[] | null;
+            /**
+             * @description In place of bins: how many values each holds. The last takes what is left. It may give up to 1,000 bins.
+             * @default null
+             */
+            depth?: number | null;
+        };
+        BinningResult: {
+            bins: components["schemas"]["NumberRecord"][][];
+            smoothed: components["schemas"]["NumberRecord"][][];
+            /** @description Null for equal frequency, which goes by position. */
+            edges: components["schemas"]["NumberRecord"][] | null;
+        };
+        BinningSmoothBins: {
+            by: string;
+        };
+        BinningSortValues: Record<string, never>;
+        BinningTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "binning";
+            input: components["schemas"]["BinningInput"];
+            steps: components["schemas"]["BinningTraceStep"][];
+            result: components["schemas"]["BinningResult"];
+        };
+        BinningTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["BinningTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "sort-values";
+            facts: components["schemas"]["BinningSortValues"];
+        } | {
+            /** @constant */
+            kind: "find-edges";
+            facts: components["schemas"]["BinningFindEdges"];
+        } | {
+            /** @constant */
+            kind: "find-depth";
+            facts: components["schemas"]["BinningFindDepth"];
+        } | {
+            /** @constant */
+            kind: "count-bins";
+            facts: components["schemas"]["BinningCountBins"];
+        } | {
+            /** @constant */
+            kind: "fill-bins";
+            facts: components["schemas"]["BinningFillBins"];
+        } | {
+            /** @constant */
+            kind: "smooth-bins";
+            facts: components["schemas"]["BinningSmoothBins"];
+        });
         BooleanRecord: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -384,6 +2701,286 @@ export interface components {
             family: string;
             summary: string;
         };
+        CentralityAddShares: Record<string, never>;
+        CentralityConverges: {
+            eigenvalue: components["schemas"]["NumberRecord"];
+        };
+        CentralityCountEdges: Record<string, never>;
+        CentralityCountPaths: Record<string, never>;
+        CentralityDistances: {
+            node: string;
+            farness: components["schemas"]["NumberRecord"];
+            score: components["schemas"]["NumberRecord"];
+        };
+        CentralityEigenvector: {
+            eigenvalue: components["schemas"]["NumberRecord"];
+        };
+        CentralityIdea: {
+            /** @enum {string} */
+            measure: "degree" | "in-degree" | "out-degree" | "closeness" | "betweenness" | "eigenvector" | "katz";
+        };
+        CentralityInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each is [from, to] or [from, to, weight]. */
+            edges: ([
+                string | number | boolean,
+                string | number | boolean
+            ] | [
+                string | number | boolean,
+                string | number | boolean,
+                number | string
+            ])[];
+            /**
+             * @description Whether an edge runs one way only.
+             * @default false
+             */
+            directed?: boolean;
+            /**
+             * @description Every node, in order. By default, as they first appear in edges.
+             * @default null
+             */
+            nodes?: (string | number | boolean)[] | null;
+            /**
+             * @description What makes a node central. Closeness takes at most 2,000 nodes, and eigenvector and katz 1,000. For betweenness, nodes × (nodes + edges) is at most 3,000,000.
+             * @default degree
+             * @enum {string}
+             */
+            measure?: "degree" | "in-degree" | "out-degree" | "closeness" | "betweenness" | "eigenvector" | "katz";
+            /**
+             * @description Whether to scale the scores so that graphs of any size compare.
+             * @default true
+             */
+            normalise?: boolean;
+            /**
+             * @description For katz: what each edge of a walk multiplies its worth by, below 1/λ for the largest eigenvalue λ.
+             * @default 0.1
+             */
+            alpha?: number | string;
+            /**
+             * @description For katz: the base score of every node.
+             * @default 1
+             */
+            beta?: number | string;
+        };
+        CentralityResult: {
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        CentralityRound: {
+            iteration: number;
+        };
+        CentralityScaleByPairs: {
+            pairs: components["schemas"]["NumberRecord"];
+        };
+        CentralityScaleDegrees: Record<string, never>;
+        CentralitySolveKatz: Record<string, never>;
+        CentralityThrough: {
+            node: string;
+            betweenness: components["schemas"]["NumberRecord"];
+        };
+        CentralityTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "centrality";
+            input: components["schemas"]["CentralityInput"];
+            steps: components["schemas"]["CentralityTraceStep"][];
+            result: components["schemas"]["CentralityResult"];
+        };
+        CentralityTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["CentralityTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "choose-measure";
+            facts: components["schemas"]["CentralityIdea"];
+        } | {
+            /** @constant */
+            kind: "count-edges";
+            facts: components["schemas"]["CentralityCountEdges"];
+        } | {
+            /** @constant */
+            kind: "scale-degrees";
+            facts: components["schemas"]["CentralityScaleDegrees"];
+        } | {
+            /** @constant */
+            kind: "add-distances";
+            facts: components["schemas"]["CentralityDistances"];
+        } | {
+            /** @constant */
+            kind: "count-shortest-paths";
+            facts: components["schemas"]["CentralityCountPaths"];
+        } | {
+            /** @constant */
+            kind: "add-path-shares";
+            facts: components["schemas"]["CentralityAddShares"];
+        } | {
+            /** @constant */
+            kind: "paths-through";
+            facts: components["schemas"]["CentralityThrough"];
+        } | {
+            /** @constant */
+            kind: "scale-by-pairs";
+            facts: components["schemas"]["CentralityScaleByPairs"];
+        } | {
+            /** @constant */
+            kind: "add-neighbours";
+            facts: components["schemas"]["CentralityRound"];
+        } | {
+            /** @constant */
+            kind: "find-eigenvector";
+            facts: components["schemas"]["CentralityEigenvector"];
+        } | {
+            /** @constant */
+            kind: "check-alpha";
+            facts: components["schemas"]["CentralityConverges"];
+        } | {
+            /** @constant */
+            kind: "solve-katz";
+            facts: components["schemas"]["CentralitySolveKatz"];
+        } | {
+            /** @constant */
+            kind: "scale-to-unit-length";
+            facts: components["schemas"]["CentralityUnitLength"];
+        } | {
+            /** @constant */
+            kind: "more";
+            facts: components["schemas"]["CommonMore"];
+        } | {
+            /** @constant */
+            kind: "rank-nodes";
+            facts: components["schemas"]["CommonRank"];
+        });
+        CentralityUnitLength: {
+            length: components["schemas"]["NumberRecord"];
+        };
+        Centre: {
+            means: components["schemas"]["NumberRecord"][];
+            spreads: components["schemas"]["NumberRecord"][] | null;
+        };
+        ChainingDeadEnd: {
+            number: number;
+        };
+        ChainingFinish: {
+            complete: boolean;
+            direction: string;
+        };
+        ChainingFire: {
+            number: number;
+            rule: string;
+            round: number;
+        };
+        ChainingInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description What is known, such as A or Parent(Ann, Bob). Up to 20,000 characters in all, 50 levels of nesting, and 60 characters a name.
+             * @default []
+             */
+            facts?: string[];
+            /**
+             * @description Rules such as "A & B -> C" or "Parent(x, y) -> Child(y, x)", which may split into 400 simple ones. Up to 20,000 characters in all, 50 levels of nesting, and 60 characters a name.
+             * @default []
+             */
+            rules?: string[];
+            /**
+             * @description An atom, or several joined by &. Without one, forward chaining finds all that follows.
+             * @default null
+             */
+            goal?: string | null;
+            /**
+             * @description From the facts, or from the goal.
+             * @default forward
+             * @enum {string}
+             */
+            direction?: "forward" | "backward";
+            /**
+             * @description Whether forward chaining may use a new fact straight away, and not only from the next round.
+             * @default false
+             */
+            use_at_once?: boolean;
+            /**
+             * @description The names that are variables although no quantifier binds them. By default these are u to z, and any others that the style of the facts suggests, as X does beside parent(ann, bob).
+             * @default null
+             */
+            variables?: string[] | null;
+        };
+        ChainingProved: {
+            number: number;
+        };
+        ChainingReadRules: {
+            direction: string;
+        };
+        ChainingRepeat: {
+            number: number;
+        };
+        ChainingResult: {
+            /** @description None where there is no goal, or the search stopped at its limit. */
+            entailed: boolean | null;
+            derived: string[];
+            /** @description The first answer, for a goal with variables. */
+            substitution: {
+                [key: string]: string;
+            };
+            /** @description Whether a limit ended the search. */
+            stopped: boolean;
+        };
+        ChainingShowProof: Record<string, never>;
+        ChainingTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "chaining";
+            input: components["schemas"]["ChainingInput"];
+            steps: components["schemas"]["ChainingTraceStep"][];
+            result: components["schemas"]["ChainingResult"];
+        };
+        ChainingTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ChainingTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "read-rules";
+            facts: components["schemas"]["ChainingReadRules"];
+        } | {
+            /** @constant */
+            kind: "fire-rule";
+            facts: components["schemas"]["ChainingFire"];
+        } | {
+            /** @constant */
+            kind: "proof-tree";
+            facts: components["schemas"]["ChainingShowProof"];
+        } | {
+            /** @constant */
+            kind: "end-search";
+            facts: components["schemas"]["ChainingFinish"];
+        } | {
+            /** @constant */
+            kind: "try-rule";
+            facts: components["schemas"]["ChainingTryRule"];
+        } | {
+            /** @constant */
+            kind: "use-fact";
+            facts: components["schemas"]["ChainingUseFact"];
+        } | {
+            /** @constant */
+            kind: "prove-subgoal";
+            facts: components["schemas"]["ChainingProved"];
+        } | {
+            /** @constant */
+            kind: "avoid-loop";
+            facts: components["schemas"]["ChainingRepeat"];
+        } | {
+            /** @constant */
+            kind: "dead-end";
+            facts: components["schemas"]["ChainingDeadEnd"];
+        } | {
+            /** @constant */
+            kind: "carry-on";
+            facts: components["schemas"]["LogicOnwards"];
+        });
+        ChainingTryRule: {
+            number: number;
+        };
+        ChainingUseFact: {
+            number: number;
+        };
         CheckRequest: {
             /** @description The problem. */
             input: {
@@ -415,10 +3012,1446 @@ export interface components {
             r: number;
             dashed?: boolean;
         };
+        ClassShares: Record<string, never>;
+        ClusterQualityInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 3,000 rows, and 300,000,000 for rows × rows × features.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The distance between every two rows, in place of data: a square matrix, or one triangle.
+             * @default null
+             */
+            distances?: (number | string | null)[][] | null;
+            /**
+             * @description The names of the rows of distances.
+             * @default null
+             */
+            names?: (string | number | boolean)[] | null;
+            /**
+             * @description How distance is measured. Only hamming takes categories.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /** @description Each row's cluster, or the name of the column that holds them. */
+            labels: (string | number | boolean)[] | string;
+            /**
+             * @description Each row's true class, or the name of the column that holds them.
+             * @default null
+             */
+            truth?: (string | number | boolean)[] | string | null;
+        };
+        ClusterQualityMeanSilhouette: {
+            silhouette: components["schemas"]["NumberRecord"] | null;
+        };
+        ClusterQualityMoreSilhouettes: {
+            count: number;
+        };
+        ClusterQualityPurity: {
+            purity: components["schemas"]["NumberRecord"];
+        };
+        ClusterQualityRand: {
+            rand: components["schemas"]["NumberRecord"] | null;
+            together: number;
+            wrongly_together: number;
+            wrongly_apart: number;
+            apart: number;
+        };
+        ClusterQualityResult: {
+            silhouettes: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            silhouette: components["schemas"]["NumberRecord"] | null;
+            wss: components["schemas"]["NumberRecord"] | null;
+            bss: components["schemas"]["NumberRecord"] | null;
+            purity: components["schemas"]["NumberRecord"] | null;
+            rand: components["schemas"]["NumberRecord"] | null;
+        };
+        ClusterQualitySilhouette: {
+            name: string;
+            a: components["schemas"]["NumberRecord"] | null;
+            b: components["schemas"]["NumberRecord"] | null;
+            s: components["schemas"]["NumberRecord"];
+        };
+        ClusterQualitySilhouettes: Record<string, never>;
+        ClusterQualitySumsOfSquares: {
+            wss: components["schemas"]["NumberRecord"];
+            bss: components["schemas"]["NumberRecord"];
+        };
+        ClusterQualityTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "cluster-quality";
+            input: components["schemas"]["ClusterQualityInput"];
+            steps: components["schemas"]["ClusterQualityTraceStep"][];
+            result: components["schemas"]["ClusterQualityResult"];
+        };
+        ClusterQualityTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ClusterQualityTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "measure-distances";
+            facts: components["schemas"]["MeasuringMeasureDistances"];
+        } | {
+            /** @constant */
+            kind: "silhouette";
+            facts: components["schemas"]["ClusterQualitySilhouette"];
+        } | {
+            /** @constant */
+            kind: "more-silhouettes";
+            facts: components["schemas"]["ClusterQualityMoreSilhouettes"];
+        } | {
+            /** @constant */
+            kind: "silhouettes";
+            facts: components["schemas"]["ClusterQualitySilhouettes"];
+        } | {
+            /** @constant */
+            kind: "mean-silhouette";
+            facts: components["schemas"]["ClusterQualityMeanSilhouette"];
+        } | {
+            /** @constant */
+            kind: "sums-of-squares";
+            facts: components["schemas"]["ClusterQualitySumsOfSquares"];
+        } | {
+            /** @constant */
+            kind: "purity";
+            facts: components["schemas"]["ClusterQualityPurity"];
+        } | {
+            /** @constant */
+            kind: "rand-index";
+            facts: components["schemas"]["ClusterQualityRand"];
+        });
+        CnnShapesAddUp: {
+            total: number;
+        };
+        CnnShapesConv: {
+            layer: number;
+            shape: number[];
+            parameters: number;
+        };
+        CnnShapesConvLayer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "conv";
+            /** @description How many filters, and so channels of output. */
+            filters: number;
+            /** @description A filter's side, or [height, width]. */
+            size: number | [
+                number,
+                number
+            ];
+            /**
+             * @description How far the window moves each time, or [down, across].
+             * @default 1
+             */
+            stride?: number | [
+                number,
+                number
+            ];
+            /**
+             * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
+             * @default 0
+             */
+            padding?: number | [
+                number,
+                number
+            ] | ("same" | "valid" | "full");
+            /**
+             * @description Whether each filter has a bias.
+             * @default true
+             */
+            bias?: boolean;
+        };
+        CnnShapesDense: {
+            layer: number;
+            shape: number[];
+            parameters: number;
+        };
+        CnnShapesDenseLayer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "dense";
+            /** @description How many units. */
+            units: number;
+            /**
+             * @description Whether each unit has a bias.
+             * @default true
+             */
+            bias?: boolean;
+        };
+        CnnShapesFlatten: {
+            layer: number;
+            shape: number[];
+            parameters: number;
+        };
+        CnnShapesFlattenLayer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "flatten";
+        };
+        CnnShapesInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The input's [height, width, channels]. Without channels it has one, and [n] is a flat list. */
+            shape: number[];
+            /** @description From the first layer to the output, with up to 10¹³ parameters in all. */
+            layers: (components["schemas"]["CnnShapesConvLayer"] | components["schemas"]["CnnShapesPoolLayer"] | components["schemas"]["CnnShapesDenseLayer"] | components["schemas"]["CnnShapesFlattenLayer"] | components["schemas"]["CnnShapesNormLayer"] | components["schemas"]["CnnShapesPlainLayer"])[];
+        };
+        CnnShapesMoreLayers: Record<string, never>;
+        CnnShapesNorm: {
+            layer: number;
+            shape: number[];
+            parameters: number;
+        };
+        CnnShapesNormLayer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "batch-norm";
+        };
+        CnnShapesPlain: {
+            layer: number;
+            shape: number[];
+            parameters: number;
+        };
+        CnnShapesPlainLayer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "relu" | "dropout";
+        };
+        CnnShapesPool: {
+            layer: number;
+            shape: number[];
+            parameters: number;
+        };
+        CnnShapesPoolLayer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "pool";
+            /**
+             * @description The window's side, or [height, width].
+             * @default 2
+             */
+            size?: number | [
+                number,
+                number
+            ];
+            /**
+             * @description How far the window moves each time, or [down, across]. By default, its size.
+             * @default null
+             */
+            stride?: number | [
+                number,
+                number
+            ] | null;
+            /**
+             * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
+             * @default 0
+             */
+            padding?: number | [
+                number,
+                number
+            ] | ("same" | "valid" | "full");
+        };
+        CnnShapesResult: {
+            shapes: number[][];
+            per_layer: number[];
+            total: number;
+        };
+        CnnShapesTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "cnn-shapes";
+            input: components["schemas"]["CnnShapesInput"];
+            steps: components["schemas"]["CnnShapesTraceStep"][];
+            result: components["schemas"]["CnnShapesResult"];
+        };
+        CnnShapesTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["CnnShapesTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "conv-layer";
+            facts: components["schemas"]["CnnShapesConv"];
+        } | {
+            /** @constant */
+            kind: "pool-layer";
+            facts: components["schemas"]["CnnShapesPool"];
+        } | {
+            /** @constant */
+            kind: "flatten-layer";
+            facts: components["schemas"]["CnnShapesFlatten"];
+        } | {
+            /** @constant */
+            kind: "plain-layer";
+            facts: components["schemas"]["CnnShapesPlain"];
+        } | {
+            /** @constant */
+            kind: "batch-norm-layer";
+            facts: components["schemas"]["CnnShapesNorm"];
+        } | {
+            /** @constant */
+            kind: "dense-layer";
+            facts: components["schemas"]["CnnShapesDense"];
+        } | {
+            /** @constant */
+            kind: "more-layers";
+            facts: components["schemas"]["CnnShapesMoreLayers"];
+        } | {
+            /** @constant */
+            kind: "add-layers";
+            facts: components["schemas"]["CnnShapesAddUp"];
+        });
+        /** @description Stands for a run of repeats that differ from those shown only in their numbers. */
+        CommonMore: {
+            count: number;
+        };
+        CommonRank: {
+            top: string[];
+        };
+        CommunitiesChoose: {
+            count: number;
+            modularity: components["schemas"]["NumberRecord"];
+        };
+        CommunitiesInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each is [from, to] or [from, to, weight]. */
+            edges: ([
+                string | number | boolean,
+                string | number | boolean
+            ] | [
+                string | number | boolean,
+                string | number | boolean,
+                number | string
+            ])[];
+            /**
+             * @description Whether an edge runs one way only.
+             * @default false
+             */
+            directed?: boolean;
+            /**
+             * @description Every node, in order. By default, as they first appear in edges.
+             * @default null
+             */
+            nodes?: (string | number | boolean)[] | null;
+            /**
+             * @description Whether to remove the busiest edges (nodes × edges² is at most 16,000,000), or to join groups greedily by modularity (nodes × (nodes + edges) is at most 8,000,000).
+             * @default girvan-newman
+             * @enum {string}
+             */
+            method?: "girvan-newman" | "modularity";
+            /**
+             * @description How many communities. By default, the best modularity decides.
+             * @default null
+             */
+            k?: number | null;
+            /**
+             * @description A split to score, in place of finding one.
+             * @default null
+             */
+            groups?: (string | number | boolean)[][] | null;
+        };
+        CommunitiesJoin: {
+            count: number;
+            gain: components["schemas"]["NumberRecord"];
+            modularity: components["schemas"]["NumberRecord"];
+        };
+        CommunitiesPlan: {
+            total: components["schemas"]["NumberRecord"];
+        };
+        CommunitiesRemove: {
+            edge: [
+                string,
+                string
+            ];
+            betweenness: components["schemas"]["NumberRecord"];
+        };
+        CommunitiesResult: {
+            communities: string[][];
+            modularity: components["schemas"]["NumberRecord"] | null;
+        };
+        CommunitiesScore: {
+            count: number;
+            modularity: components["schemas"]["NumberRecord"];
+        };
+        CommunitiesSplit: {
+            count: number;
+            modularity: components["schemas"]["NumberRecord"];
+            removed: string[];
+        };
+        CommunitiesTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "communities";
+            input: components["schemas"]["CommunitiesInput"];
+            steps: components["schemas"]["CommunitiesTraceStep"][];
+            result: components["schemas"]["CommunitiesResult"];
+        };
+        CommunitiesTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["CommunitiesTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "set-out";
+            facts: components["schemas"]["CommunitiesPlan"];
+        } | {
+            /** @constant */
+            kind: "score-split";
+            facts: components["schemas"]["CommunitiesScore"];
+        } | {
+            /** @constant */
+            kind: "choose-communities";
+            facts: components["schemas"]["CommunitiesChoose"];
+        } | {
+            /** @constant */
+            kind: "remove-edge";
+            facts: components["schemas"]["CommunitiesRemove"];
+        } | {
+            /** @constant */
+            kind: "split";
+            facts: components["schemas"]["CommunitiesSplit"];
+        } | {
+            /** @constant */
+            kind: "join-groups";
+            facts: components["schemas"]["CommunitiesJoin"];
+        } | {
+            /** @constant */
+            kind: "more";
+            facts: components["schemas"]["CommonMore"];
+        });
+        ConfusionMatrixAccuracy: {
+            value: components["schemas"]["NumberRecord"] | null;
+        };
+        ConfusionMatrixAverages: {
+            macro: components["schemas"]["ConfusionMatrixRates"];
+            micro: components["schemas"]["ConfusionMatrixRates"];
+            weighted: components["schemas"]["ConfusionMatrixRates"];
+        };
+        ConfusionMatrixCountOutcomes: {
+            tp: number;
+            fp: number;
+            fn: number;
+            tn: number | null;
+        };
+        ConfusionMatrixFScore: {
+            value: components["schemas"]["NumberRecord"] | null;
+            f_beta: components["schemas"]["NumberRecord"] | null;
+        };
+        ConfusionMatrixInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description True positives.
+             * @default null
+             */
+            tp?: number | string | null;
+            /**
+             * @description False positives.
+             * @default null
+             */
+            fp?: number | string | null;
+            /**
+             * @description False negatives.
+             * @default null
+             */
+            fn?: number | string | null;
+            /**
+             * @description True negatives, if they are known.
+             * @default null
+             */
+            tn?: number | string | null;
+            /**
+             * @description The true class of each row, out of at most 100 classes.
+             * @default null
+             */
+            actual?: (string | number | boolean)[] | null;
+            /**
+             * @description The predicted class of each row.
+             * @default null
+             */
+            predicted?: (string | number | boolean)[] | null;
+            /**
+             * @description The counts, as a square table with a row for each class.
+             * @default null
+             */
+            matrix?: (number | string)[][] | null;
+            /**
+             * @description The classes, in the matrix's order.
+             * @default null
+             */
+            labels?: (string | number | boolean)[] | null;
+            /**
+             * @description What the rows of matrix stand for.
+             * @default actual
+             * @enum {string}
+             */
+            rows?: "actual" | "predicted";
+            /**
+             * @description The class that is being looked for.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description How many times as much recall matters as precision, in f_beta.
+             * @default 1
+             */
+            beta?: number | string;
+        };
+        ConfusionMatrixPerClass: {
+            per_class: {
+                [key: string]: components["schemas"]["ConfusionMatrixRates"];
+            };
+        };
+        ConfusionMatrixPrecision: {
+            value: components["schemas"]["NumberRecord"] | null;
+        };
+        ConfusionMatrixRates: {
+            precision: components["schemas"]["NumberRecord"] | null;
+            recall: components["schemas"]["NumberRecord"] | null;
+            f1: components["schemas"]["NumberRecord"] | null;
+        };
+        ConfusionMatrixRecall: {
+            value: components["schemas"]["NumberRecord"] | null;
+        };
+        ConfusionMatrixResult: {
+            accuracy: components["schemas"]["NumberRecord"] | null;
+            precision: components["schemas"]["NumberRecord"] | null;
+            recall: components["schemas"]["NumberRecord"] | null;
+            specificity: components["schemas"]["NumberRecord"] | null;
+            f1: components["schemas"]["NumberRecord"] | null;
+            f_beta: components["schemas"]["NumberRecord"] | null;
+            error_rate: components["schemas"]["NumberRecord"] | null;
+            false_positive_rate: components["schemas"]["NumberRecord"] | null;
+            /** @description The negative predictive value. */
+            npv: components["schemas"]["NumberRecord"] | null;
+            per_class: {
+                [key: string]: components["schemas"]["ConfusionMatrixRates"];
+            };
+            macro: components["schemas"]["ConfusionMatrixRates"] | null;
+            micro: components["schemas"]["ConfusionMatrixRates"] | null;
+            weighted: components["schemas"]["ConfusionMatrixRates"] | null;
+            labels: string[];
+            /** @description A row for each actual class. */
+            matrix: number[][] | null;
+        };
+        ConfusionMatrixSpecificity: {
+            value: components["schemas"]["NumberRecord"] | null;
+            npv: components["schemas"]["NumberRecord"] | null;
+        };
+        ConfusionMatrixTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "confusion-matrix";
+            input: components["schemas"]["ConfusionMatrixInput"];
+            steps: components["schemas"]["ConfusionMatrixTraceStep"][];
+            result: components["schemas"]["ConfusionMatrixResult"];
+        };
+        ConfusionMatrixTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ConfusionMatrixTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "count-outcomes";
+            facts: components["schemas"]["ConfusionMatrixCountOutcomes"];
+        } | {
+            /** @constant */
+            kind: "accuracy";
+            facts: components["schemas"]["ConfusionMatrixAccuracy"];
+        } | {
+            /** @constant */
+            kind: "precision";
+            facts: components["schemas"]["ConfusionMatrixPrecision"];
+        } | {
+            /** @constant */
+            kind: "recall";
+            facts: components["schemas"]["ConfusionMatrixRecall"];
+        } | {
+            /** @constant */
+            kind: "specificity";
+            facts: components["schemas"]["ConfusionMatrixSpecificity"];
+        } | {
+            /** @constant */
+            kind: "f-score";
+            facts: components["schemas"]["ConfusionMatrixFScore"];
+        } | {
+            /** @constant */
+            kind: "per-class";
+            facts: components["schemas"]["ConfusionMatrixPerClass"];
+        } | {
+            /** @constant */
+            kind: "averages";
+            facts: components["schemas"]["ConfusionMatrixAverages"];
+        });
         /** @description A choice that was made, or how the input was read. */
         Convention: {
             name: string;
             text: string;
+        };
+        ConvolutionConvolve: {
+            row: number;
+            column: number;
+            sum: components["schemas"]["NumberRecord"];
+            value: components["schemas"]["NumberRecord"];
+        };
+        ConvolutionFeatureMap: Record<string, never>;
+        ConvolutionFlip: Record<string, never>;
+        ConvolutionInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A matrix, a list of them with one for each channel, or a plain list. Up to 200,000 cells, or 300,000 once padded. Over all its places the window may read 30,000,000 cells, or 500,000 with roots or very long fractions. */
+            image: (number | string)[] | (number | string)[][] | (number | string)[][][];
+            /** @description Up to 20,000 weights, in the same form and with as many channels as the image. */
+            filter: (number | string)[] | (number | string)[][] | (number | string)[][][];
+            /**
+             * @description How far the window moves each time, or [down, across].
+             * @default 1
+             */
+            stride?: number | [
+                number,
+                number
+            ];
+            /**
+             * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
+             * @default 0
+             */
+            padding?: number | [
+                number,
+                number
+            ] | ("same" | "valid" | "full");
+            /**
+             * @description What is added to every sum.
+             * @default 0
+             */
+            bias?: number | string;
+            /**
+             * @description What each sum goes through.
+             * @default linear
+             * @enum {string}
+             */
+            activation?: "linear" | "relu" | "leaky-relu" | "sigmoid" | "tanh" | "step";
+            /**
+             * @description The slope of leaky-relu below 0.
+             * @default 0.01
+             */
+            slope?: number | string;
+            /**
+             * @description Whether to turn the filter through 180° first, as signal processing does.
+             * @default false
+             */
+            flip?: boolean;
+        };
+        ConvolutionTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "convolution";
+            input: components["schemas"]["ConvolutionInput"];
+            steps: components["schemas"]["ConvolutionTraceStep"][];
+            result: components["schemas"]["SlidingResult"];
+        };
+        ConvolutionTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ConvolutionTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "pad";
+            facts: components["schemas"]["SlidingPad"];
+        } | {
+            /** @constant */
+            kind: "output-size";
+            facts: components["schemas"]["SlidingOutputSize"];
+        } | {
+            /** @constant */
+            kind: "output-row";
+            facts: components["schemas"]["SlidingOutputRow"];
+        } | {
+            /** @constant */
+            kind: "more-places";
+            facts: components["schemas"]["SlidingMorePlaces"];
+        } | {
+            /** @constant */
+            kind: "flip";
+            facts: components["schemas"]["ConvolutionFlip"];
+        } | {
+            /** @constant */
+            kind: "convolve";
+            facts: components["schemas"]["ConvolutionConvolve"];
+        } | {
+            /** @constant */
+            kind: "feature-map";
+            facts: components["schemas"]["ConvolutionFeatureMap"];
+        });
+        CorrelationCorrelate: {
+            r: components["schemas"]["NumberRecord"] | null;
+        };
+        CorrelationCovariance: {
+            covariance: components["schemas"]["NumberRecord"];
+        };
+        CorrelationDeviations: {
+            sxx: components["schemas"]["NumberRecord"];
+            syy: components["schemas"]["NumberRecord"];
+            sxy: components["schemas"]["NumberRecord"];
+        };
+        CorrelationInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The first value of each pair.
+             * @default null
+             */
+            x?: (number | string)[] | null;
+            /**
+             * @description The second value of each pair.
+             * @default null
+             */
+            y?: (number | string)[] | null;
+            /**
+             * @description In place of x and y: their totals, or their spreads.
+             * @default null
+             */
+            summary?: components["schemas"]["Summary"] | null;
+            /**
+             * @description Divide by n − 1 (sample) or by n (population).
+             * @default sample
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+        };
+        CorrelationMeans: {
+            mean_x: components["schemas"]["NumberRecord"];
+            mean_y: components["schemas"]["NumberRecord"];
+        };
+        CorrelationResult: {
+            /** @description None for a summary that does not give n. */
+            covariance: components["schemas"]["NumberRecord"] | null;
+            r: components["schemas"]["NumberRecord"] | null;
+        };
+        CorrelationTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "correlation";
+            input: components["schemas"]["CorrelationInput"];
+            steps: components["schemas"]["CorrelationTraceStep"][];
+            result: components["schemas"]["CorrelationResult"];
+        };
+        CorrelationTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["CorrelationTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "means";
+            facts: components["schemas"]["CorrelationMeans"];
+        } | {
+            /** @constant */
+            kind: "deviations";
+            facts: components["schemas"]["CorrelationDeviations"];
+        } | {
+            /** @constant */
+            kind: "covariance";
+            facts: components["schemas"]["CorrelationCovariance"];
+        } | {
+            /** @constant */
+            kind: "correlate";
+            facts: components["schemas"]["CorrelationCorrelate"];
+        } | {
+            /** @constant */
+            kind: "read-summary";
+            facts: components["schemas"]["SummaryReadSummary"];
+        });
+        Covariance: {
+            divisor: number;
+        };
+        CrossValidationAverageScores: {
+            mean: components["schemas"]["NumberRecord"] | null;
+        };
+        CrossValidationCompareModels: {
+            best: string[];
+        };
+        CrossValidationInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How many folds, or the names of the test rows of each.
+             * @default 5
+             */
+            folds?: number | (string | number | boolean)[][];
+            /**
+             * @description The share of the rows that a holdout keeps for testing.
+             * @default 0.2
+             */
+            test_share?: number | string;
+            /**
+             * @description Keeps the share of each class alike in every part.
+             * @default false
+             */
+            stratify?: boolean;
+            /**
+             * @description Puts the rows in a random order first.
+             * @default false
+             */
+            shuffle?: boolean;
+            /**
+             * @description Balances the training rows, by repeating rare classes or by thinning common ones.
+             * @default none
+             * @enum {string}
+             */
+            resample?: "none" | "over" | "under";
+            /**
+             * @description For shuffling and resampling.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description Reduces the features to this many principal components first.
+             * @default null
+             */
+            components?: number | null;
+            /**
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @default null
+             */
+            model?: components["schemas"]["ModelChoice"] | null;
+            /**
+             * @description The score. By default, accuracy for classes and mse for numbers.
+             * @default null
+             */
+            metric?: ("accuracy" | "precision" | "recall" | "f1" | "auc" | "mse" | "r2") | null;
+            /**
+             * @description The class that precision, recall, f1 and auc are about.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
+             * @default k-fold
+             * @enum {string}
+             */
+            method?: "holdout" | "k-fold" | "leave-one-out";
+            /**
+             * @description Several models to compare, in place of model.
+             * @default null
+             */
+            models?: components["schemas"]["ModelChoice"][] | null;
+            /**
+             * @description A separate table to test on, in place of splitting.
+             * @default null
+             */
+            test?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description Whether the spread of k scores divides by k or by k − 1.
+             * @default population
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+            /**
+             * @description The score of each fold, in place of a table and a model.
+             * @default null
+             */
+            scores?: (number | string)[] | null;
+        };
+        /** @description With several models, the first fields are those of the best. */
+        CrossValidationResult: {
+            model: string | null;
+            scores: (components["schemas"]["NumberRecord"] | null)[];
+            mean: components["schemas"]["NumberRecord"] | null;
+            std: components["schemas"]["NumberRecord"] | null;
+            pooled: components["schemas"]["NumberRecord"] | null;
+            models: components["schemas"]["CrossValidationSummary"][];
+        };
+        CrossValidationSpread: {
+            std: components["schemas"]["NumberRecord"];
+        };
+        CrossValidationSummary: {
+            model: string | null;
+            scores: (components["schemas"]["NumberRecord"] | null)[];
+            mean: components["schemas"]["NumberRecord"] | null;
+            std: components["schemas"]["NumberRecord"] | null;
+            /** @description One score of all the folds' predictions together. */
+            pooled: components["schemas"]["NumberRecord"] | null;
+        };
+        CrossValidationTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "cross-validation";
+            input: components["schemas"]["CrossValidationInput"];
+            steps: components["schemas"]["CrossValidationTraceStep"][];
+            result: components["schemas"]["CrossValidationResult"];
+        };
+        CrossValidationTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["CrossValidationTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split-rows";
+            facts: components["schemas"]["SplitRows"];
+        } | {
+            /** @constant */
+            kind: "class-shares";
+            facts: components["schemas"]["ClassShares"];
+        } | {
+            /** @constant */
+            kind: "resample";
+            facts: components["schemas"]["Resample"];
+        } | {
+            /** @constant */
+            kind: "no-peeking";
+            facts: components["schemas"]["NoPeeking"];
+        } | {
+            /** @constant */
+            kind: "score-fold";
+            facts: components["schemas"]["ScoreFold"];
+        } | {
+            /** @constant */
+            kind: "more-folds";
+            facts: components["schemas"]["MoreFolds"];
+        } | {
+            /** @constant */
+            kind: "model-step";
+            facts: components["schemas"]["ModelStep"];
+        } | {
+            /** @constant */
+            kind: "average-scores";
+            facts: components["schemas"]["CrossValidationAverageScores"];
+        } | {
+            /** @constant */
+            kind: "spread";
+            facts: components["schemas"]["CrossValidationSpread"];
+        } | {
+            /** @constant */
+            kind: "validate-model";
+            facts: components["schemas"]["CrossValidationValidateModel"];
+        } | {
+            /** @constant */
+            kind: "compare-models";
+            facts: components["schemas"]["CrossValidationCompareModels"];
+        });
+        CrossValidationValidateModel: {
+            model: string;
+            mean: components["schemas"]["NumberRecord"] | null;
+        };
+        DSeparationCheckPath: {
+            blocked_by: string[];
+            open: boolean;
+        };
+        DSeparationDecide: {
+            independent: boolean;
+        };
+        DSeparationFindPaths: {
+            count: number | null;
+        };
+        DSeparationInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each is [from, to] or [from, to, weight]. */
+            edges: ([
+                string | number | boolean,
+                string | number | boolean
+            ] | [
+                string | number | boolean,
+                string | number | boolean,
+                number | string
+            ])[];
+            /**
+             * @description Each edge runs from a parent to its child.
+             * @default true
+             */
+            directed?: boolean;
+            /**
+             * @description Every node, in order. By default, as they first appear in edges.
+             * @default null
+             */
+            nodes?: (string | number | boolean)[] | null;
+            /** @description One variable, or several. */
+            x: (string | number | boolean) | (string | number | boolean)[];
+            /** @description The other variable, or several. */
+            y: (string | number | boolean) | (string | number | boolean)[];
+            /**
+             * @description The variables that are observed.
+             * @default []
+             */
+            given?: (string | number | boolean) | (string | number | boolean)[];
+        };
+        DSeparationMorePaths: {
+            count: number;
+        };
+        DSeparationResult: {
+            independent: boolean;
+            /** @description How many join x and y. Null, like `open_paths`, where there are too many to list. */
+            paths: number | null;
+            open_paths: number | null;
+        };
+        DSeparationTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "d-separation";
+            input: components["schemas"]["DSeparationInput"];
+            steps: components["schemas"]["DSeparationTraceStep"][];
+            result: components["schemas"]["DSeparationResult"];
+        };
+        DSeparationTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["DSeparationTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "find-paths";
+            facts: components["schemas"]["DSeparationFindPaths"];
+        } | {
+            /** @constant */
+            kind: "check-path";
+            facts: components["schemas"]["DSeparationCheckPath"];
+        } | {
+            /** @constant */
+            kind: "more-paths";
+            facts: components["schemas"]["DSeparationMorePaths"];
+        } | {
+            /** @constant */
+            kind: "decide";
+            facts: components["schemas"]["DSeparationDecide"];
+        });
+        DataSplitInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How many folds, or the names of the test rows of each.
+             * @default 5
+             */
+            folds?: number | (string | number | boolean)[][];
+            /**
+             * @description The share of the rows that a holdout keeps for testing.
+             * @default 0.2
+             */
+            test_share?: number | string;
+            /**
+             * @description Keeps the share of each class alike in every part.
+             * @default false
+             */
+            stratify?: boolean;
+            /**
+             * @description Puts the rows in a random order first.
+             * @default false
+             */
+            shuffle?: boolean;
+            /**
+             * @description Balances the training rows, by repeating rare classes or by thinning common ones. Splits × resampled rows may reach 500,000.
+             * @default none
+             * @enum {string}
+             */
+            resample?: "none" | "over" | "under";
+            /**
+             * @description For shuffling and resampling.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
+             * @default holdout
+             * @enum {string}
+             */
+            method?: "holdout" | "k-fold" | "leave-one-out";
+            /**
+             * @description How many rows, in place of a table.
+             * @default null
+             */
+            rows?: number | null;
+        };
+        DataSplitMoreSplits: {
+            first: number;
+            last: number;
+        };
+        DataSplitOneSplit: {
+            split: number;
+            train_size: number;
+        };
+        DataSplitResult: {
+            test_rows: string[][];
+            splits: number;
+            train_sizes: number[];
+            /** @description Only after resampling. Otherwise they are the rows that are not tested. */
+            train_rows: string[][] | null;
+        };
+        DataSplitTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "data-split";
+            input: components["schemas"]["DataSplitInput"];
+            steps: components["schemas"]["DataSplitTraceStep"][];
+            result: components["schemas"]["DataSplitResult"];
+        };
+        DataSplitTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["DataSplitTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split-rows";
+            facts: components["schemas"]["SplitRows"];
+        } | {
+            /** @constant */
+            kind: "class-shares";
+            facts: components["schemas"]["ClassShares"];
+        } | {
+            /** @constant */
+            kind: "resample";
+            facts: components["schemas"]["Resample"];
+        } | {
+            /** @constant */
+            kind: "one-split";
+            facts: components["schemas"]["DataSplitOneSplit"];
+        } | {
+            /** @constant */
+            kind: "more-splits";
+            facts: components["schemas"]["DataSplitMoreSplits"];
+        });
+        DbscanFindCores: {
+            cores: number;
+        };
+        DbscanGrow: {
+            cluster: number;
+            size: number;
+        };
+        DbscanInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 3,000 rows, and 300,000,000 for rows × rows × features.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The distance between every two rows, in place of data: a square matrix, or one triangle.
+             * @default null
+             */
+            distances?: (number | string | null)[][] | null;
+            /**
+             * @description The names of the rows of distances.
+             * @default null
+             */
+            names?: (string | number | boolean)[] | null;
+            /**
+             * @description How distance is measured. Only hamming takes categories.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /** @description The radius of a neighbourhood. A row at exactly this distance is inside. */
+            eps: number | string;
+            /** @description How many rows a core point's neighbourhood holds at least, itself included. */
+            min_points: number;
+        };
+        DbscanLabel: {
+            cores: number;
+            borders: number;
+            noise: number;
+        };
+        DbscanMoreGrowth: {
+            count: number;
+        };
+        DbscanReach: {
+            cluster: number;
+            wave: number;
+        };
+        DbscanResult: {
+            core: string[];
+            border: string[];
+            noise: string[];
+            clusters: string[][];
+        };
+        DbscanTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "dbscan";
+            input: components["schemas"]["DbscanInput"];
+            steps: components["schemas"]["DbscanTraceStep"][];
+            result: components["schemas"]["DbscanResult"];
+        };
+        DbscanTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["DbscanTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "measure-distances";
+            facts: components["schemas"]["MeasuringMeasureDistances"];
+        } | {
+            /** @constant */
+            kind: "find-core-points";
+            facts: components["schemas"]["DbscanFindCores"];
+        } | {
+            /** @constant */
+            kind: "reach-neighbours";
+            facts: components["schemas"]["DbscanReach"];
+        } | {
+            /** @constant */
+            kind: "grow-cluster";
+            facts: components["schemas"]["DbscanGrow"];
+        } | {
+            /** @constant */
+            kind: "more-growth";
+            facts: components["schemas"]["DbscanMoreGrowth"];
+        } | {
+            /** @constant */
+            kind: "label-points";
+            facts: components["schemas"]["DbscanLabel"];
+        });
+        DecisionTreeInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How splits are scored. variance and std predict a number.
+             * @default entropy
+             * @enum {string}
+             */
+            criterion?: "entropy" | "gini" | "gain-ratio" | "variance" | "std";
+            /**
+             * @description Whether a categorical feature gets a branch for each value, or two in all.
+             * @default multiway
+             * @enum {string}
+             */
+            splits?: "multiway" | "binary";
+            /**
+             * @description The most tests on any path.
+             * @default null
+             */
+            max_depth?: number | null;
+            /**
+             * @description A node with fewer rows is a leaf.
+             * @default 2
+             */
+            min_samples_split?: number;
+            /**
+             * @description No split may leave a branch with fewer rows.
+             * @default 1
+             */
+            min_samples_leaf?: number;
+            /**
+             * @description How to cut the tree back.
+             * @default none
+             * @enum {string}
+             */
+            prune?: "none" | "reduced-error" | "cost-complexity";
+            /**
+             * @description For reduced-error pruning: held-out rows, with the same columns.
+             * @default null
+             */
+            validation?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description For cost-complexity pruning: the price of a leaf, in error rate.
+             * @default 0
+             */
+            alpha?: number | string;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+        };
+        DecisionTreeResult: {
+            tree: components["schemas"]["DecisionTreeTreeNode"][];
+            root: string | null;
+            depth: number;
+            leaves: number;
+            prediction: string | components["schemas"]["NumberRecord"] | null;
+            tied: (string | components["schemas"]["NumberRecord"])[];
+        };
+        DecisionTreeTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "decision-tree";
+            input: components["schemas"]["DecisionTreeInput"];
+            steps: components["schemas"]["DecisionTreeTraceStep"][];
+            result: components["schemas"]["DecisionTreeResult"];
+        };
+        DecisionTreeTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["DecisionTreeTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split-node";
+            facts: components["schemas"]["GrowingSplitNode"];
+        } | {
+            /** @constant */
+            kind: "make-leaf";
+            facts: components["schemas"]["GrowingMakeLeaf"];
+        } | {
+            /** @constant */
+            kind: "more-nodes";
+            facts: components["schemas"]["GrowingMoreNodes"];
+        } | {
+            /** @constant */
+            kind: "measure-impurity";
+            facts: components["schemas"]["ScoringMeasureNode"];
+        } | {
+            /** @constant */
+            kind: "try-feature";
+            facts: components["schemas"]["ScoringTryFeature"];
+        } | {
+            /** @constant */
+            kind: "more-features";
+            facts: components["schemas"]["ScoringMoreFeatures"];
+        } | {
+            /** @constant */
+            kind: "prune-by-validation";
+            facts: components["schemas"]["PruningCheckOnValidation"];
+        } | {
+            /** @constant */
+            kind: "prune-weakest-link";
+            facts: components["schemas"]["PruningWeakestLink"];
+        } | {
+            /** @constant */
+            kind: "more-pruning";
+            facts: components["schemas"]["PruningMorePruning"];
+        } | {
+            /** @constant */
+            kind: "follow-query";
+            facts: components["schemas"]["QueryFollowQuery"];
+        });
+        /** @description A node with no feature is a leaf. */
+        DecisionTreeTreeNode: {
+            id: number;
+            branch: string | null;
+            feature: string | null;
+            threshold: components["schemas"]["NumberRecord"] | null;
+            children: number[];
+            rows: number;
+            counts: {
+                [key: string]: number;
+            } | null;
+            prediction: string | components["schemas"]["NumberRecord"];
         };
         DiagramView: {
             title: string;
@@ -434,6 +4467,139 @@ export interface components {
             nodes: components["schemas"]["NodeRecord"][];
             edges: components["schemas"]["EdgeRecord"][];
         };
+        DistanceAverageDivergences: {
+            distance: components["schemas"]["NumberRecord"];
+        };
+        DistanceCheckDistributions: {
+            sums: [
+                components["schemas"]["NumberRecord"],
+                components["schemas"]["NumberRecord"]
+            ];
+        };
+        DistanceCombineTerms: {
+            total: components["schemas"]["NumberRecord"];
+        };
+        DistanceCompareSets: Record<string, never>;
+        DistanceCosine: {
+            similarity: components["schemas"]["NumberRecord"];
+            distance: components["schemas"]["NumberRecord"];
+        };
+        DistanceCountMismatches: {
+            distance: components["schemas"]["NumberRecord"];
+        };
+        DistanceDifferences: Record<string, never>;
+        DistanceDivergence: {
+            of: string;
+            against: string;
+            divergence: components["schemas"]["NumberRecord"];
+        };
+        DistanceDotProduct: {
+            product: components["schemas"]["NumberRecord"];
+        };
+        DistanceInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A list of numbers. Hamming also takes labels, Jaccard a set's members, and both a string's characters. */
+            x: (string | number | boolean | null)[] | string;
+            /** @description What to compare it with, in the same form. */
+            y: (string | number | boolean | null)[] | string;
+            /**
+             * @description How to measure. Giving p makes minkowski the default.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming" | "jaccard" | "kl" | "jensen-shannon";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /**
+             * @description The base of the logarithm in a divergence: 2 gives bits, and "e" nats.
+             * @default 2
+             */
+            base?: number | string;
+        };
+        DistanceLengths: {
+            x_length: components["schemas"]["NumberRecord"];
+            y_length: components["schemas"]["NumberRecord"];
+        };
+        DistanceMixture: Record<string, never>;
+        DistanceOverlap: {
+            similarity: components["schemas"]["NumberRecord"];
+            distance: components["schemas"]["NumberRecord"];
+            union: components["schemas"]["NumberRecord"];
+        };
+        /** @description Null where the answer is 0/0. Only cosine and Jaccard have a similarity. */
+        DistanceResult: {
+            distance: components["schemas"]["NumberRecord"] | null;
+            similarity: components["schemas"]["NumberRecord"] | null;
+        };
+        DistanceTakeRoot: {
+            distance: components["schemas"]["NumberRecord"];
+        };
+        DistanceTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "distance";
+            input: components["schemas"]["DistanceInput"];
+            steps: components["schemas"]["DistanceTraceStep"][];
+            result: components["schemas"]["DistanceResult"];
+        };
+        DistanceTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["DistanceTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "find-differences";
+            facts: components["schemas"]["DistanceDifferences"];
+        } | {
+            /** @constant */
+            kind: "combine-terms";
+            facts: components["schemas"]["DistanceCombineTerms"];
+        } | {
+            /** @constant */
+            kind: "take-root";
+            facts: components["schemas"]["DistanceTakeRoot"];
+        } | {
+            /** @constant */
+            kind: "dot-product";
+            facts: components["schemas"]["DistanceDotProduct"];
+        } | {
+            /** @constant */
+            kind: "find-lengths";
+            facts: components["schemas"]["DistanceLengths"];
+        } | {
+            /** @constant */
+            kind: "cosine";
+            facts: components["schemas"]["DistanceCosine"];
+        } | {
+            /** @constant */
+            kind: "count-mismatches";
+            facts: components["schemas"]["DistanceCountMismatches"];
+        } | {
+            /** @constant */
+            kind: "compare-sets";
+            facts: components["schemas"]["DistanceCompareSets"];
+        } | {
+            /** @constant */
+            kind: "overlap";
+            facts: components["schemas"]["DistanceOverlap"];
+        } | {
+            /** @constant */
+            kind: "check-distributions";
+            facts: components["schemas"]["DistanceCheckDistributions"];
+        } | {
+            /** @constant */
+            kind: "mixture";
+            facts: components["schemas"]["DistanceMixture"];
+        } | {
+            /** @constant */
+            kind: "divergence";
+            facts: components["schemas"]["DistanceDivergence"];
+        } | {
+            /** @constant */
+            kind: "average-divergences";
+            facts: components["schemas"]["DistanceAverageDivergences"];
+        });
         /** @description A straight line through two points, a quadratic Bézier curve by three or a cubic by four, in pixels. */
         EdgeRecord: {
             class?: string;
@@ -451,6 +4617,12 @@ export interface components {
             label_at?: number[];
             /** @description How heavy to draw it, from 0 to 1. */
             weight?: number;
+        };
+        Eigenvalues: {
+            eigenvalues: components["schemas"]["NumberRecord"][];
+        };
+        Eigenvectors: {
+            components: components["schemas"]["NumberRecord"][][];
         };
         EllipseMark: {
             class?: string;
@@ -471,11 +4643,192 @@ export interface components {
             angle: number;
             dashed?: boolean;
         };
+        EmbeddingDescend: {
+            first: number;
+            last: number;
+            before: components["schemas"]["NumberRecord"];
+            loss: components["schemas"]["NumberRecord"];
+        };
+        EmbeddingReadMap: Record<string, never>;
+        EncodeInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A category for each row. */
+            values: (string | number | boolean)[];
+            /**
+             * @description How to encode them. Giving targets makes target the default. One-hot may give up to 200,000 cells.
+             * @default one-hot
+             * @enum {string}
+             */
+            method?: "one-hot" | "label" | "ordinal" | "target";
+            /**
+             * @description Every category, in the order to use. By default they are sorted.
+             * @default null
+             */
+            order?: (string | number | boolean)[] | null;
+            /**
+             * @description For target encoding, each row's target: numbers, or two classes.
+             * @default null
+             */
+            targets?: (string | number | boolean | null)[] | null;
+            /**
+             * @description The class of the targets that counts as 1.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description The first code of a label or ordinal encoding.
+             * @default 0
+             */
+            start?: number;
+            /**
+             * @description Dummy coding: one-hot without the first category's column.
+             * @default false
+             */
+            drop_first?: boolean;
+        };
+        EncodeListCategories: {
+            categories: string[];
+        };
+        EncodeNumberCategories: {
+            method: string;
+            start: number;
+        };
+        EncodeOneHot: {
+            drop_first: boolean;
+        };
+        EncodeReplace: Record<string, never>;
+        EncodeResult: {
+            categories: string[];
+            encoded: (number | number[] | components["schemas"]["NumberRecord"])[];
+        };
+        EncodeTargetMeans: {
+            means: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        EncodeTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "encode";
+            input: components["schemas"]["EncodeInput"];
+            steps: components["schemas"]["EncodeTraceStep"][];
+            result: components["schemas"]["EncodeResult"];
+        };
+        EncodeTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["EncodeTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "list-categories";
+            facts: components["schemas"]["EncodeListCategories"];
+        } | {
+            /** @constant */
+            kind: "one-hot";
+            facts: components["schemas"]["EncodeOneHot"];
+        } | {
+            /** @constant */
+            kind: "number-categories";
+            facts: components["schemas"]["EncodeNumberCategories"];
+        } | {
+            /** @constant */
+            kind: "target-means";
+            facts: components["schemas"]["EncodeTargetMeans"];
+        } | {
+            /** @constant */
+            kind: "replace-values";
+            facts: components["schemas"]["EncodeReplace"];
+        });
+        EulerPathConnected: {
+            count: number;
+        };
+        EulerPathDecide: {
+            /** @enum {string} */
+            verdict: "circuit" | "path" | "none";
+            start: string | null;
+        };
+        EulerPathDegrees: {
+            uneven: string[];
+        };
+        /** @description A graph, in which edges may repeat. */
+        EulerPathInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each is [from, to] or [from, to, weight]. */
+            edges: ([
+                string | number | boolean,
+                string | number | boolean
+            ] | [
+                string | number | boolean,
+                string | number | boolean,
+                number | string
+            ])[];
+            /**
+             * @description Whether an edge runs one way only.
+             * @default false
+             */
+            directed?: boolean;
+            /**
+             * @description Every node, in order. By default, as they first appear in edges.
+             * @default null
+             */
+            nodes?: (string | number | boolean)[] | null;
+        };
+        EulerPathResult: {
+            /** @enum {string} */
+            kind: "circuit" | "path" | "none";
+            odd_nodes: string[];
+            walk: string[];
+        };
+        EulerPathTour: {
+            start: string;
+            length: number;
+            left: number;
+        };
+        EulerPathTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "euler-path";
+            input: components["schemas"]["EulerPathInput"];
+            steps: components["schemas"]["EulerPathTraceStep"][];
+            result: components["schemas"]["EulerPathResult"];
+        };
+        EulerPathTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["EulerPathTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "count-degrees";
+            facts: components["schemas"]["EulerPathDegrees"];
+        } | {
+            /** @constant */
+            kind: "check-connected";
+            facts: components["schemas"]["EulerPathConnected"];
+        } | {
+            /** @constant */
+            kind: "decide";
+            facts: components["schemas"]["EulerPathDecide"];
+        } | {
+            /** @constant */
+            kind: "walk-until-stuck";
+            facts: components["schemas"]["EulerPathTour"];
+        } | {
+            /** @constant */
+            kind: "read-walk";
+            facts: components["schemas"]["EulerPathWalk"];
+        } | {
+            /** @constant */
+            kind: "more";
+            facts: components["schemas"]["CommonMore"];
+        });
+        EulerPathWalk: {
+            length: number;
+        };
         Example: {
             name: string;
             input: {
                 [key: string]: unknown;
             };
+        };
+        Explain: {
+            explained: components["schemas"]["NumberRecord"][] | null;
+            kept: number;
         };
         /** @description Something with unknowns in it: a derivative, an equation, a clause. */
         ExpressionRecord: {
@@ -491,6 +4844,356 @@ export interface components {
             pointer: string;
             message: string;
         };
+        FeatureSelectionFilter: {
+            selected: string[];
+            threshold: components["schemas"]["NumberRecord"] | null;
+        };
+        FeatureSelectionInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How many folds, or the names of the test rows of each.
+             * @default 5
+             */
+            folds?: number | (string | number | boolean)[][];
+            /**
+             * @description The share of the rows that a holdout keeps for testing.
+             * @default 0.2
+             */
+            test_share?: number | string;
+            /**
+             * @description Keeps the share of each class alike in every part.
+             * @default false
+             */
+            stratify?: boolean;
+            /**
+             * @description Puts the rows in a random order first.
+             * @default false
+             */
+            shuffle?: boolean;
+            /**
+             * @description Balances the training rows, by repeating rare classes or by thinning common ones.
+             * @default none
+             * @enum {string}
+             */
+            resample?: "none" | "over" | "under";
+            /**
+             * @description For shuffling and resampling.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description Reduces the features to this many principal components first.
+             * @default null
+             */
+            components?: number | null;
+            /**
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @default null
+             */
+            model?: components["schemas"]["ModelChoice"] | null;
+            /**
+             * @description The score. By default, accuracy for classes and mse for numbers.
+             * @default null
+             */
+            metric?: ("accuracy" | "precision" | "recall" | "f1" | "auc" | "mse" | "r2") | null;
+            /**
+             * @description The class that precision, recall, f1 and auc are about.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description By default, forward if there is a model, and else variance.
+             * @default null
+             */
+            method?: ("variance" | "forward" | "backward") | null;
+            /**
+             * @description The variance that a feature must exceed. In a search with no keep, the gain that an addition must exceed, or the loss that a removal may cost.
+             * @default null
+             */
+            threshold?: number | string | null;
+            /**
+             * @description How many features to keep.
+             * @default null
+             */
+            keep?: number | null;
+            /**
+             * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
+             * @default k-fold
+             * @enum {string}
+             */
+            split?: "holdout" | "k-fold" | "leave-one-out";
+            /**
+             * @description Whether a variance divides by n or by n − 1.
+             * @default population
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+        };
+        FeatureSelectionMoreTries: {
+            size: number;
+        };
+        FeatureSelectionResult: {
+            selected: string[];
+            /** @description The features that a search added or removed, in turn. */
+            order: string[];
+            score: components["schemas"]["NumberRecord"] | null;
+            variances: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+        };
+        FeatureSelectionRound: {
+            number: number;
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"] | null;
+            };
+            best: string[];
+            taken: boolean;
+            before: components["schemas"]["NumberRecord"] | null;
+        };
+        FeatureSelectionSelected: {
+            selected: string[];
+            tried: number;
+        };
+        FeatureSelectionTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "feature-selection";
+            input: components["schemas"]["FeatureSelectionInput"];
+            steps: components["schemas"]["FeatureSelectionTraceStep"][];
+            result: components["schemas"]["FeatureSelectionResult"];
+        };
+        FeatureSelectionTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["FeatureSelectionTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split-rows";
+            facts: components["schemas"]["SplitRows"];
+        } | {
+            /** @constant */
+            kind: "class-shares";
+            facts: components["schemas"]["ClassShares"];
+        } | {
+            /** @constant */
+            kind: "resample";
+            facts: components["schemas"]["Resample"];
+        } | {
+            /** @constant */
+            kind: "no-peeking";
+            facts: components["schemas"]["NoPeeking"];
+        } | {
+            /** @constant */
+            kind: "score-fold";
+            facts: components["schemas"]["ScoreFold"];
+        } | {
+            /** @constant */
+            kind: "more-folds";
+            facts: components["schemas"]["MoreFolds"];
+        } | {
+            /** @constant */
+            kind: "model-step";
+            facts: components["schemas"]["ModelStep"];
+        } | {
+            /** @constant */
+            kind: "variances";
+            facts: components["schemas"]["FeatureSelectionVariances"];
+        } | {
+            /** @constant */
+            kind: "filter";
+            facts: components["schemas"]["FeatureSelectionFilter"];
+        } | {
+            /** @constant */
+            kind: "try-features";
+            facts: components["schemas"]["FeatureSelectionTryFeatures"];
+        } | {
+            /** @constant */
+            kind: "round";
+            facts: components["schemas"]["FeatureSelectionRound"];
+        } | {
+            /** @constant */
+            kind: "more-tries";
+            facts: components["schemas"]["FeatureSelectionMoreTries"];
+        } | {
+            /** @constant */
+            kind: "selected";
+            facts: components["schemas"]["FeatureSelectionSelected"];
+        });
+        FeatureSelectionTryFeatures: {
+            features: string[];
+            score: components["schemas"]["NumberRecord"] | null;
+        };
+        FeatureSelectionVariances: {
+            variances: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        FirstOrderCheckWorld: {
+            /** @description None for the formula itself. */
+            premise: number | null;
+        };
+        FirstOrderCounterexample: {
+            size: number;
+            domain: string[];
+            /** @description The arguments for which each is true. */
+            predicates: {
+                [key: string]: string[][];
+            };
+            constants: {
+                [key: string]: string;
+            };
+            functions: {
+                [key: string]: components["schemas"]["FirstOrderEntry"][];
+            };
+        };
+        FirstOrderEntry: {
+            arguments: string[];
+            value: string;
+        };
+        FirstOrderInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A formula of first-order logic, which may use = and !=. Quantify with forall and exists, or ∀, ∃, ∄ and ∃! (exactly one). Write ~ & | -> <-> and xor, or their words or symbols. */
+            formula: string;
+            /**
+             * @description Formulas that are taken to be true. Up to 20,000 characters in all, 50 levels of nesting, and 60 characters a name.
+             * @default []
+             */
+            premises?: string[];
+            /**
+             * @description The most objects that a world may have. The search may take up to 2,000,000 steps.
+             * @default 3
+             */
+            domain?: number;
+            /**
+             * @description The names that are variables although no quantifier binds them. By default these are u to z, and any others that the style of the facts suggests, as X does beside parent(ann, bob).
+             * @default null
+             */
+            variables?: string[] | null;
+        };
+        FirstOrderNoneFound: {
+            domain: number;
+            /** @description No world that was tried satisfies the premises. */
+            vacuous: boolean;
+        };
+        FirstOrderReadFormulas: {
+            predicates: {
+                [key: string]: number;
+            };
+            functions: {
+                [key: string]: number;
+            };
+        };
+        FirstOrderResult: {
+            /** @description On every domain up to the given size, which does not make it valid. */
+            holds: boolean;
+            counterexample: components["schemas"]["FirstOrderCounterexample"] | null;
+        };
+        FirstOrderShowWorld: {
+            size: number;
+        };
+        FirstOrderTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "first-order";
+            input: components["schemas"]["FirstOrderInput"];
+            steps: components["schemas"]["FirstOrderTraceStep"][];
+            result: components["schemas"]["FirstOrderResult"];
+        };
+        FirstOrderTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["FirstOrderTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "read-formulas";
+            facts: components["schemas"]["FirstOrderReadFormulas"];
+        } | {
+            /** @constant */
+            kind: "try-domain";
+            facts: components["schemas"]["FirstOrderTryDomain"];
+        } | {
+            /** @constant */
+            kind: "show-counterexample";
+            facts: components["schemas"]["FirstOrderShowWorld"];
+        } | {
+            /** @constant */
+            kind: "check-in-world";
+            facts: components["schemas"]["FirstOrderCheckWorld"];
+        } | {
+            /** @constant */
+            kind: "no-counterexample";
+            facts: components["schemas"]["FirstOrderNoneFound"];
+        } | {
+            /** @constant */
+            kind: "carry-on";
+            facts: components["schemas"]["LogicOnwards"];
+        });
+        FirstOrderTryDomain: {
+            size: number;
+            refuted: boolean;
+        };
+        Forward: {
+            layer: number;
+            sums: components["schemas"]["NumberRecord"][];
+            activations: components["schemas"]["NumberRecord"][];
+        };
+        ForwardMoreLayers: Record<string, never>;
+        ForwardPassLayOut: Record<string, never>;
+        ForwardPassReadOutput: {
+            output: components["schemas"]["NumberRecord"][];
+        };
+        ForwardPassResult: {
+            output: components["schemas"]["NumberRecord"][];
+            activations: components["schemas"]["NumberRecord"][][];
+        };
+        ForwardPassTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "forward-pass";
+            input: components["schemas"]["LayersNetworkProblem"];
+            steps: components["schemas"]["ForwardPassTraceStep"][];
+            result: components["schemas"]["ForwardPassResult"];
+        };
+        ForwardPassTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ForwardPassTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "lay-out";
+            facts: components["schemas"]["ForwardPassLayOut"];
+        } | {
+            /** @constant */
+            kind: "read-output";
+            facts: components["schemas"]["ForwardPassReadOutput"];
+        } | {
+            /** @constant */
+            kind: "forward";
+            facts: components["schemas"]["Forward"];
+        } | {
+            /** @constant */
+            kind: "more-layers";
+            facts: components["schemas"]["ForwardMoreLayers"];
+        });
         /** @description A change to a base view, never to the step before. */
         FrameRecord: {
             view: string;
@@ -513,13 +5216,935 @@ export interface components {
         FreshProblem: {
             algorithm: string;
             seed: number;
-            /** @description The task in words. Its tables, matrices and graphs are in `input`. */
+            /** @description The task in words. With `given`, it is all that a student needs. */
             statement: string;
+            given: components["schemas"]["GivenTable"][];
             input: {
                 [key: string]: unknown;
             };
             questions: components["schemas"]["Question"][];
         };
+        GameTreeBegin: {
+            leaves: number;
+        };
+        GameTreeChoose: {
+            value: components["schemas"]["NumberRecord"];
+            move: number;
+            pruned: number;
+        };
+        GameTreeCut: {
+            position: string;
+            alpha: components["schemas"]["NumberRecord"];
+            beta: components["schemas"]["NumberRecord"];
+            first_leaf: number;
+            last_leaf: number;
+        };
+        GameTreeInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Nested lists. A list is a position with its moves, and a number is a leaf's value to MAX: inf is a sure win. */
+            tree: (unknown[] | number | string)[];
+            /**
+             * @description Who moves at the root.
+             * @default max
+             * @enum {string}
+             */
+            first?: "max" | "min";
+            /**
+             * @description none is plain minimax.
+             * @default alpha-beta
+             * @enum {string}
+             */
+            pruning?: "alpha-beta" | "none";
+            /**
+             * @description Cut only when α > β, and not when they are equal.
+             * @default false
+             */
+            strict?: boolean;
+        };
+        GameTreeMoreMoves: {
+            first: number;
+            last: number;
+        };
+        GameTreeResult: {
+            value: components["schemas"]["NumberRecord"];
+            move: number;
+            pruned: number[];
+            /** @description Every move that is truly worth `value`. */
+            best_moves: number[];
+        };
+        GameTreeTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "game-tree";
+            input: components["schemas"]["GameTreeInput"];
+            steps: components["schemas"]["GameTreeTraceStep"][];
+            result: components["schemas"]["GameTreeResult"];
+        };
+        GameTreeTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["GameTreeTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "begin";
+            facts: components["schemas"]["GameTreeBegin"];
+        } | {
+            /** @constant */
+            kind: "visit";
+            facts: components["schemas"]["GameTreeVisit"];
+        } | {
+            /** @constant */
+            kind: "update";
+            facts: components["schemas"]["GameTreeUpdate"];
+        } | {
+            /** @constant */
+            kind: "cut";
+            facts: components["schemas"]["GameTreeCut"];
+        } | {
+            /** @constant */
+            kind: "more-moves";
+            facts: components["schemas"]["GameTreeMoreMoves"];
+        } | {
+            /** @constant */
+            kind: "choose-move";
+            facts: components["schemas"]["GameTreeChoose"];
+        });
+        GameTreeUpdate: {
+            position: string;
+            move: number;
+            offered: components["schemas"]["NumberRecord"];
+            best: components["schemas"]["NumberRecord"];
+            alpha: components["schemas"]["NumberRecord"];
+            beta: components["schemas"]["NumberRecord"];
+        };
+        GameTreeVisit: {
+            position: string;
+            alpha: components["schemas"]["NumberRecord"];
+            beta: components["schemas"]["NumberRecord"];
+            value: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            bound: "=" | "≤" | "≥";
+        };
+        GaussianMixtureExpect: {
+            round: number;
+        };
+        GaussianMixtureFinish: {
+            outcome: string;
+            rounds: number;
+            log_likelihood: components["schemas"]["NumberRecord"];
+        };
+        GaussianMixtureInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The table: columns and rows, or a list of records. At most 50 features, and 300,000,000 for rows × (features + 2) × components × iterations. */
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The starting means: coordinates in the table's units, or names of rows.
+             * @default null
+             */
+            means?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | (string | number | boolean | null))[] | null;
+            /**
+             * @description For each component a matrix, its diagonal or one variance. By default, the data's variances.
+             * @default null
+             */
+            covariances?: ((number | string)[][] | (number | string)[] | number | string)[] | null;
+            /**
+             * @description The starting weights. By default, equal.
+             * @default null
+             */
+            weights?: (number | string)[] | null;
+            /**
+             * @description How many components, if no means are given.
+             * @default null
+             */
+            k?: number | null;
+            /**
+             * @description How many rounds. By default, until the likelihood settles, or 300.
+             * @default null
+             */
+            iterations?: number | null;
+            /**
+             * @description Added to every new variance, so that no component can collapse.
+             * @default 0
+             */
+            regularise?: number | string;
+            /**
+             * @description Picks the starting means, if none are given.
+             * @default 0
+             */
+            seed?: number;
+        };
+        GaussianMixtureMaximise: {
+            round: number;
+        };
+        GaussianMixtureMoreRounds: {
+            first: number;
+            last: number;
+        };
+        GaussianMixtureResult: {
+            means: components["schemas"]["NumberRecord"][][];
+            covariances: components["schemas"]["NumberRecord"][][][];
+            weights: components["schemas"]["NumberRecord"][];
+            responsibilities: components["schemas"]["NumberRecord"][][];
+            log_likelihood: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            outcome: "converged" | "stopped" | "collapsed";
+            rounds: number;
+        };
+        GaussianMixtureStart: Record<string, never>;
+        GaussianMixtureTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "gaussian-mixture";
+            input: components["schemas"]["GaussianMixtureInput"];
+            steps: components["schemas"]["GaussianMixtureTraceStep"][];
+            result: components["schemas"]["GaussianMixtureResult"];
+        };
+        GaussianMixtureTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["GaussianMixtureTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "start-mixture";
+            facts: components["schemas"]["GaussianMixtureStart"];
+        } | {
+            /** @constant */
+            kind: "log-likelihood";
+            facts: components["schemas"]["GaussianMixtureFinish"];
+        } | {
+            /** @constant */
+            kind: "e-step";
+            facts: components["schemas"]["GaussianMixtureExpect"];
+        } | {
+            /** @constant */
+            kind: "m-step";
+            facts: components["schemas"]["GaussianMixtureMaximise"];
+        } | {
+            /** @constant */
+            kind: "more-rounds";
+            facts: components["schemas"]["GaussianMixtureMoreRounds"];
+        });
+        /** @description A part of the input, ready to be shown: a table, a matrix, a graph's edges, or settings and their values. */
+        GivenTable: {
+            title: string;
+            /** @description Empty where there is no header. */
+            columns: string[];
+            rows: string[][];
+        };
+        GradientDescentBatchGradient: {
+            loss: components["schemas"]["NumberRecord"];
+            gradient: components["schemas"]["NumberRecord"][];
+        };
+        GradientDescentDefineLoss: Record<string, never>;
+        GradientDescentDifferentiate: Record<string, never>;
+        GradientDescentFinish: {
+            /** @enum {string} */
+            outcome: "converged" | "stopped" | "diverged";
+            updates: number;
+            value: components["schemas"]["NumberRecord"] | null;
+            first_value: components["schemas"]["NumberRecord"];
+        };
+        GradientDescentGradient: {
+            value: components["schemas"]["NumberRecord"];
+            gradient: components["schemas"]["NumberRecord"][];
+        };
+        GradientDescentInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How the gradient becomes a step.
+             * @default plain
+             * @enum {string}
+             */
+            optimiser?: "plain" | "momentum" | "nesterov" | "adagrad" | "adadelta" | "rmsprop" | "adam";
+            /**
+             * @description For momentum and nesterov: the share of the velocity that is kept.
+             * @default 0.9
+             */
+            momentum?: number | string;
+            /**
+             * @description The averages' decay: 0.9 for adadelta, 0.99 for rmsprop.
+             * @default null
+             */
+            rho?: number | string | null;
+            /**
+             * @description For adam. By default, [0.9, 0.999].
+             * @default null
+             */
+            betas?: [
+                number | string,
+                number | string
+            ] | null;
+            /**
+             * @description Keeps a divisor from 0: 1e-10 for adagrad, 1e-6 for adadelta, and else 1e-8.
+             * @default null
+             */
+            epsilon?: number | string | null;
+            /**
+             * @description The rate of update t, from 0, is learning_rate/(1 + decay × t).
+             * @default 0
+             */
+            decay?: number | string;
+            /**
+             * @description What to minimise, such as "x^2 + 3xy". Or give data, to fit a linear model.
+             * @default null
+             */
+            function?: string | null;
+            /** @description Each variable's first value. With data: intercept and the features, by default 0. */
+            start?: {
+                [key: string]: number | string;
+            };
+            /** @description What multiplies the gradient in each update. */
+            learning_rate: number | string;
+            /**
+             * @description How many updates to make. A long function or a large table has a lower limit, which the refusal gives.
+             * @default 1
+             */
+            iterations?: number;
+            /**
+             * @description With data: Σe²/n, Σe²/(2n), Σe² or Σe²/2.
+             * @default mean-squared
+             * @enum {string}
+             */
+            loss?: "mean-squared" | "half-mean-squared" | "squared" | "half-squared";
+            /**
+             * @description With data: the rows in each update. By default, all.
+             * @default null
+             */
+            batch_size?: number | null;
+            /**
+             * @description With data: whether the model has a constant term.
+             * @default true
+             */
+            fit_intercept?: boolean;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+        };
+        GradientDescentIteration: Record<string, never>;
+        GradientDescentResult: {
+            point: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            /** @description None where the function has no value at the point. */
+            value: components["schemas"]["NumberRecord"] | null;
+            /** @enum {string} */
+            outcome: "converged" | "stopped" | "diverged";
+            updates: number;
+        };
+        GradientDescentTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "gradient-descent";
+            input: components["schemas"]["GradientDescentInput"];
+            steps: components["schemas"]["GradientDescentTraceStep"][];
+            result: components["schemas"]["GradientDescentResult"];
+        };
+        GradientDescentTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["GradientDescentTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "differentiate";
+            facts: components["schemas"]["GradientDescentDifferentiate"];
+        } | {
+            /** @constant */
+            kind: "gradient";
+            facts: components["schemas"]["GradientDescentGradient"];
+        } | {
+            /** @constant */
+            kind: "define-loss";
+            facts: components["schemas"]["GradientDescentDefineLoss"];
+        } | {
+            /** @constant */
+            kind: "batch-gradient";
+            facts: components["schemas"]["GradientDescentBatchGradient"];
+        } | {
+            /** @constant */
+            kind: "update";
+            facts: components["schemas"]["GradientDescentUpdate"];
+        } | {
+            /** @constant */
+            kind: "iteration";
+            facts: components["schemas"]["GradientDescentIteration"];
+        } | {
+            /** @constant */
+            kind: "more-updates";
+            facts: components["schemas"]["MoreUpdates"];
+        } | {
+            /** @constant */
+            kind: "finish";
+            facts: components["schemas"]["GradientDescentFinish"];
+        });
+        GradientDescentUpdate: {
+            point: components["schemas"]["NumberRecord"][];
+        };
+        GraphSearchBegin: {
+            start: string;
+            goals: string[];
+        };
+        GraphSearchCheckHeuristic: {
+            admissible: boolean;
+            consistent: boolean;
+        };
+        GraphSearchExpand: {
+            node: string;
+            depth: number;
+            g: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            outcome: "opened" | "goal" | "at-limit" | "loop";
+            successors: components["schemas"]["GraphSearchSuccessor"][];
+            turn: number;
+        };
+        GraphSearchInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each is [from, to] or [from, to, weight]. */
+            edges: ([
+                string | number | boolean,
+                string | number | boolean
+            ] | [
+                string | number | boolean,
+                string | number | boolean,
+                number | string
+            ])[];
+            /**
+             * @description Whether an edge runs one way only.
+             * @default false
+             */
+            directed?: boolean;
+            /**
+             * @description Every node, in order. By default, as they first appear in edges.
+             * @default null
+             */
+            nodes?: (string | number | boolean)[] | null;
+            /** @description Where the search begins. */
+            start: string | number | boolean;
+            /**
+             * @description The node to reach, or several, of which any will do. With none, all that can be reached is visited.
+             * @default null
+             */
+            goal?: (string | number | boolean) | (string | number | boolean)[] | null;
+            /**
+             * @description Which node to take off the frontier next.
+             * @default bfs
+             * @enum {string}
+             */
+            strategy?: "bfs" | "dfs" | "depth-limited" | "iterative-deepening" | "uniform-cost" | "greedy" | "a-star";
+            /**
+             * @description Each node's estimated cost to the goal, for greedy and a-star. The start and the goal need none, and a dead end may have inf.
+             * @default null
+             */
+            heuristic?: {
+                [key: string]: number | string;
+            } | null;
+            /**
+             * @description The greatest depth, for depth-limited and iterative-deepening. The start is at depth 0.
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * @description How successors are ordered and ties broken. given follows nodes if they are listed, and else edges.
+             * @default alphabetical
+             * @enum {string}
+             */
+            order?: "alphabetical" | "given";
+            /**
+             * @description Whether a node is tested when it leaves the frontier or when it joins it.
+             * @default expand
+             * @enum {string}
+             */
+            goal_test?: "expand" | "generate";
+            /**
+             * @description True is tree search, which keeps no explored set.
+             * @default false
+             */
+            revisit?: boolean;
+            /**
+             * @description Whether A* puts an explored node back when it finds a cheaper way to it.
+             * @default true
+             */
+            reopen?: boolean;
+        };
+        GraphSearchNoPath: {
+            /** @enum {string} */
+            outcome: "found" | "exhausted" | "cut-off" | "endless" | "stopped";
+            reachable: boolean | null;
+        };
+        GraphSearchReadPath: {
+            path: string[];
+            cost: components["schemas"]["NumberRecord"];
+            cheapest: components["schemas"]["NumberRecord"] | null;
+        };
+        GraphSearchResult: {
+            path: string[] | null;
+            cost: components["schemas"]["NumberRecord"] | null;
+            expanded: string[];
+            /**
+             * @description Without a path: there is none, the depth limit hid the rest, the search loops for ever, or it ran too long.
+             * @enum {string}
+             */
+            outcome: "found" | "exhausted" | "cut-off" | "endless" | "stopped";
+            admissible: boolean | null;
+            consistent: boolean | null;
+        };
+        GraphSearchRound: {
+            limit: number;
+            /** @enum {string} */
+            outcome: "found" | "exhausted" | "cut-off" | "endless" | "stopped";
+            taken: number;
+        };
+        GraphSearchRounds: {
+            first: number;
+            last: number;
+        };
+        GraphSearchSuccessor: {
+            node: string;
+            g: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            fate: "added" | "cheaper" | "deeper" | "reopened" | "waiting" | "explored" | "not-reopened" | "on-path";
+        };
+        GraphSearchTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "graph-search";
+            input: components["schemas"]["GraphSearchInput"];
+            steps: components["schemas"]["GraphSearchTraceStep"][];
+            result: components["schemas"]["GraphSearchResult"];
+        };
+        GraphSearchTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["GraphSearchTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "begin";
+            facts: components["schemas"]["GraphSearchBegin"];
+        } | {
+            /** @constant */
+            kind: "deepen";
+            facts: components["schemas"]["GraphSearchRound"];
+        } | {
+            /** @constant */
+            kind: "more-rounds";
+            facts: components["schemas"]["GraphSearchRounds"];
+        } | {
+            /** @constant */
+            kind: "read-path";
+            facts: components["schemas"]["GraphSearchReadPath"];
+        } | {
+            /** @constant */
+            kind: "no-path";
+            facts: components["schemas"]["GraphSearchNoPath"];
+        } | {
+            /** @constant */
+            kind: "expand";
+            facts: components["schemas"]["GraphSearchExpand"];
+        } | {
+            /** @constant */
+            kind: "more-expansions";
+            facts: components["schemas"]["GraphSearchTurns"];
+        } | {
+            /** @constant */
+            kind: "check-heuristic";
+            facts: components["schemas"]["GraphSearchCheckHeuristic"];
+        });
+        GraphSearchTurns: {
+            count: number;
+        };
+        GridSearchChooseSetting: {
+            best: string[];
+            score: components["schemas"]["NumberRecord"];
+        };
+        GridSearchInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How many folds, or the names of the test rows of each.
+             * @default 5
+             */
+            folds?: number | (string | number | boolean)[][];
+            /**
+             * @description The share of the rows that a holdout keeps for testing.
+             * @default 0.2
+             */
+            test_share?: number | string;
+            /**
+             * @description Keeps the share of each class alike in every part.
+             * @default false
+             */
+            stratify?: boolean;
+            /**
+             * @description Puts the rows in a random order first.
+             * @default false
+             */
+            shuffle?: boolean;
+            /**
+             * @description Balances the training rows, by repeating rare classes or by thinning common ones.
+             * @default none
+             * @enum {string}
+             */
+            resample?: "none" | "over" | "under";
+            /**
+             * @description For shuffling and resampling.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description Reduces the features to this many principal components first.
+             * @default null
+             */
+            components?: number | null;
+            /**
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @default null
+             */
+            model?: components["schemas"]["ModelChoice"] | null;
+            /**
+             * @description The score. By default, accuracy for classes and mse for numbers.
+             * @default null
+             */
+            metric?: ("accuracy" | "precision" | "recall" | "f1" | "auc" | "mse" | "r2") | null;
+            /**
+             * @description The class that precision, recall, f1 and auc are about.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
+             * @default k-fold
+             * @enum {string}
+             */
+            method?: "holdout" | "k-fold" | "leave-one-out";
+            /**
+             * @description Several models to compare, in place of model.
+             * @default null
+             */
+            models?: components["schemas"]["ModelChoice"][] | null;
+            /**
+             * @description A separate table to test on, in place of splitting.
+             * @default null
+             */
+            test?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description Whether the spread of k scores divides by k or by k − 1.
+             * @default population
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+            /** @description The values to try for each setting, or for components, as in {"k": [1, 3, 5]}. They may make 500 combinations. */
+            grid: {
+                [key: string]: unknown[];
+            };
+        };
+        GridSearchListGrid: {
+            settings: number;
+            fits: number;
+        };
+        GridSearchMoreSettings: {
+            first: number;
+            last: number;
+        };
+        GridSearchResult: {
+            best: {
+                [key: string]: unknown;
+            };
+            best_score: components["schemas"]["NumberRecord"];
+            fits: number;
+            /** @description For each combination, with the last setting changing fastest. */
+            scores: (components["schemas"]["NumberRecord"] | null)[];
+        };
+        GridSearchTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "grid-search";
+            input: components["schemas"]["GridSearchInput"];
+            steps: components["schemas"]["GridSearchTraceStep"][];
+            result: components["schemas"]["GridSearchResult"];
+        };
+        GridSearchTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["GridSearchTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split-rows";
+            facts: components["schemas"]["SplitRows"];
+        } | {
+            /** @constant */
+            kind: "class-shares";
+            facts: components["schemas"]["ClassShares"];
+        } | {
+            /** @constant */
+            kind: "resample";
+            facts: components["schemas"]["Resample"];
+        } | {
+            /** @constant */
+            kind: "no-peeking";
+            facts: components["schemas"]["NoPeeking"];
+        } | {
+            /** @constant */
+            kind: "score-fold";
+            facts: components["schemas"]["ScoreFold"];
+        } | {
+            /** @constant */
+            kind: "more-folds";
+            facts: components["schemas"]["MoreFolds"];
+        } | {
+            /** @constant */
+            kind: "model-step";
+            facts: components["schemas"]["ModelStep"];
+        } | {
+            /** @constant */
+            kind: "list-grid";
+            facts: components["schemas"]["GridSearchListGrid"];
+        } | {
+            /** @constant */
+            kind: "try-setting";
+            facts: components["schemas"]["GridSearchTrySetting"];
+        } | {
+            /** @constant */
+            kind: "more-settings";
+            facts: components["schemas"]["GridSearchMoreSettings"];
+        } | {
+            /** @constant */
+            kind: "choose-setting";
+            facts: components["schemas"]["GridSearchChooseSetting"];
+        });
+        GridSearchTrySetting: {
+            place: number;
+            setting: string;
+            score: components["schemas"]["NumberRecord"] | null;
+            training: components["schemas"]["NumberRecord"] | null;
+        };
+        GrowingMakeLeaf: {
+            node: number;
+            prediction: string | components["schemas"]["NumberRecord"];
+            reason: string;
+        };
+        GrowingMoreNodes: Record<string, never>;
+        GrowingSplitNode: {
+            node: number;
+            feature: string;
+            threshold: components["schemas"]["NumberRecord"] | null;
+            readonly scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        HierarchicalCut: {
+            k: number | null;
+            cut: components["schemas"]["NumberRecord"] | null;
+            sizes: number[];
+        };
+        HierarchicalInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 3,000 rows, and 300,000,000 for rows × rows × features.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The distance between every two rows, in place of data: a square matrix, or one triangle.
+             * @default null
+             */
+            distances?: (number | string | null)[][] | null;
+            /**
+             * @description The names of the rows of distances.
+             * @default null
+             */
+            names?: (string | number | boolean)[] | null;
+            /**
+             * @description How distance is measured. Only hamming takes categories.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /**
+             * @description The distance between two clusters, when merging.
+             * @default single
+             * @enum {string}
+             */
+            linkage?: "single" | "complete" | "average" | "weighted" | "centroid" | "ward";
+            /**
+             * @description Merge from the bottom up, or split from the top down by DIANA, which takes at most 1,500 rows.
+             * @default agglomerative
+             * @enum {string}
+             */
+            direction?: "agglomerative" | "divisive";
+            /**
+             * @description Cut the tree into this many clusters.
+             * @default null
+             */
+            k?: number | null;
+            /**
+             * @description Cut the tree at this height. Merges at exactly it are kept.
+             * @default null
+             */
+            cut?: number | string | null;
+        };
+        HierarchicalMerge: {
+            number: number;
+            height: components["schemas"]["NumberRecord"];
+            inverted: boolean;
+        };
+        HierarchicalMerged: {
+            members: string[];
+            height: components["schemas"]["NumberRecord"];
+        };
+        HierarchicalMoreLevels: {
+            count: number;
+            first: components["schemas"]["NumberRecord"];
+            last: components["schemas"]["NumberRecord"];
+        };
+        HierarchicalResult: {
+            merges: components["schemas"]["HierarchicalMerged"][];
+            clusters: string[][];
+        };
+        HierarchicalSplit: {
+            number: number;
+            height: components["schemas"]["NumberRecord"];
+        };
+        HierarchicalTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "hierarchical";
+            input: components["schemas"]["HierarchicalInput"];
+            steps: components["schemas"]["HierarchicalTraceStep"][];
+            result: components["schemas"]["HierarchicalResult"];
+        };
+        HierarchicalTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["HierarchicalTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "measure-distances";
+            facts: components["schemas"]["MeasuringMeasureDistances"];
+        } | {
+            /** @constant */
+            kind: "merge";
+            facts: components["schemas"]["HierarchicalMerge"];
+        } | {
+            /** @constant */
+            kind: "more-levels";
+            facts: components["schemas"]["HierarchicalMoreLevels"];
+        } | {
+            /** @constant */
+            kind: "cut";
+            facts: components["schemas"]["HierarchicalCut"];
+        } | {
+            /** @constant */
+            kind: "split";
+            facts: components["schemas"]["HierarchicalSplit"];
+        });
         ImpurityEntropy: {
             entropy: components["schemas"]["NumberRecord"];
         };
@@ -579,6 +6204,441 @@ export interface components {
             kind: "error-rate";
             facts: components["schemas"]["ImpurityErrorRate"];
         });
+        ImputeDropRows: {
+            dropped: string[];
+        };
+        ImputeFillGaps: {
+            method: string;
+        };
+        ImputeFindGaps: {
+            missing: string[];
+            method: string;
+        };
+        ImputeFindMode: {
+            group: string | null;
+            value: string | components["schemas"]["NumberRecord"];
+        };
+        ImputeFindTypical: {
+            group: string | null;
+            method: string;
+            value: components["schemas"]["NumberRecord"];
+        };
+        ImputeFitRegression: {
+            group: string | null;
+            intercept: components["schemas"]["NumberRecord"];
+            coefficients: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        ImputeInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to fill. By default, the only one with missing cells, or for drop all that have any.
+             * @default null
+             */
+            column?: (string | number | boolean) | null;
+            /**
+             * @description What fills a gap. Regression predicts it from the other numeric features, with up to 100 coefficients.
+             * @default mean
+             * @enum {string}
+             */
+            method?: "mean" | "median" | "mode" | "regression" | "drop";
+            /**
+             * @description A column of groups. A gap is then filled from its own group alone.
+             * @default null
+             */
+            by?: (string | number | boolean) | null;
+        };
+        ImputeMoreGroups: {
+            count: number;
+        };
+        ImputeResult: {
+            /** @description Null for a gap that there is nothing to fill from. */
+            filled: {
+                [key: string]: string | components["schemas"]["NumberRecord"] | null;
+            };
+            dropped: string[];
+        };
+        ImputeTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "impute";
+            input: components["schemas"]["ImputeInput"];
+            steps: components["schemas"]["ImputeTraceStep"][];
+            result: components["schemas"]["ImputeResult"];
+        };
+        ImputeTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ImputeTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "find-gaps";
+            facts: components["schemas"]["ImputeFindGaps"];
+        } | {
+            /** @constant */
+            kind: "find-typical";
+            facts: components["schemas"]["ImputeFindTypical"];
+        } | {
+            /** @constant */
+            kind: "find-mode";
+            facts: components["schemas"]["ImputeFindMode"];
+        } | {
+            /** @constant */
+            kind: "more-groups";
+            facts: components["schemas"]["ImputeMoreGroups"];
+        } | {
+            /** @constant */
+            kind: "fill-gaps";
+            facts: components["schemas"]["ImputeFillGaps"];
+        } | {
+            /** @constant */
+            kind: "drop-rows";
+            facts: components["schemas"]["ImputeDropRows"];
+        } | {
+            /** @constant */
+            kind: "fit-regression";
+            facts: components["schemas"]["ImputeFitRegression"];
+        });
+        KMeansAssign: {
+            round: number;
+            sizes: number[];
+            changed: number;
+        };
+        KMeansInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The table: columns and rows, or a list of records. Rows × features × clusters is at most 2,000,000. */
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description Where the centres start: coordinates in the table's units, or names of rows.
+             * @default null
+             */
+            centres?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | (string | number | boolean | null))[] | null;
+            /**
+             * @description In place of centres, a first split: the rows of each cluster, whose mean is its centre.
+             * @default null
+             */
+            clusters?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | (string | number | boolean | null))[][] | null;
+            /**
+             * @description How many clusters, if no centres are given.
+             * @default null
+             */
+            k?: number | null;
+            /**
+             * @description How a row's nearest centre is found. Centres are always means.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /**
+             * @description The most rounds. By default, until nothing changes, or 300.
+             * @default null
+             */
+            iterations?: number | null;
+            /**
+             * @description Picks the starting centres, if none are given.
+             * @default 0
+             */
+            seed?: number;
+        };
+        KMeansMoreRounds: {
+            first: number;
+            last: number;
+        };
+        KMeansResult: {
+            centres: components["schemas"]["NumberRecord"][][];
+            clusters: string[][];
+            sse: components["schemas"]["NumberRecord"];
+            converged: boolean;
+            rounds: number;
+        };
+        KMeansScore: {
+            errors: components["schemas"]["NumberRecord"][];
+            sse: components["schemas"]["NumberRecord"];
+            converged: boolean;
+            rounds: number;
+        };
+        KMeansStart: {
+            centres: components["schemas"]["NumberRecord"][][];
+        };
+        KMeansTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "k-means";
+            input: components["schemas"]["KMeansInput"];
+            steps: components["schemas"]["KMeansTraceStep"][];
+            result: components["schemas"]["KMeansResult"];
+        };
+        KMeansTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["KMeansTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "choose-centres";
+            facts: components["schemas"]["KMeansStart"];
+        } | {
+            /** @constant */
+            kind: "update-centres";
+            facts: components["schemas"]["KMeansUpdate"];
+        } | {
+            /** @constant */
+            kind: "more-rounds";
+            facts: components["schemas"]["KMeansMoreRounds"];
+        } | {
+            /** @constant */
+            kind: "assign";
+            facts: components["schemas"]["KMeansAssign"];
+        } | {
+            /** @constant */
+            kind: "sum-squared-errors";
+            facts: components["schemas"]["KMeansScore"];
+        });
+        KMeansUpdate: {
+            round: number;
+            centres: components["schemas"]["NumberRecord"][][];
+        };
+        KMedoidsAssign: {
+            round: number;
+            medoids: string[];
+            cost: components["schemas"]["NumberRecord"];
+        };
+        KMedoidsInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 2,000 rows, and 300,000,000 for rows × rows × features.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The distance between every two rows, in place of data: a square matrix, or one triangle.
+             * @default null
+             */
+            distances?: (number | string | null)[][] | null;
+            /**
+             * @description The names of the rows of distances.
+             * @default null
+             */
+            names?: (string | number | boolean)[] | null;
+            /**
+             * @description How distance is measured. Only hamming takes categories.
+             * @default manhattan
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /**
+             * @description The rows that start as medoids, by name or by their coordinates.
+             * @default null
+             */
+            medoids?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | (string | number | boolean | null))[] | null;
+            /**
+             * @description How many clusters, if no medoids are given.
+             * @default null
+             */
+            k?: number | null;
+            /**
+             * @description Picks the starting medoids, if none are given.
+             * @default 0
+             */
+            seed?: number;
+        };
+        KMedoidsMoreSwaps: {
+            first: number;
+            last: number;
+        };
+        KMedoidsResult: {
+            medoids: string[];
+            clusters: string[][];
+            cost: components["schemas"]["NumberRecord"];
+        };
+        KMedoidsTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "k-medoids";
+            input: components["schemas"]["KMedoidsInput"];
+            steps: components["schemas"]["KMedoidsTraceStep"][];
+            result: components["schemas"]["KMedoidsResult"];
+        };
+        KMedoidsTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["KMedoidsTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "measure-distances";
+            facts: components["schemas"]["MeasuringMeasureDistances"];
+        } | {
+            /** @constant */
+            kind: "assign";
+            facts: components["schemas"]["KMedoidsAssign"];
+        } | {
+            /** @constant */
+            kind: "try-swaps";
+            facts: components["schemas"]["KMedoidsTrySwaps"];
+        } | {
+            /** @constant */
+            kind: "more-swaps";
+            facts: components["schemas"]["KMedoidsMoreSwaps"];
+        });
+        KMedoidsTrySwaps: {
+            round: number;
+            improves: boolean;
+        };
+        KernelApplyKernel: {
+            value: components["schemas"]["NumberRecord"];
+        };
+        KernelCompare: {
+            inner: components["schemas"]["NumberRecord"];
+        };
+        KernelDotFeatures: {
+            value: components["schemas"]["NumberRecord"];
+        };
+        KernelInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description x·z, (gamma x·z + constant)^degree, or exp(−gamma ‖x − z‖²).
+             * @default linear
+             * @enum {string}
+             */
+            kernel?: "linear" | "polynomial" | "rbf";
+            /**
+             * @description The power of the polynomial kernel.
+             * @default 2
+             */
+            degree?: number;
+            /**
+             * @description What the polynomial kernel adds before taking the power.
+             * @default 1
+             */
+            constant?: number | string;
+            /**
+             * @description The factor in the polynomial and rbf kernels. For a width σ it is 1/(2σ²).
+             * @default 1
+             */
+            gamma?: number | string;
+            /** @description The first vector, or one number. */
+            x: (number | string)[] | number;
+            /** @description The second vector, or one number. */
+            z: (number | string)[] | number;
+        };
+        KernelMapFeatures: {
+            mapped_x: components["schemas"]["NumberRecord"][];
+            mapped_z: components["schemas"]["NumberRecord"][];
+        };
+        KernelResult: {
+            value: components["schemas"]["NumberRecord"];
+            /** @description φ(x), for a polynomial kernel with few enough features. */
+            mapped_x: components["schemas"]["NumberRecord"][] | null;
+            mapped_z: components["schemas"]["NumberRecord"][] | null;
+        };
+        KernelTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "kernel";
+            input: components["schemas"]["KernelInput"];
+            steps: components["schemas"]["KernelTraceStep"][];
+            result: components["schemas"]["KernelResult"];
+        };
+        KernelTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["KernelTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "compare-vectors";
+            facts: components["schemas"]["KernelCompare"];
+        } | {
+            /** @constant */
+            kind: "apply-kernel";
+            facts: components["schemas"]["KernelApplyKernel"];
+        } | {
+            /** @constant */
+            kind: "map-features";
+            facts: components["schemas"]["KernelMapFeatures"];
+        } | {
+            /** @constant */
+            kind: "dot-features";
+            facts: components["schemas"]["KernelDotFeatures"];
+        });
         KnnAverage: {
             k: number;
             neighbours: string[];
@@ -626,7 +6686,7 @@ export interface components {
              */
             k?: number | number[];
             /**
-             * @description How distance is measured. Only hamming takes categories.
+             * @description How distance is measured. A category differs from another by 1.
              * @default euclidean
              * @enum {string}
              */
@@ -657,7 +6717,7 @@ export interface components {
             /** @default null */
             query?: ({
                 [key: string]: string | number | boolean | null;
-            } | (string | number | boolean | null)[] | string) | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
         };
         KnnResult: {
             prediction: string | components["schemas"]["NumberRecord"] | null;
@@ -746,6 +6806,968 @@ export interface components {
             /** @description There was no room for it. */
             hidden?: boolean;
         };
+        LassoConvertAlpha: {
+            lambda1: components["schemas"]["NumberRecord"];
+            lambda2: components["schemas"]["NumberRecord"];
+        };
+        LassoInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description The highest power of each feature. The model may have 100 terms, each below 1e100 in size, and fewer where the cells have many digits.
+             * @default 1
+             */
+            degree?: number;
+            /**
+             * @description Adds the product of each pair of features, after the powers.
+             * @default false
+             */
+            interactions?: boolean;
+            /**
+             * @description Whether the model has a constant term.
+             * @default true
+             */
+            fit_intercept?: boolean;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description A model to score, in place of fitting one: its coefficients, without the intercept.
+             * @default null
+             */
+            coefficients?: (number | string)[] | null;
+            /**
+             * @description The intercept of the given model. By default, 0.
+             * @default null
+             */
+            intercept?: number | string | null;
+            /**
+             * @description How a given model's residuals are added up.
+             * @default squared
+             * @enum {string}
+             */
+            loss?: "squared" | "absolute";
+            /**
+             * @description λ in SSE + λΣ|β| + λ₂Σβ². It is 1 unless alpha is given.
+             * @default null
+             */
+            lambda?: number | string | null;
+            /**
+             * @description λ₂, by default 0. Above 0, the model is an elastic net.
+             * @default null
+             */
+            lambda2?: number | string | null;
+            /**
+             * @description scikit-learn's alpha, in place of lambda and lambda2.
+             * @default null
+             */
+            alpha?: number | string | null;
+            /**
+             * @description scikit-learn's l1_ratio, with alpha. By default, 1.
+             * @default null
+             */
+            l1_ratio?: number | string | null;
+        };
+        LassoPass: {
+            number: number;
+            coefficients: components["schemas"]["NumberRecord"][];
+        };
+        LassoSettle: {
+            intercept: components["schemas"]["NumberRecord"];
+            coefficients: components["schemas"]["NumberRecord"][];
+        };
+        LassoSoftThreshold: {
+            term: string;
+            pull: components["schemas"]["NumberRecord"];
+            coefficient: components["schemas"]["NumberRecord"];
+        };
+        LassoSums: {
+            pulls: components["schemas"]["NumberRecord"][];
+        };
+        LassoThreshold: {
+            threshold: components["schemas"]["NumberRecord"];
+            lambda_max: components["schemas"]["NumberRecord"];
+        };
+        LassoTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "lasso";
+            input: components["schemas"]["LassoInput"];
+            steps: components["schemas"]["LassoTraceStep"][];
+            result: components["schemas"]["ProblemFit"];
+        };
+        LassoTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["LassoTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "convert-alpha";
+            facts: components["schemas"]["LassoConvertAlpha"];
+        } | {
+            /** @constant */
+            kind: "sum-products";
+            facts: components["schemas"]["LassoSums"];
+        } | {
+            /** @constant */
+            kind: "threshold";
+            facts: components["schemas"]["LassoThreshold"];
+        } | {
+            /** @constant */
+            kind: "coordinate-pass";
+            facts: components["schemas"]["LassoPass"];
+        } | {
+            /** @constant */
+            kind: "soft-threshold";
+            facts: components["schemas"]["LassoSoftThreshold"];
+        } | {
+            /** @constant */
+            kind: "settle";
+            facts: components["schemas"]["LassoSettle"];
+        } | {
+            /** @constant */
+            kind: "shrinkage";
+            facts: components["schemas"]["Shrinkage"];
+        } | {
+            /** @constant */
+            kind: "given-model";
+            facts: components["schemas"]["ScoreStepsGivenModel"];
+        } | {
+            /** @constant */
+            kind: "residuals";
+            facts: components["schemas"]["ScoreStepsResiduals"];
+        } | {
+            /** @constant */
+            kind: "objective";
+            facts: components["schemas"]["ScoreStepsObjective"];
+        } | {
+            /** @constant */
+            kind: "judge-fit";
+            facts: components["schemas"]["ScoreStepsJudge"];
+        } | {
+            /** @constant */
+            kind: "predict";
+            facts: components["schemas"]["ScoreStepsPredict"];
+        });
+        LayersLayerInput: {
+            /** @description A row for each unit, with a weight for each of its inputs. A plain list is one unit. */
+            weights: (number | string)[][] | (number | string)[];
+            /**
+             * @description One for each unit. By default, zeros.
+             * @default null
+             */
+            biases?: (number | string)[] | number | string | null;
+            /**
+             * @description What each unit does with its sum.
+             * @enum {string}
+             */
+            activation: "sigmoid" | "tanh" | "relu" | "leaky-relu" | "step" | "linear" | "softmax";
+            /**
+             * @description The slope of leaky-relu below 0.
+             * @default 0.01
+             */
+            slope?: number | string;
+        };
+        LayersNetworkProblem: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The input. */
+            x: (number | string)[] | number | string;
+            /** @description From the first hidden layer to the output, with up to 20,000 weights in all. */
+            layers: components["schemas"]["LayersLayerInput"][];
+        };
+        LdaClassFunctions: {
+            weights: {
+                [key: string]: components["schemas"]["NumberRecord"][];
+            };
+            offsets: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        LdaClassScatter: {
+            label: string;
+            scatter: components["schemas"]["NumberRecord"][][];
+        };
+        LdaClassify: {
+            prediction: string | null;
+            projection: components["schemas"]["NumberRecord"];
+        };
+        LdaCompareScores: {
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        LdaDrawBoundary: Record<string, never>;
+        LdaFindDirection: {
+            direction: components["schemas"]["NumberRecord"][];
+            unit_direction: components["schemas"]["NumberRecord"][] | null;
+        };
+        LdaFindMeans: {
+            means: {
+                [key: string]: components["schemas"]["NumberRecord"][];
+            };
+        };
+        LdaInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: up to 26 classes and 30 features.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description S_W adds the classes' scatter matrices, or those divided by n, or by n − 1.
+             * @default sum
+             * @enum {string}
+             */
+            scatter?: "sum" | "population" | "sample";
+            /**
+             * @description Treat the classes alike, go by their shares of the table, or give each one's probability.
+             * @default equal
+             */
+            priors?: ("equal" | "data") | {
+                [key: string]: number | string;
+            };
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description In place of a table: each class's mean.
+             * @default null
+             */
+            means?: {
+                [key: string]: (number | string)[];
+            } | null;
+            /**
+             * @description With means: S_W, or the shared covariance matrix.
+             * @default null
+             */
+            within_scatter?: (number | string)[][] | null;
+        };
+        LdaInvertScatter: {
+            inverse: components["schemas"]["NumberRecord"][][];
+        };
+        LdaPoolForPriors: {
+            summed: components["schemas"]["NumberRecord"][][];
+        };
+        LdaPoolScatter: {
+            within_scatter: components["schemas"]["NumberRecord"][][];
+        };
+        LdaProject: {
+            projected_means: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        LdaResult: {
+            means: {
+                [key: string]: components["schemas"]["NumberRecord"][];
+            };
+            within_scatter: components["schemas"]["NumberRecord"][][];
+            /** @description For two classes, as are the next two. */
+            direction: components["schemas"]["NumberRecord"][] | null;
+            unit_direction: components["schemas"]["NumberRecord"][] | null;
+            threshold: components["schemas"]["NumberRecord"] | null;
+            projection: components["schemas"]["NumberRecord"] | null;
+            /** @description The query's, for three or more classes. */
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            prediction: string | null;
+            tied: string[];
+        };
+        LdaScatterOfEach: Record<string, never>;
+        LdaSetThreshold: {
+            threshold: components["schemas"]["NumberRecord"];
+        };
+        LdaTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "lda";
+            input: components["schemas"]["LdaInput"];
+            steps: components["schemas"]["LdaTraceStep"][];
+            result: components["schemas"]["LdaResult"];
+        };
+        LdaTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["LdaTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "find-means";
+            facts: components["schemas"]["LdaFindMeans"];
+        } | {
+            /** @constant */
+            kind: "find-scatter";
+            facts: components["schemas"]["LdaClassScatter"];
+        } | {
+            /** @constant */
+            kind: "find-scatters";
+            facts: components["schemas"]["LdaScatterOfEach"];
+        } | {
+            /** @constant */
+            kind: "pool-scatter";
+            facts: components["schemas"]["LdaPoolScatter"];
+        } | {
+            /** @constant */
+            kind: "pool-for-priors";
+            facts: components["schemas"]["LdaPoolForPriors"];
+        } | {
+            /** @constant */
+            kind: "invert-scatter";
+            facts: components["schemas"]["LdaInvertScatter"];
+        } | {
+            /** @constant */
+            kind: "find-direction";
+            facts: components["schemas"]["LdaFindDirection"];
+        } | {
+            /** @constant */
+            kind: "project";
+            facts: components["schemas"]["LdaProject"];
+        } | {
+            /** @constant */
+            kind: "set-threshold";
+            facts: components["schemas"]["LdaSetThreshold"];
+        } | {
+            /** @constant */
+            kind: "draw-boundary";
+            facts: components["schemas"]["LdaDrawBoundary"];
+        } | {
+            /** @constant */
+            kind: "classify-query";
+            facts: components["schemas"]["LdaClassify"];
+        } | {
+            /** @constant */
+            kind: "find-class-functions";
+            facts: components["schemas"]["LdaClassFunctions"];
+        } | {
+            /** @constant */
+            kind: "compare-scores";
+            facts: components["schemas"]["LdaCompareScores"];
+        });
+        LearningCurveCurve: {
+            model: string;
+            sizes: number[];
+            train: (components["schemas"]["NumberRecord"] | null)[];
+            validation: (components["schemas"]["NumberRecord"] | null)[];
+        };
+        LearningCurveCurveOfModel: {
+            model: string;
+            validation: components["schemas"]["NumberRecord"] | null;
+        };
+        LearningCurveInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How many folds, or the names of the test rows of each.
+             * @default 5
+             */
+            folds?: number | (string | number | boolean)[][];
+            /**
+             * @description The share of the rows that a holdout keeps for testing.
+             * @default 0.2
+             */
+            test_share?: number | string;
+            /**
+             * @description Keeps the share of each class alike in every part.
+             * @default false
+             */
+            stratify?: boolean;
+            /**
+             * @description Puts the rows in a random order first.
+             * @default false
+             */
+            shuffle?: boolean;
+            /**
+             * @description Balances the training rows, by repeating rare classes or by thinning common ones.
+             * @default none
+             * @enum {string}
+             */
+            resample?: "none" | "over" | "under";
+            /**
+             * @description For shuffling and resampling.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description Reduces the features to this many principal components first.
+             * @default null
+             */
+            components?: number | null;
+            /**
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @default null
+             */
+            model?: components["schemas"]["ModelChoice"] | null;
+            /**
+             * @description The score. By default, accuracy for classes and mse for numbers.
+             * @default null
+             */
+            metric?: ("accuracy" | "precision" | "recall" | "f1" | "auc" | "mse" | "r2") | null;
+            /**
+             * @description The class that precision, recall, f1 and auc are about.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
+             * @default k-fold
+             * @enum {string}
+             */
+            method?: "holdout" | "k-fold" | "leave-one-out";
+            /**
+             * @description Several models to compare, in place of model.
+             * @default null
+             */
+            models?: components["schemas"]["ModelChoice"][] | null;
+            /**
+             * @description A separate table to test on, in place of splitting.
+             * @default null
+             */
+            test?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description Whether the spread of k scores divides by k or by k − 1.
+             * @default population
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+            /**
+             * @description How many training rows to use: counts, or shares up to 1. By default, five even steps, less any that are too few for the model.
+             * @default null
+             */
+            sizes?: (number | string)[] | null;
+        };
+        LearningCurveMoreSizes: {
+            first: number;
+            last: number;
+        };
+        LearningCurveReadCurves: {
+            gap: components["schemas"]["NumberRecord"] | null;
+        };
+        /** @description With several models, the first fields are those of the best at the largest size. */
+        LearningCurveResult: {
+            model: string;
+            sizes: number[];
+            train: (components["schemas"]["NumberRecord"] | null)[];
+            validation: (components["schemas"]["NumberRecord"] | null)[];
+            models: components["schemas"]["LearningCurveCurve"][];
+        };
+        LearningCurveTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "learning-curve";
+            input: components["schemas"]["LearningCurveInput"];
+            steps: components["schemas"]["LearningCurveTraceStep"][];
+            result: components["schemas"]["LearningCurveResult"];
+        };
+        LearningCurveTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["LearningCurveTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split-rows";
+            facts: components["schemas"]["SplitRows"];
+        } | {
+            /** @constant */
+            kind: "class-shares";
+            facts: components["schemas"]["ClassShares"];
+        } | {
+            /** @constant */
+            kind: "resample";
+            facts: components["schemas"]["Resample"];
+        } | {
+            /** @constant */
+            kind: "no-peeking";
+            facts: components["schemas"]["NoPeeking"];
+        } | {
+            /** @constant */
+            kind: "score-fold";
+            facts: components["schemas"]["ScoreFold"];
+        } | {
+            /** @constant */
+            kind: "more-folds";
+            facts: components["schemas"]["MoreFolds"];
+        } | {
+            /** @constant */
+            kind: "model-step";
+            facts: components["schemas"]["ModelStep"];
+        } | {
+            /** @constant */
+            kind: "try-size";
+            facts: components["schemas"]["LearningCurveTrySize"];
+        } | {
+            /** @constant */
+            kind: "more-sizes";
+            facts: components["schemas"]["LearningCurveMoreSizes"];
+        } | {
+            /** @constant */
+            kind: "read-curves";
+            facts: components["schemas"]["LearningCurveReadCurves"];
+        } | {
+            /** @constant */
+            kind: "curve-of-model";
+            facts: components["schemas"]["LearningCurveCurveOfModel"];
+        });
+        LearningCurveTrySize: {
+            size: number;
+            train: components["schemas"]["NumberRecord"] | null;
+            validation: components["schemas"]["NumberRecord"] | null;
+        };
+        LinearRegressionBic: {
+            bic: components["schemas"]["NumberRecord"];
+            coefficients: number;
+        };
+        LinearRegressionInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description The highest power of each feature. The model may have 100 terms, each below 1e100 in size, and fewer where the cells have many digits.
+             * @default 1
+             */
+            degree?: number;
+            /**
+             * @description Adds the product of each pair of features, after the powers.
+             * @default false
+             */
+            interactions?: boolean;
+            /**
+             * @description Whether the model has a constant term.
+             * @default true
+             */
+            fit_intercept?: boolean;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description A model to score, in place of fitting one: its coefficients, without the intercept.
+             * @default null
+             */
+            coefficients?: (number | string)[] | null;
+            /**
+             * @description The intercept of the given model. By default, 0.
+             * @default null
+             */
+            intercept?: number | string | null;
+            /**
+             * @description How a given model's residuals are added up.
+             * @default squared
+             * @enum {string}
+             */
+            loss?: "squared" | "absolute";
+            /**
+             * @description In place of a table: the totals, or the means and spreads.
+             * @default null
+             */
+            summary?: components["schemas"]["Summary"] | null;
+        };
+        LinearRegressionResult: {
+            intercept: components["schemas"]["NumberRecord"];
+            coefficients: components["schemas"]["NumberRecord"][];
+            /** @description None, as are the next three and `bic`, where a summary does not settle it. */
+            objective: components["schemas"]["NumberRecord"] | null;
+            sse: components["schemas"]["NumberRecord"] | null;
+            mse: components["schemas"]["NumberRecord"] | null;
+            r2: components["schemas"]["NumberRecord"] | null;
+            prediction: components["schemas"]["NumberRecord"] | null;
+            bic: components["schemas"]["NumberRecord"] | null;
+        };
+        LinearRegressionSummaryIntercept: {
+            intercept: components["schemas"]["NumberRecord"];
+        };
+        LinearRegressionSummaryJudge: {
+            sse: components["schemas"]["NumberRecord"] | null;
+            mse: components["schemas"]["NumberRecord"] | null;
+            r2: components["schemas"]["NumberRecord"] | null;
+        };
+        LinearRegressionSummaryPredict: {
+            prediction: components["schemas"]["NumberRecord"];
+            query: components["schemas"]["NumberRecord"];
+        };
+        LinearRegressionSummarySlope: {
+            slope: components["schemas"]["NumberRecord"];
+        };
+        LinearRegressionTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "linear-regression";
+            input: components["schemas"]["LinearRegressionInput"];
+            steps: components["schemas"]["LinearRegressionTraceStep"][];
+            result: components["schemas"]["LinearRegressionResult"];
+        };
+        LinearRegressionTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["LinearRegressionTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "table-of-sums";
+            facts: components["schemas"]["OneFeatureTableOfSums"];
+        } | {
+            /** @constant */
+            kind: "centre";
+            facts: components["schemas"]["OneFeatureCentre"];
+        } | {
+            /** @constant */
+            kind: "slope";
+            facts: components["schemas"]["OneFeatureSlope"];
+        } | {
+            /** @constant */
+            kind: "intercept";
+            facts: components["schemas"]["OneFeatureIntercept"];
+        } | {
+            /** @constant */
+            kind: "design-matrix";
+            facts: components["schemas"]["NormalEquationsDesignMatrix"];
+        } | {
+            /** @constant */
+            kind: "normal-equations";
+            facts: components["schemas"]["NormalEquations"];
+        } | {
+            /** @constant */
+            kind: "solve";
+            facts: components["schemas"]["NormalEquationsSolve"];
+        } | {
+            /** @constant */
+            kind: "given-model";
+            facts: components["schemas"]["ScoreStepsGivenModel"];
+        } | {
+            /** @constant */
+            kind: "residuals";
+            facts: components["schemas"]["ScoreStepsResiduals"];
+        } | {
+            /** @constant */
+            kind: "judge-fit";
+            facts: components["schemas"]["ScoreStepsJudge"];
+        } | {
+            /** @constant */
+            kind: "predict";
+            facts: components["schemas"]["ScoreStepsPredict"];
+        } | {
+            /** @constant */
+            kind: "bic";
+            facts: components["schemas"]["LinearRegressionBic"];
+        } | {
+            /** @constant */
+            kind: "read-summary";
+            facts: components["schemas"]["SummaryReadSummary"];
+        } | {
+            /** @constant */
+            kind: "summary-slope";
+            facts: components["schemas"]["LinearRegressionSummarySlope"];
+        } | {
+            /** @constant */
+            kind: "summary-intercept";
+            facts: components["schemas"]["LinearRegressionSummaryIntercept"];
+        } | {
+            /** @constant */
+            kind: "summary-judge-fit";
+            facts: components["schemas"]["LinearRegressionSummaryJudge"];
+        } | {
+            /** @constant */
+            kind: "summary-predict";
+            facts: components["schemas"]["LinearRegressionSummaryPredict"];
+        });
+        /** @description Stands for a long run of like steps. */
+        LogicOnwards: {
+            skipped: number;
+        };
+        LogisticRegressionApplySoftmax: {
+            probabilities: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        LogisticRegressionApplyThreshold: {
+            prediction: string | null;
+            threshold: components["schemas"]["NumberRecord"];
+        };
+        LogisticRegressionFindGradient: {
+            gradient: components["schemas"]["NumberRecord"][];
+        };
+        LogisticRegressionFindLoss: {
+            loss: components["schemas"]["NumberRecord"];
+        };
+        LogisticRegressionFindScores: {
+            scores: components["schemas"]["NumberRecord"][];
+        };
+        LogisticRegressionInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table to train on: up to 12 classes.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description The weights, or for three or more classes a row for each. By default, zeros.
+             * @default null
+             */
+            weights?: (number | string)[] | (number | string)[][] | null;
+            /**
+             * @description The bias, or one for each class.
+             * @default 0
+             */
+            bias?: number | string | (number | string)[];
+            /**
+             * @description Whether the bias learns too.
+             * @default true
+             */
+            fit_bias?: boolean;
+            /**
+             * @description The probability above which the answer is the positive class.
+             * @default 0.5
+             */
+            threshold?: number | string;
+            /**
+             * @description The class whose probability is modelled.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description η. By default, 0.1.
+             * @default null
+             */
+            learning_rate?: number | string | null;
+            /**
+             * @description Updates to make. By default 100, but none where weights are given without a learning rate. A large table has a lower limit: 2,400 for 10,000 rows of 5 features.
+             * @default null
+             */
+            iterations?: number | null;
+            /**
+             * @description Whether the rows' losses are averaged or added.
+             * @default mean
+             * @enum {string}
+             */
+            reduction?: "mean" | "sum";
+            /**
+             * @description λ: adds λw to the gradient, and λ‖w‖²/2 to the loss.
+             * @default 0
+             */
+            l2?: number | string;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+        };
+        LogisticRegressionPredictRows: Record<string, never>;
+        LogisticRegressionResult: {
+            /** @description The positive class and the other; or three or more, in the order of their weights. */
+            classes: string[];
+            weights: components["schemas"]["NumberRecord"][] | components["schemas"]["NumberRecord"][][];
+            bias: components["schemas"]["NumberRecord"] | components["schemas"]["NumberRecord"][];
+            /** @description Of the positive class. With three or more classes and no `positive`, of the likeliest. */
+            probability: components["schemas"]["NumberRecord"] | null;
+            probabilities: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            prediction: string | null;
+            tied: string[];
+            loss: components["schemas"]["NumberRecord"] | null;
+            outcome: ("converged" | "stopped" | "diverged") | null;
+        };
+        LogisticRegressionSquash: {
+            probability: components["schemas"]["NumberRecord"];
+        };
+        LogisticRegressionTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "logistic-regression";
+            input: components["schemas"]["LogisticRegressionInput"];
+            steps: components["schemas"]["LogisticRegressionTraceStep"][];
+            result: components["schemas"]["LogisticRegressionResult"];
+        };
+        LogisticRegressionTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["LogisticRegressionTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "predict-rows";
+            facts: components["schemas"]["LogisticRegressionPredictRows"];
+        } | {
+            /** @constant */
+            kind: "find-loss";
+            facts: components["schemas"]["LogisticRegressionFindLoss"];
+        } | {
+            /** @constant */
+            kind: "find-gradient";
+            facts: components["schemas"]["LogisticRegressionFindGradient"];
+        } | {
+            /** @constant */
+            kind: "update-weights";
+            facts: components["schemas"]["LogisticRegressionUpdateWeights"];
+        } | {
+            /** @constant */
+            kind: "update";
+            facts: components["schemas"]["LogisticRegressionUpdate"];
+        } | {
+            /** @constant */
+            kind: "more-updates";
+            facts: components["schemas"]["MoreUpdates"];
+        } | {
+            /** @constant */
+            kind: "finish-training";
+            facts: components["schemas"]["LogisticRegressionTrained"];
+        } | {
+            /** @constant */
+            kind: "find-log-odds";
+            facts: components["schemas"]["LogisticRegressionFindScores"];
+        } | {
+            /** @constant */
+            kind: "apply-sigmoid";
+            facts: components["schemas"]["LogisticRegressionSquash"];
+        } | {
+            /** @constant */
+            kind: "apply-threshold";
+            facts: components["schemas"]["LogisticRegressionApplyThreshold"];
+        } | {
+            /** @constant */
+            kind: "apply-softmax";
+            facts: components["schemas"]["LogisticRegressionApplySoftmax"];
+        });
+        LogisticRegressionTrained: {
+            /** @enum {string} */
+            outcome: "converged" | "stopped" | "diverged";
+        };
+        LogisticRegressionUpdate: Record<string, never>;
+        LogisticRegressionUpdateWeights: Record<string, never>;
         Mark: components["schemas"]["PointsMark"] | components["schemas"]["PathMark"] | components["schemas"]["CircleMark"] | components["schemas"]["EllipseMark"] | components["schemas"]["BoxesMark"] | components["schemas"]["LabelMark"];
         Marks: {
             /** @description One for each answer that is correct or that follows. */
@@ -764,14 +7786,91 @@ export interface components {
             value: components["schemas"]["NumberRecord"][][];
             text: string;
         };
+        MeasuringMeasureDistances: Record<string, never>;
+        /** @description An algorithm's id, beside any of its settings, as in {"algorithm": "knn", "k": 3}. */
+        ModelChoice: {
+            /** @description The id of an algorithm that learns from a table. */
+            algorithm: string;
+        } & {
+            [key: string]: unknown;
+        };
+        /** @description A step of the model's own algorithm, whose kind is `step`. */
+        ModelStep: {
+            step: string;
+        };
+        MoreFolds: {
+            first: number;
+            last: number;
+        };
+        MoreUpdates: Record<string, never>;
+        MovingAverageCompareSeries: Record<string, never>;
+        MovingAverageInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The series, oldest first. With roots or very long numbers, all the windows together may cover 100,000 values. */
+            values: (number | string)[];
+            /**
+             * @description How many values each average covers. By default, one for each weight.
+             * @default null
+             */
+            window?: number | null;
+            /**
+             * @description A weight for each place in the window, oldest first: up to 1,000. They are divided by their sum.
+             * @default null
+             */
+            weights?: (number | string)[] | null;
+        };
+        MovingAverageMoreWindows: {
+            count: number;
+            /** @description The period at which the first of these windows ends. */
+            start: number;
+        };
+        MovingAverageResult: {
+            averages: components["schemas"]["NumberRecord"][];
+        };
+        MovingAverageSetWindow: {
+            window: number;
+            divisor: components["schemas"]["NumberRecord"];
+        };
+        MovingAverageSlideWindow: {
+            first: number;
+            last: number;
+            average: components["schemas"]["NumberRecord"];
+        };
+        MovingAverageTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "moving-average";
+            input: components["schemas"]["MovingAverageInput"];
+            steps: components["schemas"]["MovingAverageTraceStep"][];
+            result: components["schemas"]["MovingAverageResult"];
+        };
+        MovingAverageTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["MovingAverageTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "set-window";
+            facts: components["schemas"]["MovingAverageSetWindow"];
+        } | {
+            /** @constant */
+            kind: "slide-window";
+            facts: components["schemas"]["MovingAverageSlideWindow"];
+        } | {
+            /** @constant */
+            kind: "more-windows";
+            facts: components["schemas"]["MovingAverageMoreWindows"];
+        } | {
+            /** @constant */
+            kind: "compare-series";
+            facts: components["schemas"]["MovingAverageCompareSeries"];
+        });
         NaiveBayesClassCounts: {
             /** @description How many rows the class has. */
             total: number;
-            /** @description For each feature, {value: count}, or {mean, variance}. */
+            /** @description For each feature, {value: count} or {mean, variance}. A bare count is that of "yes". */
             features: {
                 [key: string]: {
                     [key: string]: number | string;
-                };
+                } | number;
             };
         };
         NaiveBayesCountLikelihoods: {
@@ -857,7 +7956,7 @@ export interface components {
             /** @default null */
             query?: ({
                 [key: string]: string | number | boolean | null;
-            } | (string | number | boolean | null)[] | string) | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
         };
         NaiveBayesLogScores: {
             logs: {
@@ -949,6 +8048,9 @@ export interface components {
             kind: "normalise";
             facts: components["schemas"]["Normalise"];
         });
+        NoPeeking: {
+            fitted: string[];
+        };
         /** @description Centred on (x, y), in pixels. */
         NodeRecord: {
             class?: string;
@@ -962,10 +8064,24 @@ export interface components {
             label: string;
             /** @description One line of small text, centred 9 pixels under the node. */
             note?: string;
+            /** @description Where an edge is in the way, the note is centred this far right of and below the node's centre instead. */
+            note_offset?: number[];
             x: number;
             y: number;
             width: number;
             height: number;
+        };
+        NormalEquations: Record<string, never>;
+        NormalEquationsAddPenalty: {
+            penalty: components["schemas"]["NumberRecord"];
+        };
+        NormalEquationsDesignMatrix: {
+            rows: number;
+            columns: number;
+        };
+        NormalEquationsSolve: {
+            intercept: components["schemas"]["NumberRecord"];
+            coefficients: components["schemas"]["NumberRecord"][];
         };
         Normalise: {
             total: components["schemas"]["NumberRecord"];
@@ -986,6 +8102,241 @@ export interface components {
             /** @description With a null value: "infinity", "-infinity" or "undefined". */
             special?: string;
         };
+        OneFeatureCentre: {
+            mean_x: components["schemas"]["NumberRecord"];
+            mean_y: components["schemas"]["NumberRecord"];
+            sxx: components["schemas"]["NumberRecord"];
+            sxy: components["schemas"]["NumberRecord"];
+        };
+        OneFeatureIntercept: {
+            intercept: components["schemas"]["NumberRecord"];
+        };
+        OneFeatureSlope: {
+            slope: components["schemas"]["NumberRecord"];
+        };
+        OneFeatureTableOfSums: {
+            sums: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        OutliersCapOutliers: Record<string, never>;
+        OutliersFlagOutliers: {
+            count: number;
+        };
+        OutliersGivenQuartiles: {
+            q1: components["schemas"]["NumberRecord"];
+            q3: components["schemas"]["NumberRecord"];
+            iqr: components["schemas"]["NumberRecord"];
+        };
+        OutliersInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The numbers to check. A summary alone gives just the fences.
+             * @default null
+             */
+            values?: (number | string)[] | null;
+            /**
+             * @description Measure from the quartiles, or from the mean. Giving mean makes z-score the default.
+             * @default iqr
+             * @enum {string}
+             */
+            method?: "iqr" | "z-score";
+            /**
+             * @description Interpolate; take the medians of the halves, without or with the middle value; or go to position (n + 1)/4.
+             * @default linear
+             * @enum {string}
+             */
+            quartiles?: "linear" | "halves" | "halves-inclusive" | "n-plus-one";
+            /**
+             * @description How far out the fences stand: by default 1.5 IQRs, or 3 standard deviations. At most 1,000.
+             * @default null
+             */
+            factor?: number | string | null;
+            /**
+             * @description Whether the variance divides by n or by n − 1.
+             * @default population
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+            /**
+             * @description A given first quartile.
+             * @default null
+             */
+            q1?: number | string | null;
+            /**
+             * @description A given third quartile.
+             * @default null
+             */
+            q3?: number | string | null;
+            /**
+             * @description A given mean.
+             * @default null
+             */
+            mean?: number | string | null;
+            /**
+             * @description A given standard deviation.
+             * @default null
+             */
+            std?: number | string | null;
+        };
+        OutliersPlaceFences: {
+            lower: components["schemas"]["NumberRecord"];
+            upper: components["schemas"]["NumberRecord"];
+            method: string;
+            factor: components["schemas"]["NumberRecord"];
+        };
+        /** @description The z-score method has no quartiles. Both lists keep the order of the input. */
+        OutliersResult: {
+            q1: components["schemas"]["NumberRecord"] | null;
+            q3: components["schemas"]["NumberRecord"] | null;
+            iqr: components["schemas"]["NumberRecord"] | null;
+            lower: components["schemas"]["NumberRecord"];
+            upper: components["schemas"]["NumberRecord"];
+            outliers: components["schemas"]["NumberRecord"][];
+            capped: components["schemas"]["NumberRecord"][];
+        };
+        OutliersTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "outliers";
+            input: components["schemas"]["OutliersInput"];
+            steps: components["schemas"]["OutliersTraceStep"][];
+            result: components["schemas"]["OutliersResult"];
+        };
+        OutliersTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["OutliersTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "find-mean";
+            facts: components["schemas"]["StatisticsFindMean"];
+        } | {
+            /** @constant */
+            kind: "find-std";
+            facts: components["schemas"]["StatisticsFindStd"];
+        } | {
+            /** @constant */
+            kind: "find-median";
+            facts: components["schemas"]["StatisticsFindMedian"];
+        } | {
+            /** @constant */
+            kind: "find-quartiles";
+            facts: components["schemas"]["StatisticsFindQuartiles"];
+        } | {
+            /** @constant */
+            kind: "given-summary";
+            facts: components["schemas"]["StatisticsGivenSummary"];
+        } | {
+            /** @constant */
+            kind: "given-quartiles";
+            facts: components["schemas"]["OutliersGivenQuartiles"];
+        } | {
+            /** @constant */
+            kind: "place-fences";
+            facts: components["schemas"]["OutliersPlaceFences"];
+        } | {
+            /** @constant */
+            kind: "flag-outliers";
+            facts: components["schemas"]["OutliersFlagOutliers"];
+        } | {
+            /** @constant */
+            kind: "cap-outliers";
+            facts: components["schemas"]["OutliersCapOutliers"];
+        });
+        PagerankCheck: Record<string, never>;
+        PagerankInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description Each is [from, to] or [from, to, weight]. */
+            edges: ([
+                string | number | boolean,
+                string | number | boolean
+            ] | [
+                string | number | boolean,
+                string | number | boolean,
+                number | string
+            ])[];
+            /**
+             * @description Whether a link runs one way only.
+             * @default true
+             */
+            directed?: boolean;
+            /**
+             * @description Every node, in order. By default, as they first appear in edges.
+             * @default null
+             */
+            nodes?: (string | number | boolean)[] | null;
+            /**
+             * @description The chance of following a link, and not jumping to a random node.
+             * @default 0.85
+             */
+            damping?: number | string;
+            /**
+             * @description How many updates to make: iterations × (nodes + links) is at most 1,000,000. By default, the fixed point, for up to 2,000 nodes.
+             * @default null
+             */
+            iterations?: number | null;
+            /**
+             * @description The first ranks, by node or one for all: 1/n by default. They add up to 1, or to n for the form (1 − d) + d × Σ.
+             * @default null
+             */
+            start?: {
+                [key: string]: number | string;
+            } | number | string | null;
+        };
+        PagerankIterate: {
+            iteration: number;
+        };
+        PagerankReadLinks: {
+            dead_ends: string[];
+        };
+        PagerankResult: {
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        PagerankSolve: Record<string, never>;
+        PagerankStart: {
+            /** @description The mean. */
+            rank: components["schemas"]["NumberRecord"];
+        };
+        PagerankTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "pagerank";
+            input: components["schemas"]["PagerankInput"];
+            steps: components["schemas"]["PagerankTraceStep"][];
+            result: components["schemas"]["PagerankResult"];
+        };
+        PagerankTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["PagerankTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "read-links";
+            facts: components["schemas"]["PagerankReadLinks"];
+        } | {
+            /** @constant */
+            kind: "start-evenly";
+            facts: components["schemas"]["PagerankStart"];
+        } | {
+            /** @constant */
+            kind: "pass-rank";
+            facts: components["schemas"]["PagerankIterate"];
+        } | {
+            /** @constant */
+            kind: "solve-fixed-point";
+            facts: components["schemas"]["PagerankSolve"];
+        } | {
+            /** @constant */
+            kind: "check-fixed-point";
+            facts: components["schemas"]["PagerankCheck"];
+        } | {
+            /** @constant */
+            kind: "more";
+            facts: components["schemas"]["CommonMore"];
+        } | {
+            /** @constant */
+            kind: "rank-nodes";
+            facts: components["schemas"]["CommonRank"];
+        });
         ParameterCountAddLayers: {
             weights: number;
             biases: number;
@@ -1036,10 +8387,10 @@ export interface components {
              */
             features?: number | null;
             /**
-             * @description For naive Bayes: how many values each feature takes, or a list of them. By default, 2.
+             * @description For naive Bayes: how many values each feature takes, or “gaussian” for a numeric one; or a list of these. By default, 2.
              * @default null
              */
-            values?: number | number[] | null;
+            values?: number | "gaussian" | (number | "gaussian")[] | null;
         };
         ParameterCountMoreLayers: Record<string, never>;
         ParameterCountResult: {
@@ -1097,6 +8448,266 @@ export interface components {
             y: number[];
             dashed?: boolean;
         };
+        PcaGivenMatrix: {
+            standardised: boolean;
+        };
+        PcaInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 100 features.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description A covariance matrix for up to 100 features, in place of data.
+             * @default null
+             */
+            covariance?: (number | string)[][] | null;
+            /**
+             * @description The eigenvalues alone, in place of data.
+             * @default null
+             */
+            eigenvalues?: (number | string)[] | null;
+            /**
+             * @description How many components to keep. By default, all.
+             * @default null
+             */
+            components?: number | null;
+            /**
+             * @description In place of components: keep the fewest that explain at least this share of the variance.
+             * @default null
+             */
+            retain?: number | string | null;
+            /**
+             * @description Gives each feature variance 1 first, so that C holds correlations.
+             * @default false
+             */
+            standardise?: boolean;
+            /**
+             * @description Covariances divide by n − 1 (sample) or by n (population).
+             * @default sample
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+        };
+        PcaProject: Record<string, never>;
+        PcaResult: {
+            covariance: components["schemas"]["NumberRecord"][][] | null;
+            eigenvalues: components["schemas"]["NumberRecord"][];
+            components: components["schemas"]["NumberRecord"][][] | null;
+            explained: components["schemas"]["NumberRecord"][] | null;
+            projected: components["schemas"]["NumberRecord"][][] | null;
+            kept: number;
+        };
+        PcaTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "pca";
+            input: components["schemas"]["PcaInput"];
+            steps: components["schemas"]["PcaTraceStep"][];
+            result: components["schemas"]["PcaResult"];
+        };
+        PcaTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["PcaTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "centre";
+            facts: components["schemas"]["Centre"];
+        } | {
+            /** @constant */
+            kind: "covariance";
+            facts: components["schemas"]["Covariance"];
+        } | {
+            /** @constant */
+            kind: "eigenvalues";
+            facts: components["schemas"]["Eigenvalues"];
+        } | {
+            /** @constant */
+            kind: "eigenvectors";
+            facts: components["schemas"]["Eigenvectors"];
+        } | {
+            /** @constant */
+            kind: "explained-variance";
+            facts: components["schemas"]["Explain"];
+        } | {
+            /** @constant */
+            kind: "given-covariance";
+            facts: components["schemas"]["PcaGivenMatrix"];
+        } | {
+            /** @constant */
+            kind: "project";
+            facts: components["schemas"]["PcaProject"];
+        });
+        PerceptronClassify: {
+            prediction: string | null;
+            score: components["schemas"]["NumberRecord"];
+        };
+        PerceptronFinish: {
+            /** @enum {string} */
+            outcome: "converged" | "cycle" | "not-separable" | "stopped";
+            weights: components["schemas"]["NumberRecord"][];
+            bias: components["schemas"]["NumberRecord"];
+        };
+        PerceptronInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description The class for which the unit should fire.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description The starting weights. By default, zeros.
+             * @default null
+             */
+            weights?: (number | string)[] | null;
+            /**
+             * @description The starting bias. A unit with threshold θ has bias −θ.
+             * @default 0
+             */
+            bias?: number | string;
+            /**
+             * @description Whether the bias learns too.
+             * @default true
+             */
+            fit_bias?: boolean;
+            /**
+             * @description η, the size of a correction.
+             * @default 1
+             */
+            learning_rate?: number | string;
+            /**
+             * @description The most passes to make. By default, until one is clean. Passes × rows × (features + 2) may reach 6,000,000.
+             * @default null
+             */
+            epochs?: number | null;
+            /**
+             * @description step: fires at ≥ 0, and adds η(y − ŷ)x with 0/1. sign: adds ηyx with ±1 when y(w·x + b) ≤ 0.
+             * @default step
+             * @enum {string}
+             */
+            rule?: "step" | "sign";
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+        };
+        PerceptronMorePasses: Record<string, never>;
+        PerceptronPass: {
+            number: number;
+            mistakes: number;
+        };
+        PerceptronResult: {
+            weights: components["schemas"]["NumberRecord"][];
+            bias: components["schemas"]["NumberRecord"];
+            converged: boolean;
+            updates: number;
+            epochs: number;
+            /** @enum {string} */
+            outcome: "converged" | "cycle" | "not-separable" | "stopped";
+            prediction: string | null;
+            tied: string[];
+        };
+        PerceptronStart: {
+            weights: components["schemas"]["NumberRecord"][];
+            bias: components["schemas"]["NumberRecord"];
+        };
+        PerceptronTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "perceptron";
+            input: components["schemas"]["PerceptronInput"];
+            steps: components["schemas"]["PerceptronTraceStep"][];
+            result: components["schemas"]["PerceptronResult"];
+        };
+        PerceptronTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["PerceptronTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "start";
+            facts: components["schemas"]["PerceptronStart"];
+        } | {
+            /** @constant */
+            kind: "visit-row";
+            facts: components["schemas"]["PerceptronVisit"];
+        } | {
+            /** @constant */
+            kind: "pass";
+            facts: components["schemas"]["PerceptronPass"];
+        } | {
+            /** @constant */
+            kind: "more-passes";
+            facts: components["schemas"]["PerceptronMorePasses"];
+        } | {
+            /** @constant */
+            kind: "finish";
+            facts: components["schemas"]["PerceptronFinish"];
+        } | {
+            /** @constant */
+            kind: "classify-query";
+            facts: components["schemas"]["PerceptronClassify"];
+        });
+        PerceptronVisit: {
+            row: string;
+            mistake: boolean;
+        };
         PlotView: {
             title: string;
             description: string;
@@ -1113,6 +8724,9 @@ export interface components {
             x: components["schemas"]["AxisRecord"];
             y: components["schemas"]["AxisRecord"];
             marks: (components["schemas"]["PointsMark"] | components["schemas"]["PathMark"] | components["schemas"]["CircleMark"] | components["schemas"]["EllipseMark"] | components["schemas"]["BoxesMark"] | components["schemas"]["LabelMark"])[];
+        };
+        PointsLeaveOutText: {
+            columns: string[];
         };
         PointsMark: {
             class?: string;
@@ -1132,6 +8746,91 @@ export interface components {
             /** @description "star" for a query, "cross" for a centre. Without it, each point has the shape of its class. */
             symbol?: string;
         };
+        PoolingInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A matrix, a list of them with one for each channel, or a plain list. Up to 200,000 cells, or 300,000 once padded. Over all its places the window may read 30,000,000 cells, or 500,000 with roots or very long fractions. */
+            image: (number | string)[] | (number | string)[][] | (number | string)[][][];
+            /**
+             * @description The window's side, or [height, width].
+             * @default 2
+             */
+            size?: number | [
+                number,
+                number
+            ];
+            /**
+             * @description How far the window moves each time, or [down, across]. By default, its size.
+             * @default null
+             */
+            stride?: number | [
+                number,
+                number
+            ] | null;
+            /**
+             * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
+             * @default 0
+             */
+            padding?: number | [
+                number,
+                number
+            ] | ("same" | "valid" | "full");
+            /**
+             * @description What is kept of each window.
+             * @default max
+             * @enum {string}
+             */
+            mode?: "max" | "average";
+            /**
+             * @description Whether padding counts as zeros. By default it does in an average, and not in a max.
+             * @default null
+             */
+            count_padding?: boolean | null;
+        };
+        PoolingPool: {
+            row: number;
+            column: number;
+            /** @description One for each channel. */
+            values: components["schemas"]["NumberRecord"][];
+        };
+        PoolingPooled: {
+            before: number;
+            after: number;
+        };
+        PoolingTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "pooling";
+            input: components["schemas"]["PoolingInput"];
+            steps: components["schemas"]["PoolingTraceStep"][];
+            result: components["schemas"]["SlidingResult"];
+        };
+        PoolingTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["PoolingTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "pad";
+            facts: components["schemas"]["SlidingPad"];
+        } | {
+            /** @constant */
+            kind: "output-size";
+            facts: components["schemas"]["SlidingOutputSize"];
+        } | {
+            /** @constant */
+            kind: "output-row";
+            facts: components["schemas"]["SlidingOutputRow"];
+        } | {
+            /** @constant */
+            kind: "more-places";
+            facts: components["schemas"]["SlidingMorePlaces"];
+        } | {
+            /** @constant */
+            kind: "pool";
+            facts: components["schemas"]["PoolingPool"];
+        } | {
+            /** @constant */
+            kind: "pooled";
+            facts: components["schemas"]["PoolingPooled"];
+        });
         /** @description A refusal, after RFC 9457. */
         ProblemDocument: {
             type: string;
@@ -1140,6 +8839,32 @@ export interface components {
             detail: string;
             /** @description Each points into the body, or names a query parameter. */
             errors: components["schemas"]["Fault"][];
+        };
+        ProblemFit: {
+            intercept: components["schemas"]["NumberRecord"];
+            coefficients: components["schemas"]["NumberRecord"][];
+            objective: components["schemas"]["NumberRecord"];
+            sse: components["schemas"]["NumberRecord"];
+            mse: components["schemas"]["NumberRecord"];
+            r2: components["schemas"]["NumberRecord"] | null;
+            prediction: components["schemas"]["NumberRecord"] | null;
+        };
+        PruningCheckOnValidation: {
+            node: number;
+            pruned: boolean;
+            as_subtree: components["schemas"]["NumberRecord"];
+            as_leaf: components["schemas"]["NumberRecord"];
+            reached: number;
+        };
+        PruningMorePruning: Record<string, never>;
+        PruningWeakestLink: {
+            node: number;
+            pruned: boolean;
+            strength: components["schemas"]["NumberRecord"];
+        };
+        QueryFollowQuery: {
+            nodes: number[];
+            answers: (string | components["schemas"]["NumberRecord"])[];
         };
         Question: {
             /** @description A calculation's id, or a path such as result/posteriors/crowded. */
@@ -1183,6 +8908,860 @@ export interface components {
              */
             tolerance?: number | string | null;
         };
+        RandomForestDrawSamples: Record<string, never>;
+        RandomForestGrowTree: {
+            number: number;
+            prediction: string | components["schemas"]["NumberRecord"] | null;
+        };
+        RandomForestInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description How splits are scored. variance and std predict a number.
+             * @default entropy
+             * @enum {string}
+             */
+            criterion?: "entropy" | "gini" | "gain-ratio" | "variance" | "std";
+            /**
+             * @description Whether a categorical feature gets a branch for each value, or two in all.
+             * @default multiway
+             * @enum {string}
+             */
+            splits?: "multiway" | "binary";
+            /**
+             * @description The most tests on any path.
+             * @default null
+             */
+            max_depth?: number | null;
+            /**
+             * @description A node with fewer rows is a leaf.
+             * @default 2
+             */
+            min_samples_split?: number;
+            /**
+             * @description No split may leave a branch with fewer rows.
+             * @default 1
+             */
+            min_samples_leaf?: number;
+            /**
+             * @description How to cut the tree back.
+             * @default none
+             * @enum {string}
+             */
+            prune?: "none" | "reduced-error" | "cost-complexity";
+            /**
+             * @description For reduced-error pruning: held-out rows, with the same columns.
+             * @default null
+             */
+            validation?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description For cost-complexity pruning: the price of a leaf, in error rate.
+             * @default 0
+             */
+            alpha?: number | string;
+            /**
+             * @description How many trees.
+             * @default 3
+             */
+            trees?: number;
+            /**
+             * @description How many features a node may choose from. By default, all.
+             * @default null
+             */
+            max_features?: number | "sqrt" | null;
+            /**
+             * @description Fixes the samples and the features that are drawn.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description The names of each tree's rows. It overrules trees.
+             * @default null
+             */
+            samples?: (string | number | boolean)[][] | null;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+        };
+        RandomForestMoreTrees: Record<string, never>;
+        RandomForestOutOfBag: {
+            error: components["schemas"]["NumberRecord"] | null;
+        };
+        RandomForestResult: {
+            votes: {
+                [key: string]: number;
+            } | null;
+            prediction: string | components["schemas"]["NumberRecord"] | null;
+            tied: (string | components["schemas"]["NumberRecord"])[];
+            oob_error: components["schemas"]["NumberRecord"] | null;
+        };
+        RandomForestTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "random-forest";
+            input: components["schemas"]["RandomForestInput"];
+            steps: components["schemas"]["RandomForestTraceStep"][];
+            result: components["schemas"]["RandomForestResult"];
+        };
+        RandomForestTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["RandomForestTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "draw-samples";
+            facts: components["schemas"]["RandomForestDrawSamples"];
+        } | {
+            /** @constant */
+            kind: "grow-tree";
+            facts: components["schemas"]["RandomForestGrowTree"];
+        } | {
+            /** @constant */
+            kind: "more-trees";
+            facts: components["schemas"]["RandomForestMoreTrees"];
+        } | {
+            /** @constant */
+            kind: "vote";
+            facts: components["schemas"]["RandomForestVote"];
+        } | {
+            /** @constant */
+            kind: "out-of-bag";
+            facts: components["schemas"]["RandomForestOutOfBag"];
+        } | {
+            /** @constant */
+            kind: "split-node";
+            facts: components["schemas"]["GrowingSplitNode"];
+        } | {
+            /** @constant */
+            kind: "make-leaf";
+            facts: components["schemas"]["GrowingMakeLeaf"];
+        } | {
+            /** @constant */
+            kind: "more-nodes";
+            facts: components["schemas"]["GrowingMoreNodes"];
+        } | {
+            /** @constant */
+            kind: "measure-impurity";
+            facts: components["schemas"]["ScoringMeasureNode"];
+        } | {
+            /** @constant */
+            kind: "try-feature";
+            facts: components["schemas"]["ScoringTryFeature"];
+        } | {
+            /** @constant */
+            kind: "more-features";
+            facts: components["schemas"]["ScoringMoreFeatures"];
+        } | {
+            /** @constant */
+            kind: "prune-by-validation";
+            facts: components["schemas"]["PruningCheckOnValidation"];
+        } | {
+            /** @constant */
+            kind: "prune-weakest-link";
+            facts: components["schemas"]["PruningWeakestLink"];
+        } | {
+            /** @constant */
+            kind: "more-pruning";
+            facts: components["schemas"]["PruningMorePruning"];
+        });
+        RandomForestVote: {
+            votes: {
+                [key: string]: number;
+            } | null;
+            answers: (string | components["schemas"]["NumberRecord"])[];
+        };
+        RandomGraphAttach: {
+            node: string;
+            targets: string[];
+        };
+        RandomGraphClustering: {
+            clustering: components["schemas"]["NumberRecord"];
+        };
+        RandomGraphDegrees: {
+            highest: number;
+        };
+        RandomGraphInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description Whether to rewire a ring, or to grow by preferential attachment.
+             * @default watts-strogatz
+             * @enum {string}
+             */
+            model?: "watts-strogatz" | "barabasi-albert";
+            /**
+             * @description How many nodes. They are numbered from 0.
+             * @default 12
+             */
+            nodes?: number;
+            /**
+             * @description For watts-strogatz: each node's degree in the ring, an even number. At most 10,000 edges.
+             * @default 4
+             */
+            k?: number;
+            /**
+             * @description For watts-strogatz: the chance that an edge is rewired.
+             * @default 0.2
+             */
+            p?: number | string;
+            /**
+             * @description For barabasi-albert: the edges of each new node. At most 10,000 in all.
+             * @default 2
+             */
+            m?: number;
+            /**
+             * @description Where the random choices come from.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description In place of random choices: each is [node, old end, new end].
+             * @default null
+             */
+            rewirings?: [
+                number,
+                number,
+                number
+            ][] | null;
+            /**
+             * @description In place of random choices: the m nodes that each new node links to.
+             * @default null
+             */
+            attachments?: number[][] | null;
+        };
+        RandomGraphLattice: {
+            edges: number;
+            k: number;
+        };
+        RandomGraphPathLength: {
+            path_length: components["schemas"]["NumberRecord"] | null;
+        };
+        RandomGraphResult: {
+            edges: [
+                string,
+                string
+            ][];
+            clustering: components["schemas"]["NumberRecord"];
+            path_length: components["schemas"]["NumberRecord"] | null;
+        };
+        RandomGraphRewire: {
+            node: string;
+            old: string;
+            new: string;
+        };
+        RandomGraphRewired: {
+            moved: number;
+        };
+        RandomGraphStar: {
+            m: number;
+        };
+        RandomGraphTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "random-graph";
+            input: components["schemas"]["RandomGraphInput"];
+            steps: components["schemas"]["RandomGraphTraceStep"][];
+            result: components["schemas"]["RandomGraphResult"];
+        };
+        RandomGraphTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["RandomGraphTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "make-ring";
+            facts: components["schemas"]["RandomGraphLattice"];
+        } | {
+            /** @constant */
+            kind: "rewire-edges";
+            facts: components["schemas"]["RandomGraphRewired"];
+        } | {
+            /** @constant */
+            kind: "rewire";
+            facts: components["schemas"]["RandomGraphRewire"];
+        } | {
+            /** @constant */
+            kind: "make-star";
+            facts: components["schemas"]["RandomGraphStar"];
+        } | {
+            /** @constant */
+            kind: "attach";
+            facts: components["schemas"]["RandomGraphAttach"];
+        } | {
+            /** @constant */
+            kind: "count-degrees";
+            facts: components["schemas"]["RandomGraphDegrees"];
+        } | {
+            /** @constant */
+            kind: "find-clustering";
+            facts: components["schemas"]["RandomGraphClustering"];
+        } | {
+            /** @constant */
+            kind: "find-path-length";
+            facts: components["schemas"]["RandomGraphPathLength"];
+        } | {
+            /** @constant */
+            kind: "more";
+            facts: components["schemas"]["CommonMore"];
+        });
+        RegressionMetricsAbsoluteError: {
+            mae: components["schemas"]["NumberRecord"];
+        };
+        RegressionMetricsExplained: {
+            sst: components["schemas"]["NumberRecord"];
+            r2: components["schemas"]["NumberRecord"] | null;
+        };
+        RegressionMetricsInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The true values. */
+            actual: (number | string)[];
+            /** @description What the model gave for each. */
+            predicted: (number | string)[];
+        };
+        RegressionMetricsResiduals: {
+            total: components["schemas"]["NumberRecord"];
+        };
+        RegressionMetricsResult: {
+            sse: components["schemas"]["NumberRecord"];
+            mse: components["schemas"]["NumberRecord"];
+            rmse: components["schemas"]["NumberRecord"];
+            mae: components["schemas"]["NumberRecord"];
+            r2: components["schemas"]["NumberRecord"] | null;
+        };
+        RegressionMetricsSquaredError: {
+            sse: components["schemas"]["NumberRecord"];
+            mse: components["schemas"]["NumberRecord"];
+            rmse: components["schemas"]["NumberRecord"];
+        };
+        RegressionMetricsTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "regression-metrics";
+            input: components["schemas"]["RegressionMetricsInput"];
+            steps: components["schemas"]["RegressionMetricsTraceStep"][];
+            result: components["schemas"]["RegressionMetricsResult"];
+        };
+        RegressionMetricsTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["RegressionMetricsTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "residuals";
+            facts: components["schemas"]["RegressionMetricsResiduals"];
+        } | {
+            /** @constant */
+            kind: "absolute-error";
+            facts: components["schemas"]["RegressionMetricsAbsoluteError"];
+        } | {
+            /** @constant */
+            kind: "squared-error";
+            facts: components["schemas"]["RegressionMetricsSquaredError"];
+        } | {
+            /** @constant */
+            kind: "r-squared";
+            facts: components["schemas"]["RegressionMetricsExplained"];
+        });
+        Resample: {
+            method: string;
+        };
+        ResolutionApplyRule: {
+            /** @enum {string} */
+            rule: "biconditionals" | "implications" | "negations" | "constants" | "standardise" | "skolemise" | "universals" | "distribute";
+        };
+        ResolutionConvert: {
+            rules: ("biconditionals" | "implications" | "negations" | "constants" | "standardise" | "skolemise" | "universals" | "distribute")[];
+        };
+        ResolutionCountermodel: Record<string, never>;
+        ResolutionDenyGoal: Record<string, never>;
+        ResolutionEndSearch: {
+            saturated: boolean;
+            new_clauses: number;
+            entailed: boolean | null;
+        };
+        ResolutionInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description Formulas of propositional or first-order logic. Write ~ & | -> <-> and xor, or their words or symbols. Quantify with forall and exists, or ∀, ∃, ∄ and ∃! (exactly one). Up to 20,000 characters in all, 50 levels of nesting, and 60 characters a name. Each may give 1,000 clauses, and together 2,000.
+             * @default []
+             */
+            premises?: string[];
+            /** @description The formula to prove. */
+            goal: string;
+            /**
+             * @description The names that are variables although no quantifier binds them. By default these are u to z, and any others that the style of the facts suggests, as X does beside parent(ann, bob).
+             * @default null
+             */
+            variables?: string[] | null;
+        };
+        ResolutionListClauses: {
+            count: number;
+            dropped: number;
+        };
+        ResolutionRefuted: Record<string, never>;
+        ResolutionResolve: {
+            number: number;
+            parents: number[];
+        };
+        ResolutionResult: {
+            /** @description None where the search stopped at its limit with neither a proof nor a counterexample. */
+            entailed: boolean | null;
+            /** @description The premises and the negated goal in conjunctive normal form: a list of literals for each clause. */
+            clauses: string[][];
+            clause_count: number;
+            proof_steps: number | null;
+        };
+        ResolutionTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "resolution";
+            input: components["schemas"]["ResolutionInput"];
+            steps: components["schemas"]["ResolutionTraceStep"][];
+            result: components["schemas"]["ResolutionResult"];
+        };
+        ResolutionTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ResolutionTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "negate-goal";
+            facts: components["schemas"]["ResolutionDenyGoal"];
+        } | {
+            /** @constant */
+            kind: "convert-to-cnf";
+            facts: components["schemas"]["ResolutionConvert"];
+        } | {
+            /** @constant */
+            kind: "rewrite";
+            facts: components["schemas"]["ResolutionApplyRule"];
+        } | {
+            /** @constant */
+            kind: "list-clauses";
+            facts: components["schemas"]["ResolutionListClauses"];
+        } | {
+            /** @constant */
+            kind: "resolve";
+            facts: components["schemas"]["ResolutionResolve"];
+        } | {
+            /** @constant */
+            kind: "contradiction";
+            facts: components["schemas"]["ResolutionRefuted"];
+        } | {
+            /** @constant */
+            kind: "end-search";
+            facts: components["schemas"]["ResolutionEndSearch"];
+        } | {
+            /** @constant */
+            kind: "show-counterexample";
+            facts: components["schemas"]["ResolutionCountermodel"];
+        } | {
+            /** @constant */
+            kind: "carry-on";
+            facts: components["schemas"]["LogicOnwards"];
+        });
+        RidgeInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description The highest power of each feature. The model may have 100 terms, each below 1e100 in size, and fewer where the cells have many digits.
+             * @default 1
+             */
+            degree?: number;
+            /**
+             * @description Adds the product of each pair of features, after the powers.
+             * @default false
+             */
+            interactions?: boolean;
+            /**
+             * @description Whether the model has a constant term.
+             * @default true
+             */
+            fit_intercept?: boolean;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description A model to score, in place of fitting one: its coefficients, without the intercept.
+             * @default null
+             */
+            coefficients?: (number | string)[] | null;
+            /**
+             * @description The intercept of the given model. By default, 0.
+             * @default null
+             */
+            intercept?: number | string | null;
+            /**
+             * @description How a given model's residuals are added up.
+             * @default squared
+             * @enum {string}
+             */
+            loss?: "squared" | "absolute";
+            /**
+             * @description λ in SSE + λΣβ². It is scikit-learn's alpha.
+             * @default 1
+             */
+            lambda?: number | string;
+            /**
+             * @description Whether the intercept is among the β of the penalty.
+             * @default false
+             */
+            penalise_intercept?: boolean;
+        };
+        RidgeTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "ridge";
+            input: components["schemas"]["RidgeInput"];
+            steps: components["schemas"]["RidgeTraceStep"][];
+            result: components["schemas"]["ProblemFit"];
+        };
+        RidgeTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["RidgeTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "table-of-sums";
+            facts: components["schemas"]["OneFeatureTableOfSums"];
+        } | {
+            /** @constant */
+            kind: "centre";
+            facts: components["schemas"]["OneFeatureCentre"];
+        } | {
+            /** @constant */
+            kind: "slope";
+            facts: components["schemas"]["OneFeatureSlope"];
+        } | {
+            /** @constant */
+            kind: "intercept";
+            facts: components["schemas"]["OneFeatureIntercept"];
+        } | {
+            /** @constant */
+            kind: "design-matrix";
+            facts: components["schemas"]["NormalEquationsDesignMatrix"];
+        } | {
+            /** @constant */
+            kind: "normal-equations";
+            facts: components["schemas"]["NormalEquations"];
+        } | {
+            /** @constant */
+            kind: "add-penalty";
+            facts: components["schemas"]["NormalEquationsAddPenalty"];
+        } | {
+            /** @constant */
+            kind: "solve";
+            facts: components["schemas"]["NormalEquationsSolve"];
+        } | {
+            /** @constant */
+            kind: "shrinkage";
+            facts: components["schemas"]["Shrinkage"];
+        } | {
+            /** @constant */
+            kind: "given-model";
+            facts: components["schemas"]["ScoreStepsGivenModel"];
+        } | {
+            /** @constant */
+            kind: "residuals";
+            facts: components["schemas"]["ScoreStepsResiduals"];
+        } | {
+            /** @constant */
+            kind: "objective";
+            facts: components["schemas"]["ScoreStepsObjective"];
+        } | {
+            /** @constant */
+            kind: "judge-fit";
+            facts: components["schemas"]["ScoreStepsJudge"];
+        } | {
+            /** @constant */
+            kind: "predict";
+            facts: components["schemas"]["ScoreStepsPredict"];
+        });
+        RocArea: {
+            auc: components["schemas"]["NumberRecord"];
+        };
+        RocBestThreshold: {
+            threshold: components["schemas"]["NumberRecord"] | null;
+        };
+        RocInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The true class of each row. */
+            actual: (string | number | boolean)[];
+            /** @description The model's score for each row. Higher means more likely positive. */
+            scores: (number | string)[];
+            /**
+             * @description The class that is being looked for. All others are negative.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+        };
+        RocMoreThresholds: {
+            size: number;
+        };
+        RocResult: {
+            auc: components["schemas"]["NumberRecord"] | null;
+            points: [
+                components["schemas"]["NumberRecord"],
+                components["schemas"]["NumberRecord"]
+            ][];
+            /** @description For each point. The first is above every score. */
+            thresholds: (components["schemas"]["NumberRecord"] | null)[];
+        };
+        RocSortScores: {
+            positives: number;
+            negatives: number;
+        };
+        RocThreshold: {
+            place: number;
+            threshold: components["schemas"]["NumberRecord"] | null;
+            fpr: components["schemas"]["NumberRecord"];
+            tpr: components["schemas"]["NumberRecord"];
+        };
+        RocTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "roc";
+            input: components["schemas"]["RocInput"];
+            steps: components["schemas"]["RocTraceStep"][];
+            result: components["schemas"]["RocResult"];
+        };
+        RocTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["RocTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "sort-scores";
+            facts: components["schemas"]["RocSortScores"];
+        } | {
+            /** @constant */
+            kind: "threshold";
+            facts: components["schemas"]["RocThreshold"];
+        } | {
+            /** @constant */
+            kind: "more-thresholds";
+            facts: components["schemas"]["RocMoreThresholds"];
+        } | {
+            /** @constant */
+            kind: "area";
+            facts: components["schemas"]["RocArea"];
+        } | {
+            /** @constant */
+            kind: "best-threshold";
+            facts: components["schemas"]["RocBestThreshold"];
+        });
+        RulesApplyRules: {
+            predictions: (string | null)[];
+        };
+        RulesCheckRule: {
+            /** @description From 1; the default comes after the last rule. */
+            number: number;
+            matched: number;
+            correct: number;
+        };
+        RulesCheckRules: {
+            rules: number;
+        };
+        RulesChooseFeature: {
+            feature: string;
+            errors: {
+                [key: string]: number;
+            };
+        };
+        RulesCondition: {
+            feature: string;
+            /** @enum {string} */
+            op: "=" | "!=" | "<" | "<=" | ">" | ">=" | "in";
+            value: components["schemas"]["NumberRecord"] | string | (components["schemas"]["NumberRecord"] | string)[];
+        };
+        RulesFindAccuracy: {
+            accuracy: components["schemas"]["NumberRecord"];
+        };
+        RulesGivenCondition: {
+            /**
+             * @description The column to test.
+             * @default null
+             */
+            feature?: (string | number | boolean) | null;
+            /**
+             * @description The comparison.
+             * @default =
+             * @enum {string}
+             */
+            op?: "=" | "!=" | "<" | "<=" | ">" | ">=" | "in";
+            /**
+             * @description What to compare with: for in, a list.
+             * @default null
+             */
+            value?: (string | number | boolean | null)[] | (string | number | boolean | null);
+        };
+        RulesGivenRule: {
+            /**
+             * @description The column to test.
+             * @default null
+             */
+            feature?: (string | number | boolean) | null;
+            /**
+             * @description The comparison.
+             * @default =
+             * @enum {string}
+             */
+            op?: "=" | "!=" | "<" | "<=" | ">" | ">=" | "in";
+            /**
+             * @description What to compare with: for in, a list.
+             * @default null
+             */
+            value?: (string | number | boolean | null)[] | (string | number | boolean | null);
+            /**
+             * @description Conditions that must all hold.
+             * @default null
+             */
+            all?: components["schemas"]["RulesGivenCondition"][] | null;
+            /** @description The class that the rule gives. */
+            then: string | number | boolean;
+        };
+        RulesInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /**
+             * @description Tried in order, with up to 1,000,000 comparisons over all the rows. Without them, the best rule on one feature is learnt, for up to 100 classes, from the features with up to 50 categories.
+             * @default null
+             */
+            rules?: components["schemas"]["RulesGivenRule"][] | null;
+            /**
+             * @description The class where no rule matches.
+             * @default null
+             */
+            default?: (string | number | boolean) | null;
+            /** @description The rows to predict. By default, those with no target. */
+            queries?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number)[];
+        };
+        RulesResult: {
+            rules: components["schemas"]["RulesRule"][];
+            default: string | null;
+            accuracy: components["schemas"]["NumberRecord"];
+            predictions: (string | null)[];
+        };
+        /** @description As in the input: one condition stands in the rule itself, and several under `all`. */
+        RulesRule: {
+            feature: string | null;
+            op: ("=" | "!=" | "<" | "<=" | ">" | ">=" | "in") | null;
+            value: components["schemas"]["NumberRecord"] | string | (components["schemas"]["NumberRecord"] | string)[] | null;
+            all: components["schemas"]["RulesCondition"][] | null;
+            then: string;
+        };
+        RulesTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "rules";
+            input: components["schemas"]["RulesInput"];
+            steps: components["schemas"]["RulesTraceStep"][];
+            result: components["schemas"]["RulesResult"];
+        };
+        RulesTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["RulesTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "try-feature";
+            facts: components["schemas"]["RulesTryFeature"];
+        } | {
+            /** @constant */
+            kind: "choose-feature";
+            facts: components["schemas"]["RulesChooseFeature"];
+        } | {
+            /** @constant */
+            kind: "try-features";
+            facts: components["schemas"]["RulesTryFeatures"];
+        } | {
+            /** @constant */
+            kind: "check-rule";
+            facts: components["schemas"]["RulesCheckRule"];
+        } | {
+            /** @constant */
+            kind: "check-rules";
+            facts: components["schemas"]["RulesCheckRules"];
+        } | {
+            /** @constant */
+            kind: "find-accuracy";
+            facts: components["schemas"]["RulesFindAccuracy"];
+        } | {
+            /** @constant */
+            kind: "apply-rules";
+            facts: components["schemas"]["RulesApplyRules"];
+        });
+        RulesTryFeature: {
+            feature: string;
+            errors: number;
+        };
+        RulesTryFeatures: {
+            features: number;
+        };
+        ScaleApplyScale: {
+            method: string;
+        };
+        ScaleFeature: {
+            feature: string;
+        };
         ScaleFeatures: {
             method: string;
             centres: {
@@ -1191,6 +9770,268 @@ export interface components {
             spreads: {
                 [key: string]: components["schemas"]["NumberRecord"];
             };
+        };
+        ScaleFindDeviation: {
+            deviation: components["schemas"]["NumberRecord"];
+        };
+        ScaleFindPower: {
+            largest: components["schemas"]["NumberRecord"];
+            power: number;
+        };
+        ScaleFindRange: {
+            min: components["schemas"]["NumberRecord"];
+            max: components["schemas"]["NumberRecord"];
+            range: components["schemas"]["NumberRecord"];
+        };
+        ScaleInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The numbers to scale, in place of a table.
+             * @default null
+             */
+            values?: (number | string)[] | null;
+            /**
+             * @description How to scale. Mean-deviation is a z-score with the mean absolute deviation for σ. Giving min, max or range makes min-max the default, and giving base makes log.
+             * @default z-score
+             * @enum {string}
+             */
+            method?: "z-score" | "min-max" | "robust" | "decimal" | "log" | "mean-deviation";
+            /**
+             * @description Where min-max puts the two ends.
+             * @default [
+             *       0,
+             *       1
+             *     ]
+             */
+            range?: [
+                number | string,
+                number | string
+            ];
+            /**
+             * @description Whether the variance divides by n or by n − 1.
+             * @default population
+             * @enum {string}
+             */
+            variance?: "sample" | "population";
+            /**
+             * @description The base of the logarithm.
+             * @default e
+             */
+            base?: number | string;
+            /**
+             * @description New values, or new rows of a table, to scale in the same way: up to 10,000 cells.
+             * @default null
+             */
+            apply_to?: number | string | (number | string)[] | ((string | number | boolean | null)[] | {
+                [key: string]: string | number | boolean | null;
+            })[] | null;
+            /**
+             * @description A given mean, for z-scores.
+             * @default null
+             */
+            mean?: number | string | null;
+            /**
+             * @description A given standard deviation, for z-scores.
+             * @default null
+             */
+            std?: number | string | null;
+            /**
+             * @description A given minimum, for min-max or decimal scaling.
+             * @default null
+             */
+            min?: number | string | null;
+            /**
+             * @description A given maximum, for min-max or decimal scaling.
+             * @default null
+             */
+            max?: number | string | null;
+        };
+        ScaleLeaveOutText: {
+            columns: string[];
+        };
+        ScaleMoreFeatures: {
+            count: number;
+        };
+        /** @description Numbers for `values`, and rows for a table, whose missing cells stay missing. */
+        ScaleResult: {
+            scaled: ((components["schemas"]["NumberRecord"] | null)[] | components["schemas"]["NumberRecord"] | null)[];
+            applied: ((components["schemas"]["NumberRecord"] | null)[] | components["schemas"]["NumberRecord"] | null)[];
+        };
+        ScaleTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "scale";
+            input: components["schemas"]["ScaleInput"];
+            steps: components["schemas"]["ScaleTraceStep"][];
+            result: components["schemas"]["ScaleResult"];
+        };
+        ScaleTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ScaleTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "find-mean";
+            facts: components["schemas"]["StatisticsFindMean"];
+        } | {
+            /** @constant */
+            kind: "find-std";
+            facts: components["schemas"]["StatisticsFindStd"];
+        } | {
+            /** @constant */
+            kind: "find-median";
+            facts: components["schemas"]["StatisticsFindMedian"];
+        } | {
+            /** @constant */
+            kind: "find-quartiles";
+            facts: components["schemas"]["StatisticsFindQuartiles"];
+        } | {
+            /** @constant */
+            kind: "given-summary";
+            facts: components["schemas"]["StatisticsGivenSummary"];
+        } | {
+            /** @constant */
+            kind: "find-deviation";
+            facts: components["schemas"]["ScaleFindDeviation"];
+        } | {
+            /** @constant */
+            kind: "find-range";
+            facts: components["schemas"]["ScaleFindRange"];
+        } | {
+            /** @constant */
+            kind: "find-power";
+            facts: components["schemas"]["ScaleFindPower"];
+        } | {
+            /** @constant */
+            kind: "scale-values";
+            facts: components["schemas"]["ScaleValues"];
+        } | {
+            /** @constant */
+            kind: "apply-scale";
+            facts: components["schemas"]["ScaleApplyScale"];
+        } | {
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["ScaleLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-feature";
+            facts: components["schemas"]["ScaleFeature"];
+        } | {
+            /** @constant */
+            kind: "more-features";
+            facts: components["schemas"]["ScaleMoreFeatures"];
+        } | {
+            /** @constant */
+            kind: "scaled-table";
+            facts: components["schemas"]["ScaledTable"];
+        });
+        ScaleValues: {
+            method: string;
+        };
+        ScaledTable: {
+            method: string;
+        };
+        ScoreFold: {
+            fold: number;
+            score: components["schemas"]["NumberRecord"] | null;
+        };
+        ScoreStepsGivenModel: {
+            intercept: components["schemas"]["NumberRecord"];
+            coefficients: components["schemas"]["NumberRecord"][];
+        };
+        ScoreStepsJudge: {
+            mse: components["schemas"]["NumberRecord"];
+            sst: components["schemas"]["NumberRecord"];
+            r2: components["schemas"]["NumberRecord"] | null;
+        };
+        ScoreStepsObjective: {
+            objective: components["schemas"]["NumberRecord"];
+            loss: components["schemas"]["NumberRecord"];
+        };
+        ScoreStepsPredict: {
+            prediction: components["schemas"]["NumberRecord"];
+            query: components["schemas"]["NumberRecord"][];
+        };
+        ScoreStepsResiduals: {
+            sse: components["schemas"]["NumberRecord"];
+            total: components["schemas"]["NumberRecord"];
+            absolute_error: components["schemas"]["NumberRecord"] | null;
+        };
+        ScoringMeasureNode: {
+            readonly impurity: components["schemas"]["NumberRecord"];
+        };
+        ScoringMoreFeatures: Record<string, never>;
+        ScoringTryFeature: {
+            feature: string;
+            readonly threshold: components["schemas"]["NumberRecord"] | null;
+            readonly score: components["schemas"]["NumberRecord"];
+        };
+        Shrinkage: {
+            least_squares: components["schemas"]["NumberRecord"][] | null;
+        };
+        SlidingMorePlaces: {
+            first: number;
+            last: number;
+        };
+        SlidingOutputRow: {
+            row: number;
+        };
+        SlidingOutputSize: {
+            height: number;
+            width: number;
+        };
+        SlidingPad: {
+            height: number;
+            width: number;
+        };
+        SlidingResult: {
+            output: components["schemas"]["NumberRecord"][] | components["schemas"]["NumberRecord"][][] | components["schemas"]["NumberRecord"][][][];
+            height: number;
+            width: number;
+        };
+        SplitRows: {
+            method: string;
+            splits: number;
+        };
+        StatisticsFindMean: {
+            mean: components["schemas"]["NumberRecord"];
+        };
+        StatisticsFindMedian: {
+            median: components["schemas"]["NumberRecord"];
+        };
+        StatisticsFindQuartiles: {
+            q1: components["schemas"]["NumberRecord"];
+            q3: components["schemas"]["NumberRecord"];
+            iqr: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            rule: "linear" | "halves" | "halves-inclusive" | "n-plus-one";
+        };
+        StatisticsFindStd: {
+            variance: components["schemas"]["NumberRecord"];
+            std: components["schemas"]["NumberRecord"];
+            variance_kind: string;
+        };
+        StatisticsGivenSummary: {
+            mean: components["schemas"]["NumberRecord"];
+            std: components["schemas"]["NumberRecord"];
         };
         StepBase: {
             /** @description Its position: "3", or "3.1" for a substep. */
@@ -1225,12 +10066,206 @@ export interface components {
              */
             note?: string | null;
         };
+        /** @description Give n and the sums; or the means with sxx and sxy; or the means with the spreads and r or the covariance. */
+        Summary: {
+            /**
+             * @description The number of pairs.
+             * @default null
+             */
+            n?: number | null;
+            /**
+             * @description Σx.
+             * @default null
+             */
+            sum_x?: number | string | null;
+            /**
+             * @description Σy.
+             * @default null
+             */
+            sum_y?: number | string | null;
+            /**
+             * @description Σx².
+             * @default null
+             */
+            sum_xx?: number | string | null;
+            /**
+             * @description Σxy.
+             * @default null
+             */
+            sum_xy?: number | string | null;
+            /**
+             * @description Σy².
+             * @default null
+             */
+            sum_yy?: number | string | null;
+            /**
+             * @description x̄.
+             * @default null
+             */
+            mean_x?: number | string | null;
+            /**
+             * @description ȳ.
+             * @default null
+             */
+            mean_y?: number | string | null;
+            /**
+             * @description Σ(x − x̄)².
+             * @default null
+             */
+            sxx?: number | string | null;
+            /**
+             * @description Σ(x − x̄)(y − ȳ).
+             * @default null
+             */
+            sxy?: number | string | null;
+            /**
+             * @description Σ(y − ȳ)².
+             * @default null
+             */
+            syy?: number | string | null;
+            /**
+             * @description The standard deviation of x.
+             * @default null
+             */
+            sd_x?: number | string | null;
+            /**
+             * @description The standard deviation of y.
+             * @default null
+             */
+            sd_y?: number | string | null;
+            /**
+             * @description The variance of x.
+             * @default null
+             */
+            variance_x?: number | string | null;
+            /**
+             * @description The variance of y.
+             * @default null
+             */
+            variance_y?: number | string | null;
+            /**
+             * @description The covariance, with the same divisor as the variances.
+             * @default null
+             */
+            covariance?: number | string | null;
+            /**
+             * @description The correlation, from −1 to 1.
+             * @default null
+             */
+            r?: number | string | null;
+        };
+        SummaryReadSummary: Record<string, never>;
+        SvmBuildBoundary: {
+            w: components["schemas"]["NumberRecord"][] | null;
+            b: components["schemas"]["NumberRecord"];
+        };
+        SvmCheckConstraints: Record<string, never>;
+        SvmChooseBias: {
+            low: components["schemas"]["NumberRecord"];
+            high: components["schemas"]["NumberRecord"];
+            b: components["schemas"]["NumberRecord"];
+        };
+        SvmClassify: {
+            prediction: string | null;
+            score: components["schemas"]["NumberRecord"];
+        };
+        SvmCompareFits: {
+            row: string;
+            moved: boolean;
+            margin_before: components["schemas"]["NumberRecord"] | null;
+            margin_after: components["schemas"]["NumberRecord"] | null;
+        };
+        SvmDotProducts: Record<string, never>;
+        SvmEliminate: {
+            round: number;
+        };
+        SvmFindMargin: {
+            margin: components["schemas"]["NumberRecord"] | null;
+        };
+        SvmFitAll: {
+            support_vectors: string[];
+        };
+        SvmFitMachine: {
+            heading: string;
+            vote: string | null;
+        };
+        SvmInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The table: up to 10 classes and 60 features, and 2,000 rows with a kernel other than linear. A margin too thin to find in a few seconds is refused. */
+            data: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][];
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description The column to predict. By default, the last.
+             * @default null
+             */
+            target?: (string | number | boolean) | null;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
+            /**
+             * @description x·z, (gamma x·z + constant)^degree, or exp(−gamma ‖x − z‖²).
+             * @default linear
+             * @enum {string}
+             */
+            kernel?: "linear" | "polynomial" | "rbf";
+            /**
+             * @description The power of the polynomial kernel.
+             * @default 2
+             */
+            degree?: number;
+            /**
+             * @description What the polynomial kernel adds before taking the power.
+             * @default 1
+             */
+            constant?: number | string;
+            /**
+             * @description The factor in the polynomial and rbf kernels. For a width σ it is 1/(2σ²).
+             * @default 1
+             */
+            gamma?: number | string;
+            /**
+             * @description The class with y = +1.
+             * @default null
+             */
+            positive?: (string | number | boolean) | null;
+            /**
+             * @description The price of a unit of slack. Without it, the margin is hard.
+             * @default null
+             */
+            c?: number | string | null;
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The name of a row to leave out, to see what it moves.
+             * @default null
+             */
+            leave_out?: (string | number | boolean) | null;
+        };
         SvmMarginCheckRows: {
             support_vectors: string[];
         };
         SvmMarginClassify: {
-            score: components["schemas"]["NumberRecord"];
             prediction: string | null;
+            score: components["schemas"]["NumberRecord"];
         };
         SvmMarginFindMargin: {
             margin: components["schemas"]["NumberRecord"];
@@ -1269,6 +10304,10 @@ export interface components {
              * @default null
              */
             target?: (string | number | boolean) | null;
+            /** @default null */
+            query?: ({
+                [key: string]: string | number | boolean | null;
+            } | (string | number | boolean | null)[] | string | number) | null;
             /** @description The weights. */
             w: (number | string)[];
             /**
@@ -1281,10 +10320,12 @@ export interface components {
              * @default null
              */
             positive?: (string | number | boolean) | null;
-            /** @default null */
-            query?: ({
-                [key: string]: string | number | boolean | null;
-            } | (string | number | boolean | null)[] | string) | null;
+            /**
+             * @description Puts the table's features on one scale first: w and b are for that scale.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
         };
         SvmMarginResult: {
             norm: components["schemas"]["NumberRecord"];
@@ -1306,6 +10347,10 @@ export interface components {
             steps: components["schemas"]["SvmMarginTraceStep"][];
         } & ({
             /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
             kind: "find-norm";
             facts: components["schemas"]["SvmMarginFindNorm"];
         } | {
@@ -1325,6 +10370,297 @@ export interface components {
             kind: "classify-query";
             facts: components["schemas"]["SvmMarginClassify"];
         });
+        SvmMeasureSlack: {
+            slack: components["schemas"]["NumberRecord"];
+            separable: boolean | null;
+        };
+        SvmMorePairs: {
+            pairs: number;
+        };
+        SvmNotSeparable: {
+            /** @description Weights that add up to 1 in each class, and give the same point in both. */
+            shares: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        /** @description One machine of a one-against-one vote. */
+        SvmPair: {
+            positive: string;
+            negative: string;
+            separable: boolean | null;
+            w: components["schemas"]["NumberRecord"][] | null;
+            b: components["schemas"]["NumberRecord"] | null;
+            margin: components["schemas"]["NumberRecord"] | null;
+            support_vectors: string[];
+        };
+        SvmPickSupport: {
+            support_vectors: string[];
+        };
+        SvmResult: {
+            /** @description Whether a hard margin exists. None where a soft margin was found and rounding hides the answer. */
+            separable: boolean | null;
+            w: components["schemas"]["NumberRecord"][] | null;
+            b: components["schemas"]["NumberRecord"] | null;
+            margin: components["schemas"]["NumberRecord"] | null;
+            support_vectors: string[];
+            alphas: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            /** @description Those above 0. */
+            slacks: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            score: components["schemas"]["NumberRecord"] | null;
+            prediction: string | null;
+            tied: string[];
+            /** @default [] */
+            pairs?: components["schemas"]["SvmPair"][];
+        };
+        SvmSolveEquations: {
+            alphas: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            b: components["schemas"]["NumberRecord"];
+        };
+        SvmStateProblem: {
+            positive: string;
+            negative: string;
+        };
+        SvmTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "svm";
+            input: components["schemas"]["SvmInput"];
+            steps: components["schemas"]["SvmTraceStep"][];
+            result: components["schemas"]["SvmResult"];
+        };
+        SvmTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["SvmTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "state-problem";
+            facts: components["schemas"]["SvmStateProblem"];
+        } | {
+            /** @constant */
+            kind: "pick-support-vectors";
+            facts: components["schemas"]["SvmPickSupport"];
+        } | {
+            /** @constant */
+            kind: "find-dot-products";
+            facts: components["schemas"]["SvmDotProducts"];
+        } | {
+            /** @constant */
+            kind: "write-equations";
+            facts: components["schemas"]["SvmWriteEquations"];
+        } | {
+            /** @constant */
+            kind: "eliminate";
+            facts: components["schemas"]["SvmEliminate"];
+        } | {
+            /** @constant */
+            kind: "solve-equations";
+            facts: components["schemas"]["SvmSolveEquations"];
+        } | {
+            /** @constant */
+            kind: "choose-bias";
+            facts: components["schemas"]["SvmChooseBias"];
+        } | {
+            /** @constant */
+            kind: "build-boundary";
+            facts: components["schemas"]["SvmBuildBoundary"];
+        } | {
+            /** @constant */
+            kind: "find-margin";
+            facts: components["schemas"]["SvmFindMargin"];
+        } | {
+            /** @constant */
+            kind: "check-constraints";
+            facts: components["schemas"]["SvmCheckConstraints"];
+        } | {
+            /** @constant */
+            kind: "measure-slack";
+            facts: components["schemas"]["SvmMeasureSlack"];
+        } | {
+            /** @constant */
+            kind: "not-separable";
+            facts: components["schemas"]["SvmNotSeparable"];
+        } | {
+            /** @constant */
+            kind: "classify-query";
+            facts: components["schemas"]["SvmClassify"];
+        } | {
+            /** @constant */
+            kind: "fit-machine";
+            facts: components["schemas"]["SvmFitMachine"];
+        } | {
+            /** @constant */
+            kind: "more-pairs";
+            facts: components["schemas"]["SvmMorePairs"];
+        } | {
+            /** @constant */
+            kind: "fit-all-rows";
+            facts: components["schemas"]["SvmFitAll"];
+        } | {
+            /** @constant */
+            kind: "leave-out";
+            facts: components["schemas"]["SvmCompareFits"];
+        } | {
+            /** @constant */
+            kind: "vote";
+            facts: components["schemas"]["SvmVote"];
+        });
+        SvmVote: {
+            votes: {
+                [key: string]: number;
+            } | null;
+        };
+        SvmWriteEquations: Record<string, never>;
+        TSneBandwidths: {
+            perplexity: components["schemas"]["NumberRecord"];
+        };
+        TSneCompareMap: {
+            kl: components["schemas"]["NumberRecord"];
+        };
+        TSneInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 500 rows.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The distance between every two rows, in place of data: a square matrix, or one triangle.
+             * @default null
+             */
+            distances?: (number | string | null)[][] | null;
+            /**
+             * @description The names of the rows of distances.
+             * @default null
+             */
+            names?: (string | number | boolean)[] | null;
+            /**
+             * @description How distance is measured. Only hamming takes categories.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /**
+             * @description The first map: one or two coordinates for each row, of up to a million, or how to make them.
+             * @default pca
+             */
+            start?: (number | string)[][] | ("pca" | "random");
+            /**
+             * @description Draws a random start, or the small shake that is given to a pca one.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description About how many neighbours each row has. By default a third of the others, from 2 up to 30.
+             * @default null
+             */
+            perplexity?: number | string | null;
+            /**
+             * @description How many updates are made. Rows × rows × iterations is at most 150,000,000.
+             * @default 500
+             */
+            iterations?: number;
+            /**
+             * @description The size of a step. By default, a quarter of the number of rows.
+             * @default null
+             */
+            learning_rate?: number | string | null;
+            /**
+             * @description Multiplies P for the first quarter of the run.
+             * @default 1
+             */
+            exaggeration?: number | string;
+        };
+        TSneResult: {
+            affinities: components["schemas"]["NumberRecord"][][];
+            embedding: components["schemas"]["NumberRecord"][][];
+            kl: components["schemas"]["NumberRecord"];
+        };
+        TSneSymmetrise: Record<string, never>;
+        TSneTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "t-sne";
+            input: components["schemas"]["TSneInput"];
+            steps: components["schemas"]["TSneTraceStep"][];
+            result: components["schemas"]["TSneResult"];
+        };
+        TSneTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["TSneTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "measure-distances";
+            facts: components["schemas"]["MeasuringMeasureDistances"];
+        } | {
+            /** @constant */
+            kind: "choose-bandwidths";
+            facts: components["schemas"]["TSneBandwidths"];
+        } | {
+            /** @constant */
+            kind: "joint-affinities";
+            facts: components["schemas"]["TSneSymmetrise"];
+        } | {
+            /** @constant */
+            kind: "map-affinities";
+            facts: components["schemas"]["TSneCompareMap"];
+        } | {
+            /** @constant */
+            kind: "update-map";
+            facts: components["schemas"]["TSneUpdate"];
+        } | {
+            /** @constant */
+            kind: "more-iterations";
+            facts: components["schemas"]["EmbeddingDescend"];
+        } | {
+            /** @constant */
+            kind: "read-the-map";
+            facts: components["schemas"]["EmbeddingReadMap"];
+        });
+        TSneUpdate: {
+            rate: components["schemas"]["NumberRecord"];
+            boost: components["schemas"]["NumberRecord"];
+            kl: components["schemas"]["NumberRecord"];
+        };
         /** @description Named columns, and a list of cells for each row. null is a missing cell. */
         TableData: {
             columns: (string | number | boolean)[];
@@ -1361,6 +10697,609 @@ export interface components {
             rows: components["schemas"]["TableRow"][];
             note?: string;
         };
+        TextNaiveBayesAddLogs: {
+            logs: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        TextNaiveBayesCountPriors: {
+            priors: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        TextNaiveBayesCountWords: {
+            vocabulary_size: number;
+        };
+        TextNaiveBayesInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The language of the stems, the lemmas and the standard stop words.
+             * @default english
+             */
+            language?: string;
+            /**
+             * @description The words to drop: a list, "none", or "standard" for the usual list of the language.
+             * @default null
+             */
+            stop_words?: string[] | string | null;
+            /**
+             * @description Whether words become their stems or their dictionary forms.
+             * @default none
+             * @enum {string}
+             */
+            reduce?: "none" | "stem" | "lemma";
+            /** @description Each is a text, or {word: count}. In all, at most 500,000 characters and 20,000 different words. */
+            documents: (string | {
+                [key: string]: number;
+            })[];
+            /** @description The class of each document: up to 100 classes, and 200,000 likelihoods of a word in a class. */
+            labels: (string | number | boolean)[];
+            /** @description The text to classify. Words that no document holds are left out. */
+            query: string;
+            /**
+             * @description Whether to count every occurrence of a word, or only whether a document holds it.
+             * @default multinomial
+             * @enum {string}
+             */
+            model?: "multinomial" | "bernoulli";
+            /**
+             * @description What is added to every count.
+             * @default 1
+             */
+            alpha?: number | string;
+            /**
+             * @description Each class's prior. By default, its share of the documents.
+             * @default null
+             */
+            priors?: {
+                [key: string]: number | string;
+            } | null;
+            /**
+             * @description For the multinomial model, where the vocabulary has more words than the documents show.
+             * @default null
+             */
+            vocabulary_size?: number | null;
+        };
+        TextNaiveBayesLikelihoods: Record<string, never>;
+        TextNaiveBayesMultiplyScores: {
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+        };
+        TextNaiveBayesResult: {
+            priors: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            /** @description By class, for each word that enters the score. */
+            likelihoods: {
+                [key: string]: {
+                    [key: string]: components["schemas"]["NumberRecord"];
+                };
+            };
+            /** @description Where a product is too small for a float, each is divided by the highest. */
+            scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            log_scores: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            posteriors: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            } | null;
+            prediction: string | null;
+            tied: string[];
+        };
+        TextNaiveBayesTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "text-naive-bayes";
+            input: components["schemas"]["TextNaiveBayesInput"];
+            steps: components["schemas"]["TextNaiveBayesTraceStep"][];
+            result: components["schemas"]["TextNaiveBayesResult"];
+        };
+        TextNaiveBayesTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["TextNaiveBayesTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "count-priors";
+            facts: components["schemas"]["TextNaiveBayesCountPriors"];
+        } | {
+            /** @constant */
+            kind: "count-words";
+            facts: components["schemas"]["TextNaiveBayesCountWords"];
+        } | {
+            /** @constant */
+            kind: "find-likelihoods";
+            facts: components["schemas"]["TextNaiveBayesLikelihoods"];
+        } | {
+            /** @constant */
+            kind: "weigh-words";
+            facts: components["schemas"]["TextNaiveBayesWeighWords"];
+        } | {
+            /** @constant */
+            kind: "multiply-scores";
+            facts: components["schemas"]["TextNaiveBayesMultiplyScores"];
+        } | {
+            /** @constant */
+            kind: "add-log-scores";
+            facts: components["schemas"]["TextNaiveBayesAddLogs"];
+        } | {
+            /** @constant */
+            kind: "normalise";
+            facts: components["schemas"]["Normalise"];
+        });
+        TextNaiveBayesWeighWords: {
+            first: string;
+            second: string;
+        };
+        TfIdfCompare: Record<string, never>;
+        TfIdfCountWords: {
+            vocabulary_size: number;
+        };
+        TfIdfInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The language of the stems, the lemmas and the standard stop words.
+             * @default english
+             */
+            language?: string;
+            /**
+             * @description The words to drop: a list, "none", or "standard" for the usual list of the language.
+             * @default null
+             */
+            stop_words?: string[] | string | null;
+            /**
+             * @description Whether words become their stems or their dictionary forms.
+             * @default none
+             * @enum {string}
+             */
+            reduce?: "none" | "stem" | "lemma";
+            /** @description Each is a text, or {word: count}. In all, at most 500,000 characters and 20,000 different words. */
+            documents: (string | {
+                [key: string]: number;
+            })[];
+            /**
+             * @description A word's count over the document's length, the count, or 1 + log(count).
+             * @default share
+             * @enum {string}
+             */
+            tf?: "share" | "count" | "log";
+            /**
+             * @description log(N/df), scikit-learn's log((1 + N)/(1 + df)) + 1, or 1.
+             * @default plain
+             * @enum {string}
+             */
+            idf?: "plain" | "smooth" | "none";
+            /**
+             * @description The base of the logarithms: 10 by default, and "e" with smooth.
+             * @default null
+             */
+            base?: number | string | null;
+            /**
+             * @description Whether each document's weights are scaled to length 1.
+             * @default false
+             */
+            normalise?: boolean;
+            /**
+             * @description A text to compare with each document.
+             * @default null
+             */
+            query?: string | null;
+            /**
+             * @description Each word's df, where the documents are only part of a collection.
+             * @default null
+             */
+            document_frequencies?: {
+                [key: string]: number;
+            } | null;
+            /**
+             * @description N, with document_frequencies: by default, the documents.
+             * @default null
+             */
+            collection_size?: number | null;
+            /**
+             * @description How many words each document has, where only some of them are given.
+             * @default null
+             */
+            lengths?: number[] | null;
+        };
+        TfIdfInverseFrequency: Record<string, never>;
+        TfIdfMultiply: Record<string, never>;
+        /** @description A document's counts and weights hold its own words. Every other word is 0. */
+        TfIdfResult: {
+            vocabulary: string[];
+            counts: {
+                [key: string]: number;
+            }[];
+            idf: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            };
+            weights: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            }[];
+            similarities: (components["schemas"]["NumberRecord"] | null)[] | null;
+        };
+        TfIdfTermFrequency: Record<string, never>;
+        TfIdfTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "tf-idf";
+            input: components["schemas"]["TfIdfInput"];
+            steps: components["schemas"]["TfIdfTraceStep"][];
+            result: components["schemas"]["TfIdfResult"];
+        };
+        TfIdfTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["TfIdfTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "count-words";
+            facts: components["schemas"]["TfIdfCountWords"];
+        } | {
+            /** @constant */
+            kind: "term-frequency";
+            facts: components["schemas"]["TfIdfTermFrequency"];
+        } | {
+            /** @constant */
+            kind: "inverse-document-frequency";
+            facts: components["schemas"]["TfIdfInverseFrequency"];
+        } | {
+            /** @constant */
+            kind: "multiply";
+            facts: components["schemas"]["TfIdfMultiply"];
+        } | {
+            /** @constant */
+            kind: "scale-to-unit-length";
+            facts: components["schemas"]["TfIdfUnitLength"];
+        } | {
+            /** @constant */
+            kind: "weigh-query";
+            facts: components["schemas"]["TfIdfWeighQuery"];
+        } | {
+            /** @constant */
+            kind: "compare";
+            facts: components["schemas"]["TfIdfCompare"];
+        });
+        TfIdfUnitLength: Record<string, never>;
+        TfIdfWeighQuery: {
+            length: components["schemas"]["NumberRecord"];
+        };
+        ThresholdLogicBias: {
+            bias: components["schemas"]["NumberRecord"];
+        };
+        ThresholdLogicCheck: {
+            rows: number;
+            right: number;
+        };
+        ThresholdLogicContradiction: {
+            ones: number[][];
+            zeros: number[][];
+        };
+        ThresholdLogicCount: {
+            parameters: number;
+        };
+        ThresholdLogicDemands: Record<string, never>;
+        ThresholdLogicHiddenLayer: {
+            units: number;
+        };
+        ThresholdLogicHiddenUnit: {
+            unit: number;
+            weights: number[];
+            bias: components["schemas"]["NumberRecord"];
+        };
+        ThresholdLogicInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description The output, 0 or 1, for each row in binary order: (0, 0), (0, 1), (1, 0), (1, 1). */
+            outputs: ((0 | 1 | -1) | boolean)[];
+        };
+        ThresholdLogicMoreUnits: Record<string, never>;
+        ThresholdLogicOutputUnit: {
+            weights: number[];
+            bias: components["schemas"]["NumberRecord"];
+        };
+        ThresholdLogicReadTable: {
+            inputs: number;
+        };
+        ThresholdLogicResult: {
+            separable: boolean;
+            layers: components["schemas"]["ThresholdLogicStepLayer"][];
+            parameters: number;
+        };
+        ThresholdLogicSigns: {
+            signs: number[];
+        };
+        /** @description As `forward-pass` takes it. */
+        ThresholdLogicStepLayer: {
+            weights: components["schemas"]["NumberRecord"][][];
+            biases: components["schemas"]["NumberRecord"][];
+            /**
+             * @default step
+             * @constant
+             */
+            activation?: "step";
+        };
+        ThresholdLogicTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "threshold-logic";
+            input: components["schemas"]["ThresholdLogicInput"];
+            steps: components["schemas"]["ThresholdLogicTraceStep"][];
+            result: components["schemas"]["ThresholdLogicResult"];
+        };
+        ThresholdLogicTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["ThresholdLogicTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "truth-table";
+            facts: components["schemas"]["ThresholdLogicReadTable"];
+        } | {
+            /** @constant */
+            kind: "inequalities";
+            facts: components["schemas"]["ThresholdLogicDemands"];
+        } | {
+            /** @constant */
+            kind: "contradiction";
+            facts: components["schemas"]["ThresholdLogicContradiction"];
+        } | {
+            /** @constant */
+            kind: "signs";
+            facts: components["schemas"]["ThresholdLogicSigns"];
+        } | {
+            /** @constant */
+            kind: "weights";
+            facts: components["schemas"]["ThresholdLogicWeights"];
+        } | {
+            /** @constant */
+            kind: "bias";
+            facts: components["schemas"]["ThresholdLogicBias"];
+        } | {
+            /** @constant */
+            kind: "hidden-layer";
+            facts: components["schemas"]["ThresholdLogicHiddenLayer"];
+        } | {
+            /** @constant */
+            kind: "hidden-unit";
+            facts: components["schemas"]["ThresholdLogicHiddenUnit"];
+        } | {
+            /** @constant */
+            kind: "more-units";
+            facts: components["schemas"]["ThresholdLogicMoreUnits"];
+        } | {
+            /** @constant */
+            kind: "output-unit";
+            facts: components["schemas"]["ThresholdLogicOutputUnit"];
+        } | {
+            /** @constant */
+            kind: "check";
+            facts: components["schemas"]["ThresholdLogicCheck"];
+        } | {
+            /** @constant */
+            kind: "count-parameters";
+            facts: components["schemas"]["ThresholdLogicCount"];
+        });
+        ThresholdLogicWeights: {
+            weights: number[];
+        };
+        TokeniseCountTokens: {
+            size: number;
+            different: number;
+        };
+        TokeniseDropStopWords: {
+            kept: number;
+        };
+        TokeniseInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The language of the stems, the lemmas and the standard stop words.
+             * @default english
+             */
+            language?: string;
+            /**
+             * @description The words to drop: a list, "none", or "standard" for the usual list of the language.
+             * @default null
+             */
+            stop_words?: string[] | string | null;
+            /**
+             * @description Whether words become their stems or their dictionary forms.
+             * @default none
+             * @enum {string}
+             */
+            reduce?: "none" | "stem" | "lemma";
+            /** @description The text, of up to 20,000 different words. In a script without spaces, put spaces between the words. */
+            text: string;
+        };
+        TokeniseLowerCase: Record<string, never>;
+        TokeniseReduce: {
+            method: string;
+        };
+        TokeniseResult: {
+            tokens: string[];
+            vocabulary: string[];
+        };
+        TokeniseSplit: {
+            size: number;
+        };
+        TokeniseTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "tokenise";
+            input: components["schemas"]["TokeniseInput"];
+            steps: components["schemas"]["TokeniseTraceStep"][];
+            result: components["schemas"]["TokeniseResult"];
+        };
+        TokeniseTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["TokeniseTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "split";
+            facts: components["schemas"]["TokeniseSplit"];
+        } | {
+            /** @constant */
+            kind: "lower-case";
+            facts: components["schemas"]["TokeniseLowerCase"];
+        } | {
+            /** @constant */
+            kind: "drop-stop-words";
+            facts: components["schemas"]["TokeniseDropStopWords"];
+        } | {
+            /** @constant */
+            kind: "reduce";
+            facts: components["schemas"]["TokeniseReduce"];
+        } | {
+            /** @constant */
+            kind: "count-tokens";
+            facts: components["schemas"]["TokeniseCountTokens"];
+        });
+        TopicModelCoherence: Record<string, never>;
+        TopicModelDocumentTopics: Record<string, never>;
+        /** @description One word, and each topic's counts without it. */
+        TopicModelDraw: {
+            document: number;
+            position: number;
+            word: string;
+            topic: number;
+            in_document: number[];
+            in_topic: number[];
+            sizes: number[];
+        };
+        TopicModelDrawTopic: {
+            probabilities: components["schemas"]["NumberRecord"][];
+            topic: number | null;
+        };
+        TopicModelInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The language of the stems, the lemmas and the standard stop words.
+             * @default english
+             */
+            language?: string;
+            /**
+             * @description The words to drop: a list, "none", or "standard" for the usual list of the language.
+             * @default null
+             */
+            stop_words?: string[] | string | null;
+            /**
+             * @description Whether words become their stems or their dictionary forms.
+             * @default none
+             * @enum {string}
+             */
+            reduce?: "none" | "stem" | "lemma";
+            /** @description Each is a text, or {word: count}. In all, at most 500,000 characters and 20,000 different words. */
+            documents: (string | {
+                [key: string]: number;
+            })[];
+            /**
+             * @description How many topics: 2, or as many as assignments names. Each has a share for every document and different word, up to 200,000 in all.
+             * @default null
+             */
+            topics?: number | null;
+            /**
+             * @description Added to each topic's count in a document, up to 1,000. Less favours few topics a document.
+             * @default 0.5
+             */
+            alpha?: number | string;
+            /**
+             * @description Added to each word's count in a topic, up to 1,000. Less favours few words a topic.
+             * @default 0.1
+             */
+            beta?: number | string;
+            /**
+             * @description Sweeps over all the words: 50, or fewer for a long text, which also has a lower limit. With 0, the start is kept.
+             * @default null
+             */
+            iterations?: number | null;
+            /**
+             * @description Each word's first topic, in one list or a list for each document. Topics count from 1, or from 0 if 0 is used; names are taken in alphabetical order.
+             * @default null
+             */
+            assignments?: (string | number | boolean)[][] | (string | number | boolean)[] | null;
+            /**
+             * @description The word whose draw is worked in full, counted through all the documents. Each sweep starts there.
+             * @default 1
+             */
+            first_word?: number;
+            /**
+             * @description Settles the start and every draw.
+             * @default 0
+             */
+            seed?: number;
+        };
+        TopicModelMoreSweeps: Record<string, never>;
+        TopicModelResult: {
+            topic_words: {
+                [key: string]: components["schemas"]["NumberRecord"];
+            }[];
+            document_topics: components["schemas"]["NumberRecord"][][];
+            /** @description Each word's last topic, counted from 1. */
+            assignments: number[][];
+            /** @description The probability of each topic for `first_word`, given the start. */
+            first_draw: components["schemas"]["NumberRecord"][];
+            coherence: (components["schemas"]["NumberRecord"] | null)[];
+        };
+        TopicModelStart: {
+            sizes: number[];
+        };
+        TopicModelSweep: {
+            number: number;
+            moved: number;
+            log_probability: components["schemas"]["NumberRecord"];
+        };
+        TopicModelTakeOut: {
+            draw: components["schemas"]["TopicModelDraw"];
+        };
+        TopicModelTopicWords: Record<string, never>;
+        TopicModelTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "topic-model";
+            input: components["schemas"]["TopicModelInput"];
+            steps: components["schemas"]["TopicModelTraceStep"][];
+            result: components["schemas"]["TopicModelResult"];
+        };
+        TopicModelTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["TopicModelTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "start";
+            facts: components["schemas"]["TopicModelStart"];
+        } | {
+            /** @constant */
+            kind: "take-out";
+            facts: components["schemas"]["TopicModelTakeOut"];
+        } | {
+            /** @constant */
+            kind: "weigh-topics";
+            facts: components["schemas"]["TopicModelWeighTopics"];
+        } | {
+            /** @constant */
+            kind: "draw-topic";
+            facts: components["schemas"]["TopicModelDrawTopic"];
+        } | {
+            /** @constant */
+            kind: "sweep";
+            facts: components["schemas"]["TopicModelSweep"];
+        } | {
+            /** @constant */
+            kind: "more-sweeps";
+            facts: components["schemas"]["TopicModelMoreSweeps"];
+        } | {
+            /** @constant */
+            kind: "read-topics";
+            facts: components["schemas"]["TopicModelTopicWords"];
+        } | {
+            /** @constant */
+            kind: "read-documents";
+            facts: components["schemas"]["TopicModelDocumentTopics"];
+        } | {
+            /** @constant */
+            kind: "coherence";
+            facts: components["schemas"]["TopicModelCoherence"];
+        });
+        TopicModelWeighTopics: {
+            weights: components["schemas"]["NumberRecord"][];
+        };
         TraceBase: {
             format: string;
             engine: string;
@@ -1393,6 +11332,313 @@ export interface components {
             /** @description Checkpoints, in a trace that was made with them. */
             questions?: components["schemas"]["Question"][];
         };
+        TruthTableCheckEntailment: {
+            entailed: boolean;
+        };
+        TruthTableClassify: {
+            /** @enum {string} */
+            verdict: "tautology" | "contingent" | "contradiction";
+            models: number;
+            /** @description How many there are of the formula's own variables. */
+            assignments: number;
+        };
+        TruthTableFillColumn: {
+            column: number;
+            true_rows: number;
+        };
+        TruthTableInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A formula of propositional logic, with at most 20 variables and 1,000,000,000 cells in its table. Write ~ & | -> <-> and xor, or their words or symbols. */
+            formula: string;
+            /**
+             * @description Formulas that may entail it. Up to 20,000 characters in all, 50 levels of nesting, and 60 characters a name.
+             * @default []
+             */
+            premises?: string[];
+        };
+        TruthTableListRows: {
+            variables: string[];
+            rows: number;
+        };
+        TruthTableResult: {
+            /** @enum {string} */
+            kind: "tautology" | "contingent" | "contradiction";
+            /** @description Counted over the formula's own variables. */
+            models: number;
+            /** @description None where there are no premises. */
+            entailed: boolean | null;
+            /** @description The first row where every premise is true and the formula is false. */
+            counterexample: {
+                [key: string]: boolean;
+            } | null;
+        };
+        TruthTableTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "truth-table";
+            input: components["schemas"]["TruthTableInput"];
+            steps: components["schemas"]["TruthTableTraceStep"][];
+            result: components["schemas"]["TruthTableResult"];
+        };
+        TruthTableTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["TruthTableTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "list-assignments";
+            facts: components["schemas"]["TruthTableListRows"];
+        } | {
+            /** @constant */
+            kind: "fill-column";
+            facts: components["schemas"]["TruthTableFillColumn"];
+        } | {
+            /** @constant */
+            kind: "classify";
+            facts: components["schemas"]["TruthTableClassify"];
+        } | {
+            /** @constant */
+            kind: "check-entailment";
+            facts: components["schemas"]["TruthTableCheckEntailment"];
+        } | {
+            /** @constant */
+            kind: "carry-on";
+            facts: components["schemas"]["LogicOnwards"];
+        });
+        UmapFuzzyGraph: {
+            edges: number;
+        };
+        UmapInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The table: columns and rows, or a list of records. At most 500 rows.
+             * @default null
+             */
+            data?: components["schemas"]["TableData"] | {
+                [key: string]: string | number | boolean | null;
+            }[] | (string | number | boolean | null)[][] | null;
+            /**
+             * @description The columns to use. By default, all but the target and the id.
+             * @default null
+             */
+            features?: (string | number | boolean)[] | null;
+            /**
+             * @description The column that names the rows.
+             * @default null
+             */
+            id?: (string | number | boolean) | null;
+            /** @description Numeric columns that are really categories. */
+            categorical?: (string | number | boolean)[];
+            /**
+             * @description Puts the numeric features on one scale first.
+             * @default none
+             * @enum {string}
+             */
+            scale?: "none" | "z-score" | "min-max";
+            /**
+             * @description The distance between every two rows, in place of data: a square matrix, or one triangle.
+             * @default null
+             */
+            distances?: (number | string | null)[][] | null;
+            /**
+             * @description The names of the rows of distances.
+             * @default null
+             */
+            names?: (string | number | boolean)[] | null;
+            /**
+             * @description How distance is measured. Only hamming takes categories.
+             * @default euclidean
+             * @enum {string}
+             */
+            metric?: "euclidean" | "squared-euclidean" | "manhattan" | "chebyshev" | "minkowski" | "cosine" | "hamming";
+            /**
+             * @description The power of the minkowski metric.
+             * @default 2
+             */
+            p?: number | string;
+            /**
+             * @description The first map: one or two coordinates for each row, of up to a million, or how to make them.
+             * @default pca
+             */
+            start?: (number | string)[][] | ("pca" | "random");
+            /**
+             * @description Draws a random start, or the small shake that is given to a pca one.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * @description How many nearest rows each looks at, itself included. By default half the rows, from 3 up to 15.
+             * @default null
+             */
+            neighbours?: number | null;
+            /**
+             * @description How close together the map may pack neighbours, from 0 to 1.
+             * @default 0.1
+             */
+            min_dist?: number | string;
+            /**
+             * @description How many updates are made. Rows × rows × iterations is at most 150,000,000.
+             * @default 200
+             */
+            iterations?: number;
+            /**
+             * @description The size of the first step. Later ones shrink evenly towards 0.
+             * @default 0.25
+             */
+            learning_rate?: number | string;
+        };
+        UmapLocalScales: {
+            neighbours: number;
+        };
+        UmapMapCurve: {
+            min_dist: components["schemas"]["NumberRecord"];
+            a: components["schemas"]["NumberRecord"];
+            b: components["schemas"]["NumberRecord"];
+        };
+        UmapResult: {
+            memberships: components["schemas"]["NumberRecord"][][];
+            embedding: components["schemas"]["NumberRecord"][][];
+        };
+        UmapTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "umap";
+            input: components["schemas"]["UmapInput"];
+            steps: components["schemas"]["UmapTraceStep"][];
+            result: components["schemas"]["UmapResult"];
+        };
+        UmapTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["UmapTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "leave-out-text";
+            facts: components["schemas"]["PointsLeaveOutText"];
+        } | {
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
+            /** @constant */
+            kind: "measure-distances";
+            facts: components["schemas"]["MeasuringMeasureDistances"];
+        } | {
+            /** @constant */
+            kind: "local-scales";
+            facts: components["schemas"]["UmapLocalScales"];
+        } | {
+            /** @constant */
+            kind: "fuzzy-graph";
+            facts: components["schemas"]["UmapFuzzyGraph"];
+        } | {
+            /** @constant */
+            kind: "map-curve";
+            facts: components["schemas"]["UmapMapCurve"];
+        } | {
+            /** @constant */
+            kind: "update-map";
+            facts: components["schemas"]["UmapUpdate"];
+        } | {
+            /** @constant */
+            kind: "more-iterations";
+            facts: components["schemas"]["EmbeddingDescend"];
+        } | {
+            /** @constant */
+            kind: "read-the-map";
+            facts: components["schemas"]["EmbeddingReadMap"];
+        });
+        UmapUpdate: {
+            rate: components["schemas"]["NumberRecord"];
+            loss: components["schemas"]["NumberRecord"];
+        };
+        UnificationBind: {
+            pair: number;
+        };
+        UnificationClash: {
+            pair: number;
+        };
+        UnificationInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /** @description A term, such as Knows(John, x). Variables are lower-case names that take no arguments. */
+            left: string;
+            /** @description The term to unify it with. Bindings may make terms of up to 2,000 symbols and 100 levels. */
+            right: string;
+            /**
+             * @description The names that are variables, if not the lower-case ones: x and y, say, when a is a constant.
+             * @default null
+             */
+            variables?: string[] | null;
+            /**
+             * @description Whether to rename the right side's variables that the left uses too.
+             * @default false
+             */
+            standardise?: boolean;
+        };
+        UnificationOccurs: {
+            pair: number;
+        };
+        UnificationReadTerms: {
+            variables: string[];
+        };
+        UnificationResult: {
+            unifiable: boolean;
+            substitution: {
+                [key: string]: string;
+            } | null;
+            /** @description What both terms become. */
+            unified: string | null;
+        };
+        UnificationSame: {
+            pair: number;
+        };
+        UnificationSplit: {
+            pair: number;
+        };
+        UnificationTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "unification";
+            input: components["schemas"]["UnificationInput"];
+            steps: components["schemas"]["UnificationTraceStep"][];
+            result: components["schemas"]["UnificationResult"];
+        };
+        UnificationTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["UnificationTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "read-terms";
+            facts: components["schemas"]["UnificationReadTerms"];
+        } | {
+            /** @constant */
+            kind: "skip-identical";
+            facts: components["schemas"]["UnificationSame"];
+        } | {
+            /** @constant */
+            kind: "compare-arguments";
+            facts: components["schemas"]["UnificationSplit"];
+        } | {
+            /** @constant */
+            kind: "bind-variable";
+            facts: components["schemas"]["UnificationBind"];
+        } | {
+            /** @constant */
+            kind: "clash";
+            facts: components["schemas"]["UnificationClash"];
+        } | {
+            /** @constant */
+            kind: "occurs-check";
+            facts: components["schemas"]["UnificationOccurs"];
+        } | {
+            /** @constant */
+            kind: "carry-on";
+            facts: components["schemas"]["LogicOnwards"];
+        } | {
+            /** @constant */
+            kind: "unifier";
+            facts: components["schemas"]["UnificationUnifier"];
+        });
+        UnificationUnifier: {
+            substitution: {
+                [key: string]: string;
+            };
+        };
         ValueRecord: components["schemas"]["NumberRecord"] | components["schemas"]["VectorRecord"] | components["schemas"]["MatrixRecord"] | components["schemas"]["BooleanRecord"] | components["schemas"]["ExpressionRecord"];
         VectorRecord: {
             /**
@@ -1404,6 +11650,161 @@ export interface components {
             text: string;
         };
         View: components["schemas"]["TableView"] | components["schemas"]["PlotView"] | components["schemas"]["DiagramView"];
+        Word2vecErrors: {
+            gradient: components["schemas"]["NumberRecord"][];
+        };
+        Word2vecInput: {
+            /** @default null */
+            wording?: components["schemas"]["Wording"] | null;
+            /**
+             * @description The language of the stems, the lemmas and the standard stop words.
+             * @default english
+             */
+            language?: string;
+            /**
+             * @description The words to drop: a list, "none", or "standard" for the usual list of the language.
+             * @default null
+             */
+            stop_words?: string[] | string | null;
+            /**
+             * @description Whether words become their stems or their dictionary forms.
+             * @default none
+             * @enum {string}
+             */
+            reduce?: "none" | "stem" | "lemma";
+            /** @description The texts, which may give up to 50,000 pairs. In all, at most 500,000 characters and 20,000 different words. */
+            documents: string[];
+            /**
+             * @description Whether a word predicts its neighbours, or they predict it.
+             * @default skip-gram
+             * @enum {string}
+             */
+            model?: "skip-gram" | "cbow";
+            /**
+             * @description How many words on each side are neighbours.
+             * @default 2
+             */
+            window?: number;
+            /**
+             * @description The length of a vector: 2, or that of the given vectors. Times the vocabulary, up to 50,000.
+             * @default null
+             */
+            dimensions?: number | null;
+            /**
+             * @description Passes over the text: 50, or fewer for a long text, which also has a lower limit. With 0, the start is kept.
+             * @default null
+             */
+            iterations?: number | null;
+            /**
+             * @description The size of each step, up to 100.
+             * @default 0.1
+             */
+            learning_rate?: number | string;
+            /**
+             * @description Each word's input vector at the start, with entries up to 100 in size. By default, random.
+             * @default null
+             */
+            vectors?: {
+                [key: string]: (number | string)[];
+            } | null;
+            /**
+             * @description Each word's output vector at the start. By default, random.
+             * @default null
+             */
+            output_vectors?: {
+                [key: string]: (number | string)[];
+            } | null;
+            /**
+             * @description Settles the vectors that are not given.
+             * @default 0
+             */
+            seed?: number;
+        };
+        Word2vecMakePairs: {
+            size: number;
+        };
+        Word2vecMorePasses: Record<string, never>;
+        Word2vecMoveVectors: Record<string, never>;
+        Word2vecPass: {
+            number: number;
+            loss: components["schemas"]["NumberRecord"];
+        };
+        Word2vecReadVectors: {
+            loss: components["schemas"]["NumberRecord"];
+            diverged: boolean;
+        };
+        Word2vecResult: {
+            pairs: [
+                string,
+                string
+            ][];
+            vectors: {
+                [key: string]: components["schemas"]["NumberRecord"][];
+            };
+            output_vectors: {
+                [key: string]: components["schemas"]["NumberRecord"][];
+            };
+            /** @description The mean over all the examples, with the last vectors. */
+            loss: components["schemas"]["NumberRecord"];
+            /** @enum {string} */
+            outcome: "stopped" | "diverged";
+        };
+        Word2vecScore: {
+            hidden: components["schemas"]["NumberRecord"][];
+        };
+        Word2vecSoftmax: {
+            probability: components["schemas"]["NumberRecord"];
+            loss: components["schemas"]["NumberRecord"];
+        };
+        Word2vecStartVectors: {
+            loss: components["schemas"]["NumberRecord"];
+        };
+        Word2vecTrace: components["schemas"]["TraceBase"] & {
+            /** @constant */
+            algorithm: "word2vec";
+            input: components["schemas"]["Word2vecInput"];
+            steps: components["schemas"]["Word2vecTraceStep"][];
+            result: components["schemas"]["Word2vecResult"];
+        };
+        Word2vecTraceStep: components["schemas"]["StepBase"] & {
+            steps: components["schemas"]["Word2vecTraceStep"][];
+        } & ({
+            /** @constant */
+            kind: "make-pairs";
+            facts: components["schemas"]["Word2vecMakePairs"];
+        } | {
+            /** @constant */
+            kind: "start-vectors";
+            facts: components["schemas"]["Word2vecStartVectors"];
+        } | {
+            /** @constant */
+            kind: "pass";
+            facts: components["schemas"]["Word2vecPass"];
+        } | {
+            /** @constant */
+            kind: "more-passes";
+            facts: components["schemas"]["Word2vecMorePasses"];
+        } | {
+            /** @constant */
+            kind: "read-vectors";
+            facts: components["schemas"]["Word2vecReadVectors"];
+        } | {
+            /** @constant */
+            kind: "score-words";
+            facts: components["schemas"]["Word2vecScore"];
+        } | {
+            /** @constant */
+            kind: "softmax";
+            facts: components["schemas"]["Word2vecSoftmax"];
+        } | {
+            /** @constant */
+            kind: "find-errors";
+            facts: components["schemas"]["Word2vecErrors"];
+        } | {
+            /** @constant */
+            kind: "move-vectors";
+            facts: components["schemas"]["Word2vecMoveVectors"];
+        });
         /** @description Your own words for the trace. They never change a number. */
         Wording: {
             /**
@@ -1509,25 +11910,396 @@ export interface components {
     pathItems: never;
 }
 export type AlgorithmId = components['schemas']['AlgorithmId'];
+export type ActivationCurve = components['schemas']['ActivationCurve'];
+export type ActivationDepth = components['schemas']['ActivationDepth'];
+export type ActivationExponentials = components['schemas']['ActivationExponentials'];
+export type ActivationInput = components['schemas']['ActivationInput'];
+export type ActivationMorePoints = components['schemas']['ActivationMorePoints'];
+export type ActivationResult = components['schemas']['ActivationResult'];
+export type ActivationShareSlopes = components['schemas']['ActivationShareSlopes'];
+export type ActivationShares = components['schemas']['ActivationShares'];
+export type ActivationSlopeRule = components['schemas']['ActivationSlopeRule'];
+export type ActivationTangent = components['schemas']['ActivationTangent'];
+export type ActivationTrace = components['schemas']['ActivationTrace'];
+export type ActivationTraceStep = components['schemas']['ActivationTraceStep'];
+export type ActivationValues = components['schemas']['ActivationValues'];
 export type AlgorithmDescription = components['schemas']['AlgorithmDescription'];
+export type AnalogyAverage = components['schemas']['AnalogyAverage'];
+export type AnalogyCombine = components['schemas']['AnalogyCombine'];
+export type AnalogyCompareSentences = components['schemas']['AnalogyCompareSentences'];
+export type AnalogyCosines = components['schemas']['AnalogyCosines'];
+export type AnalogyInput = components['schemas']['AnalogyInput'];
+export type AnalogyLookUp = components['schemas']['AnalogyLookUp'];
+export type AnalogyPickNearest = components['schemas']['AnalogyPickNearest'];
+export type AnalogyResult = components['schemas']['AnalogyResult'];
+export type AnalogyTrace = components['schemas']['AnalogyTrace'];
+export type AnalogyTraceStep = components['schemas']['AnalogyTraceStep'];
 export type AnswerKey = components['schemas']['AnswerKey'];
 export type AnswerMark = components['schemas']['AnswerMark'];
+export type ArraySliceAssign = components['schemas']['ArraySliceAssign'];
+export type ArraySliceInput = components['schemas']['ArraySliceInput'];
+export type ArraySliceMatchAxes = components['schemas']['ArraySliceMatchAxes'];
+export type ArraySlicePickMany = components['schemas']['ArraySlicePickMany'];
+export type ArraySlicePickPosition = components['schemas']['ArraySlicePickPosition'];
+export type ArraySliceResolveSlice = components['schemas']['ArraySliceResolveSlice'];
+export type ArraySliceResult = components['schemas']['ArraySliceResult'];
+export type ArraySliceSelect = components['schemas']['ArraySliceSelect'];
+export type ArraySliceSubscript = components['schemas']['ArraySliceSubscript'];
+export type ArraySliceTrace = components['schemas']['ArraySliceTrace'];
+export type ArraySliceTraceStep = components['schemas']['ArraySliceTraceStep'];
 export type AxisRecord = components['schemas']['AxisRecord'];
+export type BackpropagationAllBack = components['schemas']['BackpropagationAllBack'];
+export type BackpropagationAllForward = components['schemas']['BackpropagationAllForward'];
+export type BackpropagationAnotherPass = components['schemas']['BackpropagationAnotherPass'];
+export type BackpropagationCheckGradient = components['schemas']['BackpropagationCheckGradient'];
+export type BackpropagationDeltas = components['schemas']['BackpropagationDeltas'];
+export type BackpropagationFindLoss = components['schemas']['BackpropagationFindLoss'];
+export type BackpropagationGradients = components['schemas']['BackpropagationGradients'];
+export type BackpropagationGradientsVanish = components['schemas']['BackpropagationGradientsVanish'];
+export type BackpropagationInput = components['schemas']['BackpropagationInput'];
+export type BackpropagationInputGradients = components['schemas']['BackpropagationInputGradients'];
+export type BackpropagationLossAfter = components['schemas']['BackpropagationLossAfter'];
+export type BackpropagationParameters = components['schemas']['BackpropagationParameters'];
+export type BackpropagationResult = components['schemas']['BackpropagationResult'];
+export type BackpropagationTrace = components['schemas']['BackpropagationTrace'];
+export type BackpropagationTraceStep = components['schemas']['BackpropagationTraceStep'];
+export type BackpropagationTrained = components['schemas']['BackpropagationTrained'];
+export type BackpropagationUpdate = components['schemas']['BackpropagationUpdate'];
+export type BayesNetCompare = components['schemas']['BayesNetCompare'];
+export type BayesNetDrawSamples = components['schemas']['BayesNetDrawSamples'];
+export type BayesNetEliminate = components['schemas']['BayesNetEliminate'];
+export type BayesNetEnumerate = components['schemas']['BayesNetEnumerate'];
+export type BayesNetEstimate = components['schemas']['BayesNetEstimate'];
+export type BayesNetInput = components['schemas']['BayesNetInput'];
+export type BayesNetMakeFactors = components['schemas']['BayesNetMakeFactors'];
+export type BayesNetMoreEliminations = components['schemas']['BayesNetMoreEliminations'];
+export type BayesNetMoreSamples = components['schemas']['BayesNetMoreSamples'];
+export type BayesNetMoreValues = components['schemas']['BayesNetMoreValues'];
+export type BayesNetMultiply = components['schemas']['BayesNetMultiply'];
+export type BayesNetNode = components['schemas']['BayesNetNode'];
+export type BayesNetPlan = components['schemas']['BayesNetPlan'];
+export type BayesNetPosterior = components['schemas']['BayesNetPosterior'];
+export type BayesNetReadNetwork = components['schemas']['BayesNetReadNetwork'];
+export type BayesNetResult = components['schemas']['BayesNetResult'];
+export type BayesNetTakeSample = components['schemas']['BayesNetTakeSample'];
+export type BayesNetTrace = components['schemas']['BayesNetTrace'];
+export type BayesNetTraceStep = components['schemas']['BayesNetTraceStep'];
+export type BayesRuleAddEvidence = components['schemas']['BayesRuleAddEvidence'];
+export type BayesRuleCompareBeliefs = components['schemas']['BayesRuleCompareBeliefs'];
+export type BayesRuleInput = components['schemas']['BayesRuleInput'];
+export type BayesRuleMultiplyAlong = components['schemas']['BayesRuleMultiplyAlong'];
+export type BayesRuleResult = components['schemas']['BayesRuleResult'];
+export type BayesRuleStartFromPriors = components['schemas']['BayesRuleStartFromPriors'];
+export type BayesRuleTrace = components['schemas']['BayesRuleTrace'];
+export type BayesRuleTraceStep = components['schemas']['BayesRuleTraceStep'];
+export type BestSplitChoose = components['schemas']['BestSplitChoose'];
+export type BestSplitInput = components['schemas']['BestSplitInput'];
+export type BestSplitResult = components['schemas']['BestSplitResult'];
+export type BestSplitTrace = components['schemas']['BestSplitTrace'];
+export type BestSplitTraceStep = components['schemas']['BestSplitTraceStep'];
+export type BiasVarianceAddUp = components['schemas']['BiasVarianceAddUp'];
+export type BiasVarianceAverageModel = components['schemas']['BiasVarianceAverageModel'];
+export type BiasVarianceBias = components['schemas']['BiasVarianceBias'];
+export type BiasVarianceInput = components['schemas']['BiasVarianceInput'];
+export type BiasVarianceResult = components['schemas']['BiasVarianceResult'];
+export type BiasVarianceTrace = components['schemas']['BiasVarianceTrace'];
+export type BiasVarianceTraceStep = components['schemas']['BiasVarianceTraceStep'];
+export type BiasVarianceVariance = components['schemas']['BiasVarianceVariance'];
+export type BinningCountBins = components['schemas']['BinningCountBins'];
+export type BinningFillBins = components['schemas']['BinningFillBins'];
+export type BinningFindDepth = components['schemas']['BinningFindDepth'];
+export type BinningFindEdges = components['schemas']['BinningFindEdges'];
+export type BinningInput = components['schemas']['BinningInput'];
+export type BinningResult = components['schemas']['BinningResult'];
+export type BinningSmoothBins = components['schemas']['BinningSmoothBins'];
+export type BinningSortValues = components['schemas']['BinningSortValues'];
+export type BinningTrace = components['schemas']['BinningTrace'];
+export type BinningTraceStep = components['schemas']['BinningTraceStep'];
 export type BooleanRecord = components['schemas']['BooleanRecord'];
 export type BoxesMark = components['schemas']['BoxesMark'];
 export type CalculationRecord = components['schemas']['CalculationRecord'];
 export type CatalogueEntry = components['schemas']['CatalogueEntry'];
+export type CentralityAddShares = components['schemas']['CentralityAddShares'];
+export type CentralityConverges = components['schemas']['CentralityConverges'];
+export type CentralityCountEdges = components['schemas']['CentralityCountEdges'];
+export type CentralityCountPaths = components['schemas']['CentralityCountPaths'];
+export type CentralityDistances = components['schemas']['CentralityDistances'];
+export type CentralityEigenvector = components['schemas']['CentralityEigenvector'];
+export type CentralityIdea = components['schemas']['CentralityIdea'];
+export type CentralityInput = components['schemas']['CentralityInput'];
+export type CentralityResult = components['schemas']['CentralityResult'];
+export type CentralityRound = components['schemas']['CentralityRound'];
+export type CentralityScaleByPairs = components['schemas']['CentralityScaleByPairs'];
+export type CentralityScaleDegrees = components['schemas']['CentralityScaleDegrees'];
+export type CentralitySolveKatz = components['schemas']['CentralitySolveKatz'];
+export type CentralityThrough = components['schemas']['CentralityThrough'];
+export type CentralityTrace = components['schemas']['CentralityTrace'];
+export type CentralityTraceStep = components['schemas']['CentralityTraceStep'];
+export type CentralityUnitLength = components['schemas']['CentralityUnitLength'];
+export type Centre = components['schemas']['Centre'];
+export type ChainingDeadEnd = components['schemas']['ChainingDeadEnd'];
+export type ChainingFinish = components['schemas']['ChainingFinish'];
+export type ChainingFire = components['schemas']['ChainingFire'];
+export type ChainingInput = components['schemas']['ChainingInput'];
+export type ChainingProved = components['schemas']['ChainingProved'];
+export type ChainingReadRules = components['schemas']['ChainingReadRules'];
+export type ChainingRepeat = components['schemas']['ChainingRepeat'];
+export type ChainingResult = components['schemas']['ChainingResult'];
+export type ChainingShowProof = components['schemas']['ChainingShowProof'];
+export type ChainingTrace = components['schemas']['ChainingTrace'];
+export type ChainingTraceStep = components['schemas']['ChainingTraceStep'];
+export type ChainingTryRule = components['schemas']['ChainingTryRule'];
+export type ChainingUseFact = components['schemas']['ChainingUseFact'];
 export type CheckRequest = components['schemas']['CheckRequest'];
 export type CircleMark = components['schemas']['CircleMark'];
+export type ClassShares = components['schemas']['ClassShares'];
+export type ClusterQualityInput = components['schemas']['ClusterQualityInput'];
+export type ClusterQualityMeanSilhouette = components['schemas']['ClusterQualityMeanSilhouette'];
+export type ClusterQualityMoreSilhouettes = components['schemas']['ClusterQualityMoreSilhouettes'];
+export type ClusterQualityPurity = components['schemas']['ClusterQualityPurity'];
+export type ClusterQualityRand = components['schemas']['ClusterQualityRand'];
+export type ClusterQualityResult = components['schemas']['ClusterQualityResult'];
+export type ClusterQualitySilhouette = components['schemas']['ClusterQualitySilhouette'];
+export type ClusterQualitySilhouettes = components['schemas']['ClusterQualitySilhouettes'];
+export type ClusterQualitySumsOfSquares = components['schemas']['ClusterQualitySumsOfSquares'];
+export type ClusterQualityTrace = components['schemas']['ClusterQualityTrace'];
+export type ClusterQualityTraceStep = components['schemas']['ClusterQualityTraceStep'];
+export type CnnShapesAddUp = components['schemas']['CnnShapesAddUp'];
+export type CnnShapesConv = components['schemas']['CnnShapesConv'];
+export type CnnShapesConvLayer = components['schemas']['CnnShapesConvLayer'];
+export type CnnShapesDense = components['schemas']['CnnShapesDense'];
+export type CnnShapesDenseLayer = components['schemas']['CnnShapesDenseLayer'];
+export type CnnShapesFlatten = components['schemas']['CnnShapesFlatten'];
+export type CnnShapesFlattenLayer = components['schemas']['CnnShapesFlattenLayer'];
+export type CnnShapesInput = components['schemas']['CnnShapesInput'];
+export type CnnShapesMoreLayers = components['schemas']['CnnShapesMoreLayers'];
+export type CnnShapesNorm = components['schemas']['CnnShapesNorm'];
+export type CnnShapesNormLayer = components['schemas']['CnnShapesNormLayer'];
+export type CnnShapesPlain = components['schemas']['CnnShapesPlain'];
+export type CnnShapesPlainLayer = components['schemas']['CnnShapesPlainLayer'];
+export type CnnShapesPool = components['schemas']['CnnShapesPool'];
+export type CnnShapesPoolLayer = components['schemas']['CnnShapesPoolLayer'];
+export type CnnShapesResult = components['schemas']['CnnShapesResult'];
+export type CnnShapesTrace = components['schemas']['CnnShapesTrace'];
+export type CnnShapesTraceStep = components['schemas']['CnnShapesTraceStep'];
+export type CommonMore = components['schemas']['CommonMore'];
+export type CommonRank = components['schemas']['CommonRank'];
+export type CommunitiesChoose = components['schemas']['CommunitiesChoose'];
+export type CommunitiesInput = components['schemas']['CommunitiesInput'];
+export type CommunitiesJoin = components['schemas']['CommunitiesJoin'];
+export type CommunitiesPlan = components['schemas']['CommunitiesPlan'];
+export type CommunitiesRemove = components['schemas']['CommunitiesRemove'];
+export type CommunitiesResult = components['schemas']['CommunitiesResult'];
+export type CommunitiesScore = components['schemas']['CommunitiesScore'];
+export type CommunitiesSplit = components['schemas']['CommunitiesSplit'];
+export type CommunitiesTrace = components['schemas']['CommunitiesTrace'];
+export type CommunitiesTraceStep = components['schemas']['CommunitiesTraceStep'];
+export type ConfusionMatrixAccuracy = components['schemas']['ConfusionMatrixAccuracy'];
+export type ConfusionMatrixAverages = components['schemas']['ConfusionMatrixAverages'];
+export type ConfusionMatrixCountOutcomes = components['schemas']['ConfusionMatrixCountOutcomes'];
+export type ConfusionMatrixFScore = components['schemas']['ConfusionMatrixFScore'];
+export type ConfusionMatrixInput = components['schemas']['ConfusionMatrixInput'];
+export type ConfusionMatrixPerClass = components['schemas']['ConfusionMatrixPerClass'];
+export type ConfusionMatrixPrecision = components['schemas']['ConfusionMatrixPrecision'];
+export type ConfusionMatrixRates = components['schemas']['ConfusionMatrixRates'];
+export type ConfusionMatrixRecall = components['schemas']['ConfusionMatrixRecall'];
+export type ConfusionMatrixResult = components['schemas']['ConfusionMatrixResult'];
+export type ConfusionMatrixSpecificity = components['schemas']['ConfusionMatrixSpecificity'];
+export type ConfusionMatrixTrace = components['schemas']['ConfusionMatrixTrace'];
+export type ConfusionMatrixTraceStep = components['schemas']['ConfusionMatrixTraceStep'];
 export type Convention = components['schemas']['Convention'];
+export type ConvolutionConvolve = components['schemas']['ConvolutionConvolve'];
+export type ConvolutionFeatureMap = components['schemas']['ConvolutionFeatureMap'];
+export type ConvolutionFlip = components['schemas']['ConvolutionFlip'];
+export type ConvolutionInput = components['schemas']['ConvolutionInput'];
+export type ConvolutionTrace = components['schemas']['ConvolutionTrace'];
+export type ConvolutionTraceStep = components['schemas']['ConvolutionTraceStep'];
+export type CorrelationCorrelate = components['schemas']['CorrelationCorrelate'];
+export type CorrelationCovariance = components['schemas']['CorrelationCovariance'];
+export type CorrelationDeviations = components['schemas']['CorrelationDeviations'];
+export type CorrelationInput = components['schemas']['CorrelationInput'];
+export type CorrelationMeans = components['schemas']['CorrelationMeans'];
+export type CorrelationResult = components['schemas']['CorrelationResult'];
+export type CorrelationTrace = components['schemas']['CorrelationTrace'];
+export type CorrelationTraceStep = components['schemas']['CorrelationTraceStep'];
+export type Covariance = components['schemas']['Covariance'];
+export type CrossValidationAverageScores = components['schemas']['CrossValidationAverageScores'];
+export type CrossValidationCompareModels = components['schemas']['CrossValidationCompareModels'];
+export type CrossValidationInput = components['schemas']['CrossValidationInput'];
+export type CrossValidationResult = components['schemas']['CrossValidationResult'];
+export type CrossValidationSpread = components['schemas']['CrossValidationSpread'];
+export type CrossValidationSummary = components['schemas']['CrossValidationSummary'];
+export type CrossValidationTrace = components['schemas']['CrossValidationTrace'];
+export type CrossValidationTraceStep = components['schemas']['CrossValidationTraceStep'];
+export type CrossValidationValidateModel = components['schemas']['CrossValidationValidateModel'];
+export type DSeparationCheckPath = components['schemas']['DSeparationCheckPath'];
+export type DSeparationDecide = components['schemas']['DSeparationDecide'];
+export type DSeparationFindPaths = components['schemas']['DSeparationFindPaths'];
+export type DSeparationInput = components['schemas']['DSeparationInput'];
+export type DSeparationMorePaths = components['schemas']['DSeparationMorePaths'];
+export type DSeparationResult = components['schemas']['DSeparationResult'];
+export type DSeparationTrace = components['schemas']['DSeparationTrace'];
+export type DSeparationTraceStep = components['schemas']['DSeparationTraceStep'];
+export type DataSplitInput = components['schemas']['DataSplitInput'];
+export type DataSplitMoreSplits = components['schemas']['DataSplitMoreSplits'];
+export type DataSplitOneSplit = components['schemas']['DataSplitOneSplit'];
+export type DataSplitResult = components['schemas']['DataSplitResult'];
+export type DataSplitTrace = components['schemas']['DataSplitTrace'];
+export type DataSplitTraceStep = components['schemas']['DataSplitTraceStep'];
+export type DbscanFindCores = components['schemas']['DbscanFindCores'];
+export type DbscanGrow = components['schemas']['DbscanGrow'];
+export type DbscanInput = components['schemas']['DbscanInput'];
+export type DbscanLabel = components['schemas']['DbscanLabel'];
+export type DbscanMoreGrowth = components['schemas']['DbscanMoreGrowth'];
+export type DbscanReach = components['schemas']['DbscanReach'];
+export type DbscanResult = components['schemas']['DbscanResult'];
+export type DbscanTrace = components['schemas']['DbscanTrace'];
+export type DbscanTraceStep = components['schemas']['DbscanTraceStep'];
+export type DecisionTreeInput = components['schemas']['DecisionTreeInput'];
+export type DecisionTreeResult = components['schemas']['DecisionTreeResult'];
+export type DecisionTreeTrace = components['schemas']['DecisionTreeTrace'];
+export type DecisionTreeTraceStep = components['schemas']['DecisionTreeTraceStep'];
+export type DecisionTreeTreeNode = components['schemas']['DecisionTreeTreeNode'];
 export type DiagramView = components['schemas']['DiagramView'];
+export type DistanceAverageDivergences = components['schemas']['DistanceAverageDivergences'];
+export type DistanceCheckDistributions = components['schemas']['DistanceCheckDistributions'];
+export type DistanceCombineTerms = components['schemas']['DistanceCombineTerms'];
+export type DistanceCompareSets = components['schemas']['DistanceCompareSets'];
+export type DistanceCosine = components['schemas']['DistanceCosine'];
+export type DistanceCountMismatches = components['schemas']['DistanceCountMismatches'];
+export type DistanceDifferences = components['schemas']['DistanceDifferences'];
+export type DistanceDivergence = components['schemas']['DistanceDivergence'];
+export type DistanceDotProduct = components['schemas']['DistanceDotProduct'];
+export type DistanceInput = components['schemas']['DistanceInput'];
+export type DistanceLengths = components['schemas']['DistanceLengths'];
+export type DistanceMixture = components['schemas']['DistanceMixture'];
+export type DistanceOverlap = components['schemas']['DistanceOverlap'];
+export type DistanceResult = components['schemas']['DistanceResult'];
+export type DistanceTakeRoot = components['schemas']['DistanceTakeRoot'];
+export type DistanceTrace = components['schemas']['DistanceTrace'];
+export type DistanceTraceStep = components['schemas']['DistanceTraceStep'];
 export type EdgeRecord = components['schemas']['EdgeRecord'];
+export type Eigenvalues = components['schemas']['Eigenvalues'];
+export type Eigenvectors = components['schemas']['Eigenvectors'];
 export type EllipseMark = components['schemas']['EllipseMark'];
+export type EmbeddingDescend = components['schemas']['EmbeddingDescend'];
+export type EmbeddingReadMap = components['schemas']['EmbeddingReadMap'];
+export type EncodeInput = components['schemas']['EncodeInput'];
+export type EncodeListCategories = components['schemas']['EncodeListCategories'];
+export type EncodeNumberCategories = components['schemas']['EncodeNumberCategories'];
+export type EncodeOneHot = components['schemas']['EncodeOneHot'];
+export type EncodeReplace = components['schemas']['EncodeReplace'];
+export type EncodeResult = components['schemas']['EncodeResult'];
+export type EncodeTargetMeans = components['schemas']['EncodeTargetMeans'];
+export type EncodeTrace = components['schemas']['EncodeTrace'];
+export type EncodeTraceStep = components['schemas']['EncodeTraceStep'];
+export type EulerPathConnected = components['schemas']['EulerPathConnected'];
+export type EulerPathDecide = components['schemas']['EulerPathDecide'];
+export type EulerPathDegrees = components['schemas']['EulerPathDegrees'];
+export type EulerPathInput = components['schemas']['EulerPathInput'];
+export type EulerPathResult = components['schemas']['EulerPathResult'];
+export type EulerPathTour = components['schemas']['EulerPathTour'];
+export type EulerPathTrace = components['schemas']['EulerPathTrace'];
+export type EulerPathTraceStep = components['schemas']['EulerPathTraceStep'];
+export type EulerPathWalk = components['schemas']['EulerPathWalk'];
 export type Example = components['schemas']['Example'];
+export type Explain = components['schemas']['Explain'];
 export type ExpressionRecord = components['schemas']['ExpressionRecord'];
 export type Fault = components['schemas']['Fault'];
+export type FeatureSelectionFilter = components['schemas']['FeatureSelectionFilter'];
+export type FeatureSelectionInput = components['schemas']['FeatureSelectionInput'];
+export type FeatureSelectionMoreTries = components['schemas']['FeatureSelectionMoreTries'];
+export type FeatureSelectionResult = components['schemas']['FeatureSelectionResult'];
+export type FeatureSelectionRound = components['schemas']['FeatureSelectionRound'];
+export type FeatureSelectionSelected = components['schemas']['FeatureSelectionSelected'];
+export type FeatureSelectionTrace = components['schemas']['FeatureSelectionTrace'];
+export type FeatureSelectionTraceStep = components['schemas']['FeatureSelectionTraceStep'];
+export type FeatureSelectionTryFeatures = components['schemas']['FeatureSelectionTryFeatures'];
+export type FeatureSelectionVariances = components['schemas']['FeatureSelectionVariances'];
+export type FirstOrderCheckWorld = components['schemas']['FirstOrderCheckWorld'];
+export type FirstOrderCounterexample = components['schemas']['FirstOrderCounterexample'];
+export type FirstOrderEntry = components['schemas']['FirstOrderEntry'];
+export type FirstOrderInput = components['schemas']['FirstOrderInput'];
+export type FirstOrderNoneFound = components['schemas']['FirstOrderNoneFound'];
+export type FirstOrderReadFormulas = components['schemas']['FirstOrderReadFormulas'];
+export type FirstOrderResult = components['schemas']['FirstOrderResult'];
+export type FirstOrderShowWorld = components['schemas']['FirstOrderShowWorld'];
+export type FirstOrderTrace = components['schemas']['FirstOrderTrace'];
+export type FirstOrderTraceStep = components['schemas']['FirstOrderTraceStep'];
+export type FirstOrderTryDomain = components['schemas']['FirstOrderTryDomain'];
+export type Forward = components['schemas']['Forward'];
+export type ForwardMoreLayers = components['schemas']['ForwardMoreLayers'];
+export type ForwardPassLayOut = components['schemas']['ForwardPassLayOut'];
+export type ForwardPassReadOutput = components['schemas']['ForwardPassReadOutput'];
+export type ForwardPassResult = components['schemas']['ForwardPassResult'];
+export type ForwardPassTrace = components['schemas']['ForwardPassTrace'];
+export type ForwardPassTraceStep = components['schemas']['ForwardPassTraceStep'];
 export type FrameRecord = components['schemas']['FrameRecord'];
 export type FreshProblem = components['schemas']['FreshProblem'];
+export type GameTreeBegin = components['schemas']['GameTreeBegin'];
+export type GameTreeChoose = components['schemas']['GameTreeChoose'];
+export type GameTreeCut = components['schemas']['GameTreeCut'];
+export type GameTreeInput = components['schemas']['GameTreeInput'];
+export type GameTreeMoreMoves = components['schemas']['GameTreeMoreMoves'];
+export type GameTreeResult = components['schemas']['GameTreeResult'];
+export type GameTreeTrace = components['schemas']['GameTreeTrace'];
+export type GameTreeTraceStep = components['schemas']['GameTreeTraceStep'];
+export type GameTreeUpdate = components['schemas']['GameTreeUpdate'];
+export type GameTreeVisit = components['schemas']['GameTreeVisit'];
+export type GaussianMixtureExpect = components['schemas']['GaussianMixtureExpect'];
+export type GaussianMixtureFinish = components['schemas']['GaussianMixtureFinish'];
+export type GaussianMixtureInput = components['schemas']['GaussianMixtureInput'];
+export type GaussianMixtureMaximise = components['schemas']['GaussianMixtureMaximise'];
+export type GaussianMixtureMoreRounds = components['schemas']['GaussianMixtureMoreRounds'];
+export type GaussianMixtureResult = components['schemas']['GaussianMixtureResult'];
+export type GaussianMixtureStart = components['schemas']['GaussianMixtureStart'];
+export type GaussianMixtureTrace = components['schemas']['GaussianMixtureTrace'];
+export type GaussianMixtureTraceStep = components['schemas']['GaussianMixtureTraceStep'];
+export type GivenTable = components['schemas']['GivenTable'];
+export type GradientDescentBatchGradient = components['schemas']['GradientDescentBatchGradient'];
+export type GradientDescentDefineLoss = components['schemas']['GradientDescentDefineLoss'];
+export type GradientDescentDifferentiate = components['schemas']['GradientDescentDifferentiate'];
+export type GradientDescentFinish = components['schemas']['GradientDescentFinish'];
+export type GradientDescentGradient = components['schemas']['GradientDescentGradient'];
+export type GradientDescentInput = components['schemas']['GradientDescentInput'];
+export type GradientDescentIteration = components['schemas']['GradientDescentIteration'];
+export type GradientDescentResult = components['schemas']['GradientDescentResult'];
+export type GradientDescentTrace = components['schemas']['GradientDescentTrace'];
+export type GradientDescentTraceStep = components['schemas']['GradientDescentTraceStep'];
+export type GradientDescentUpdate = components['schemas']['GradientDescentUpdate'];
+export type GraphSearchBegin = components['schemas']['GraphSearchBegin'];
+export type GraphSearchCheckHeuristic = components['schemas']['GraphSearchCheckHeuristic'];
+export type GraphSearchExpand = components['schemas']['GraphSearchExpand'];
+export type GraphSearchInput = components['schemas']['GraphSearchInput'];
+export type GraphSearchNoPath = components['schemas']['GraphSearchNoPath'];
+export type GraphSearchReadPath = components['schemas']['GraphSearchReadPath'];
+export type GraphSearchResult = components['schemas']['GraphSearchResult'];
+export type GraphSearchRound = components['schemas']['GraphSearchRound'];
+export type GraphSearchRounds = components['schemas']['GraphSearchRounds'];
+export type GraphSearchSuccessor = components['schemas']['GraphSearchSuccessor'];
+export type GraphSearchTrace = components['schemas']['GraphSearchTrace'];
+export type GraphSearchTraceStep = components['schemas']['GraphSearchTraceStep'];
+export type GraphSearchTurns = components['schemas']['GraphSearchTurns'];
+export type GridSearchChooseSetting = components['schemas']['GridSearchChooseSetting'];
+export type GridSearchInput = components['schemas']['GridSearchInput'];
+export type GridSearchListGrid = components['schemas']['GridSearchListGrid'];
+export type GridSearchMoreSettings = components['schemas']['GridSearchMoreSettings'];
+export type GridSearchResult = components['schemas']['GridSearchResult'];
+export type GridSearchTrace = components['schemas']['GridSearchTrace'];
+export type GridSearchTraceStep = components['schemas']['GridSearchTraceStep'];
+export type GridSearchTrySetting = components['schemas']['GridSearchTrySetting'];
+export type GrowingMakeLeaf = components['schemas']['GrowingMakeLeaf'];
+export type GrowingMoreNodes = components['schemas']['GrowingMoreNodes'];
+export type GrowingSplitNode = components['schemas']['GrowingSplitNode'];
+export type HierarchicalCut = components['schemas']['HierarchicalCut'];
+export type HierarchicalInput = components['schemas']['HierarchicalInput'];
+export type HierarchicalMerge = components['schemas']['HierarchicalMerge'];
+export type HierarchicalMerged = components['schemas']['HierarchicalMerged'];
+export type HierarchicalMoreLevels = components['schemas']['HierarchicalMoreLevels'];
+export type HierarchicalResult = components['schemas']['HierarchicalResult'];
+export type HierarchicalSplit = components['schemas']['HierarchicalSplit'];
+export type HierarchicalTrace = components['schemas']['HierarchicalTrace'];
+export type HierarchicalTraceStep = components['schemas']['HierarchicalTraceStep'];
 export type ImpurityEntropy = components['schemas']['ImpurityEntropy'];
 export type ImpurityErrorRate = components['schemas']['ImpurityErrorRate'];
 export type ImpurityGini = components['schemas']['ImpurityGini'];
@@ -1536,6 +12308,41 @@ export type ImpurityResult = components['schemas']['ImpurityResult'];
 export type ImpurityShares = components['schemas']['ImpurityShares'];
 export type ImpurityTrace = components['schemas']['ImpurityTrace'];
 export type ImpurityTraceStep = components['schemas']['ImpurityTraceStep'];
+export type ImputeDropRows = components['schemas']['ImputeDropRows'];
+export type ImputeFillGaps = components['schemas']['ImputeFillGaps'];
+export type ImputeFindGaps = components['schemas']['ImputeFindGaps'];
+export type ImputeFindMode = components['schemas']['ImputeFindMode'];
+export type ImputeFindTypical = components['schemas']['ImputeFindTypical'];
+export type ImputeFitRegression = components['schemas']['ImputeFitRegression'];
+export type ImputeInput = components['schemas']['ImputeInput'];
+export type ImputeMoreGroups = components['schemas']['ImputeMoreGroups'];
+export type ImputeResult = components['schemas']['ImputeResult'];
+export type ImputeTrace = components['schemas']['ImputeTrace'];
+export type ImputeTraceStep = components['schemas']['ImputeTraceStep'];
+export type KMeansAssign = components['schemas']['KMeansAssign'];
+export type KMeansInput = components['schemas']['KMeansInput'];
+export type KMeansMoreRounds = components['schemas']['KMeansMoreRounds'];
+export type KMeansResult = components['schemas']['KMeansResult'];
+export type KMeansScore = components['schemas']['KMeansScore'];
+export type KMeansStart = components['schemas']['KMeansStart'];
+export type KMeansTrace = components['schemas']['KMeansTrace'];
+export type KMeansTraceStep = components['schemas']['KMeansTraceStep'];
+export type KMeansUpdate = components['schemas']['KMeansUpdate'];
+export type KMedoidsAssign = components['schemas']['KMedoidsAssign'];
+export type KMedoidsInput = components['schemas']['KMedoidsInput'];
+export type KMedoidsMoreSwaps = components['schemas']['KMedoidsMoreSwaps'];
+export type KMedoidsResult = components['schemas']['KMedoidsResult'];
+export type KMedoidsTrace = components['schemas']['KMedoidsTrace'];
+export type KMedoidsTraceStep = components['schemas']['KMedoidsTraceStep'];
+export type KMedoidsTrySwaps = components['schemas']['KMedoidsTrySwaps'];
+export type KernelApplyKernel = components['schemas']['KernelApplyKernel'];
+export type KernelCompare = components['schemas']['KernelCompare'];
+export type KernelDotFeatures = components['schemas']['KernelDotFeatures'];
+export type KernelInput = components['schemas']['KernelInput'];
+export type KernelMapFeatures = components['schemas']['KernelMapFeatures'];
+export type KernelResult = components['schemas']['KernelResult'];
+export type KernelTrace = components['schemas']['KernelTrace'];
+export type KernelTraceStep = components['schemas']['KernelTraceStep'];
 export type KnnAverage = components['schemas']['KnnAverage'];
 export type KnnDecide = components['schemas']['KnnDecide'];
 export type KnnFeatureSwamps = components['schemas']['KnnFeatureSwamps'];
@@ -1547,9 +12354,83 @@ export type KnnTraceStep = components['schemas']['KnnTraceStep'];
 export type KnnVote = components['schemas']['KnnVote'];
 export type KnownMistake = components['schemas']['KnownMistake'];
 export type LabelMark = components['schemas']['LabelMark'];
+export type LassoConvertAlpha = components['schemas']['LassoConvertAlpha'];
+export type LassoInput = components['schemas']['LassoInput'];
+export type LassoPass = components['schemas']['LassoPass'];
+export type LassoSettle = components['schemas']['LassoSettle'];
+export type LassoSoftThreshold = components['schemas']['LassoSoftThreshold'];
+export type LassoSums = components['schemas']['LassoSums'];
+export type LassoThreshold = components['schemas']['LassoThreshold'];
+export type LassoTrace = components['schemas']['LassoTrace'];
+export type LassoTraceStep = components['schemas']['LassoTraceStep'];
+export type LayersLayerInput = components['schemas']['LayersLayerInput'];
+export type LayersNetworkProblem = components['schemas']['LayersNetworkProblem'];
+export type LdaClassFunctions = components['schemas']['LdaClassFunctions'];
+export type LdaClassScatter = components['schemas']['LdaClassScatter'];
+export type LdaClassify = components['schemas']['LdaClassify'];
+export type LdaCompareScores = components['schemas']['LdaCompareScores'];
+export type LdaDrawBoundary = components['schemas']['LdaDrawBoundary'];
+export type LdaFindDirection = components['schemas']['LdaFindDirection'];
+export type LdaFindMeans = components['schemas']['LdaFindMeans'];
+export type LdaInput = components['schemas']['LdaInput'];
+export type LdaInvertScatter = components['schemas']['LdaInvertScatter'];
+export type LdaPoolForPriors = components['schemas']['LdaPoolForPriors'];
+export type LdaPoolScatter = components['schemas']['LdaPoolScatter'];
+export type LdaProject = components['schemas']['LdaProject'];
+export type LdaResult = components['schemas']['LdaResult'];
+export type LdaScatterOfEach = components['schemas']['LdaScatterOfEach'];
+export type LdaSetThreshold = components['schemas']['LdaSetThreshold'];
+export type LdaTrace = components['schemas']['LdaTrace'];
+export type LdaTraceStep = components['schemas']['LdaTraceStep'];
+export type LearningCurveCurve = components['schemas']['LearningCurveCurve'];
+export type LearningCurveCurveOfModel = components['schemas']['LearningCurveCurveOfModel'];
+export type LearningCurveInput = components['schemas']['LearningCurveInput'];
+export type LearningCurveMoreSizes = components['schemas']['LearningCurveMoreSizes'];
+export type LearningCurveReadCurves = components['schemas']['LearningCurveReadCurves'];
+export type LearningCurveResult = components['schemas']['LearningCurveResult'];
+export type LearningCurveTrace = components['schemas']['LearningCurveTrace'];
+export type LearningCurveTraceStep = components['schemas']['LearningCurveTraceStep'];
+export type LearningCurveTrySize = components['schemas']['LearningCurveTrySize'];
+export type LinearRegressionBic = components['schemas']['LinearRegressionBic'];
+export type LinearRegressionInput = components['schemas']['LinearRegressionInput'];
+export type LinearRegressionResult = components['schemas']['LinearRegressionResult'];
+export type LinearRegressionSummaryIntercept = components['schemas']['LinearRegressionSummaryIntercept'];
+export type LinearRegressionSummaryJudge = components['schemas']['LinearRegressionSummaryJudge'];
+export type LinearRegressionSummaryPredict = components['schemas']['LinearRegressionSummaryPredict'];
+export type LinearRegressionSummarySlope = components['schemas']['LinearRegressionSummarySlope'];
+export type LinearRegressionTrace = components['schemas']['LinearRegressionTrace'];
+export type LinearRegressionTraceStep = components['schemas']['LinearRegressionTraceStep'];
+export type LogicOnwards = components['schemas']['LogicOnwards'];
+export type LogisticRegressionApplySoftmax = components['schemas']['LogisticRegressionApplySoftmax'];
+export type LogisticRegressionApplyThreshold = components['schemas']['LogisticRegressionApplyThreshold'];
+export type LogisticRegressionFindGradient = components['schemas']['LogisticRegressionFindGradient'];
+export type LogisticRegressionFindLoss = components['schemas']['LogisticRegressionFindLoss'];
+export type LogisticRegressionFindScores = components['schemas']['LogisticRegressionFindScores'];
+export type LogisticRegressionInput = components['schemas']['LogisticRegressionInput'];
+export type LogisticRegressionPredictRows = components['schemas']['LogisticRegressionPredictRows'];
+export type LogisticRegressionResult = components['schemas']['LogisticRegressionResult'];
+export type LogisticRegressionSquash = components['schemas']['LogisticRegressionSquash'];
+export type LogisticRegressionTrace = components['schemas']['LogisticRegressionTrace'];
+export type LogisticRegressionTraceStep = components['schemas']['LogisticRegressionTraceStep'];
+export type LogisticRegressionTrained = components['schemas']['LogisticRegressionTrained'];
+export type LogisticRegressionUpdate = components['schemas']['LogisticRegressionUpdate'];
+export type LogisticRegressionUpdateWeights = components['schemas']['LogisticRegressionUpdateWeights'];
 export type Mark = components['schemas']['Mark'];
 export type Marks = components['schemas']['Marks'];
 export type MatrixRecord = components['schemas']['MatrixRecord'];
+export type MeasuringMeasureDistances = components['schemas']['MeasuringMeasureDistances'];
+export type ModelChoice = components['schemas']['ModelChoice'];
+export type ModelStep = components['schemas']['ModelStep'];
+export type MoreFolds = components['schemas']['MoreFolds'];
+export type MoreUpdates = components['schemas']['MoreUpdates'];
+export type MovingAverageCompareSeries = components['schemas']['MovingAverageCompareSeries'];
+export type MovingAverageInput = components['schemas']['MovingAverageInput'];
+export type MovingAverageMoreWindows = components['schemas']['MovingAverageMoreWindows'];
+export type MovingAverageResult = components['schemas']['MovingAverageResult'];
+export type MovingAverageSetWindow = components['schemas']['MovingAverageSetWindow'];
+export type MovingAverageSlideWindow = components['schemas']['MovingAverageSlideWindow'];
+export type MovingAverageTrace = components['schemas']['MovingAverageTrace'];
+export type MovingAverageTraceStep = components['schemas']['MovingAverageTraceStep'];
 export type NaiveBayesClassCounts = components['schemas']['NaiveBayesClassCounts'];
 export type NaiveBayesCountLikelihoods = components['schemas']['NaiveBayesCountLikelihoods'];
 export type NaiveBayesDensities = components['schemas']['NaiveBayesDensities'];
@@ -1562,9 +12443,35 @@ export type NaiveBayesScores = components['schemas']['NaiveBayesScores'];
 export type NaiveBayesSmooth = components['schemas']['NaiveBayesSmooth'];
 export type NaiveBayesTrace = components['schemas']['NaiveBayesTrace'];
 export type NaiveBayesTraceStep = components['schemas']['NaiveBayesTraceStep'];
+export type NoPeeking = components['schemas']['NoPeeking'];
 export type NodeRecord = components['schemas']['NodeRecord'];
+export type NormalEquations = components['schemas']['NormalEquations'];
+export type NormalEquationsAddPenalty = components['schemas']['NormalEquationsAddPenalty'];
+export type NormalEquationsDesignMatrix = components['schemas']['NormalEquationsDesignMatrix'];
+export type NormalEquationsSolve = components['schemas']['NormalEquationsSolve'];
 export type Normalise = components['schemas']['Normalise'];
 export type NumberRecord = components['schemas']['NumberRecord'];
+export type OneFeatureCentre = components['schemas']['OneFeatureCentre'];
+export type OneFeatureIntercept = components['schemas']['OneFeatureIntercept'];
+export type OneFeatureSlope = components['schemas']['OneFeatureSlope'];
+export type OneFeatureTableOfSums = components['schemas']['OneFeatureTableOfSums'];
+export type OutliersCapOutliers = components['schemas']['OutliersCapOutliers'];
+export type OutliersFlagOutliers = components['schemas']['OutliersFlagOutliers'];
+export type OutliersGivenQuartiles = components['schemas']['OutliersGivenQuartiles'];
+export type OutliersInput = components['schemas']['OutliersInput'];
+export type OutliersPlaceFences = components['schemas']['OutliersPlaceFences'];
+export type OutliersResult = components['schemas']['OutliersResult'];
+export type OutliersTrace = components['schemas']['OutliersTrace'];
+export type OutliersTraceStep = components['schemas']['OutliersTraceStep'];
+export type PagerankCheck = components['schemas']['PagerankCheck'];
+export type PagerankInput = components['schemas']['PagerankInput'];
+export type PagerankIterate = components['schemas']['PagerankIterate'];
+export type PagerankReadLinks = components['schemas']['PagerankReadLinks'];
+export type PagerankResult = components['schemas']['PagerankResult'];
+export type PagerankSolve = components['schemas']['PagerankSolve'];
+export type PagerankStart = components['schemas']['PagerankStart'];
+export type PagerankTrace = components['schemas']['PagerankTrace'];
+export type PagerankTraceStep = components['schemas']['PagerankTraceStep'];
 export type ParameterCountAddLayers = components['schemas']['ParameterCountAddLayers'];
 export type ParameterCountAddUp = components['schemas']['ParameterCountAddUp'];
 export type ParameterCountCountLayer = components['schemas']['ParameterCountCountLayer'];
@@ -1576,16 +12483,159 @@ export type ParameterCountResult = components['schemas']['ParameterCountResult']
 export type ParameterCountTrace = components['schemas']['ParameterCountTrace'];
 export type ParameterCountTraceStep = components['schemas']['ParameterCountTraceStep'];
 export type PathMark = components['schemas']['PathMark'];
+export type PcaGivenMatrix = components['schemas']['PcaGivenMatrix'];
+export type PcaInput = components['schemas']['PcaInput'];
+export type PcaProject = components['schemas']['PcaProject'];
+export type PcaResult = components['schemas']['PcaResult'];
+export type PcaTrace = components['schemas']['PcaTrace'];
+export type PcaTraceStep = components['schemas']['PcaTraceStep'];
+export type PerceptronClassify = components['schemas']['PerceptronClassify'];
+export type PerceptronFinish = components['schemas']['PerceptronFinish'];
+export type PerceptronInput = components['schemas']['PerceptronInput'];
+export type PerceptronMorePasses = components['schemas']['PerceptronMorePasses'];
+export type PerceptronPass = components['schemas']['PerceptronPass'];
+export type PerceptronResult = components['schemas']['PerceptronResult'];
+export type PerceptronStart = components['schemas']['PerceptronStart'];
+export type PerceptronTrace = components['schemas']['PerceptronTrace'];
+export type PerceptronTraceStep = components['schemas']['PerceptronTraceStep'];
+export type PerceptronVisit = components['schemas']['PerceptronVisit'];
 export type PlotView = components['schemas']['PlotView'];
+export type PointsLeaveOutText = components['schemas']['PointsLeaveOutText'];
 export type PointsMark = components['schemas']['PointsMark'];
+export type PoolingInput = components['schemas']['PoolingInput'];
+export type PoolingPool = components['schemas']['PoolingPool'];
+export type PoolingPooled = components['schemas']['PoolingPooled'];
+export type PoolingTrace = components['schemas']['PoolingTrace'];
+export type PoolingTraceStep = components['schemas']['PoolingTraceStep'];
 export type ProblemDocument = components['schemas']['ProblemDocument'];
+export type ProblemFit = components['schemas']['ProblemFit'];
+export type PruningCheckOnValidation = components['schemas']['PruningCheckOnValidation'];
+export type PruningMorePruning = components['schemas']['PruningMorePruning'];
+export type PruningWeakestLink = components['schemas']['PruningWeakestLink'];
+export type QueryFollowQuery = components['schemas']['QueryFollowQuery'];
 export type Question = components['schemas']['Question'];
 export type Questions = components['schemas']['Questions'];
 export type QuestionsRequest = components['schemas']['QuestionsRequest'];
+export type RandomForestDrawSamples = components['schemas']['RandomForestDrawSamples'];
+export type RandomForestGrowTree = components['schemas']['RandomForestGrowTree'];
+export type RandomForestInput = components['schemas']['RandomForestInput'];
+export type RandomForestMoreTrees = components['schemas']['RandomForestMoreTrees'];
+export type RandomForestOutOfBag = components['schemas']['RandomForestOutOfBag'];
+export type RandomForestResult = components['schemas']['RandomForestResult'];
+export type RandomForestTrace = components['schemas']['RandomForestTrace'];
+export type RandomForestTraceStep = components['schemas']['RandomForestTraceStep'];
+export type RandomForestVote = components['schemas']['RandomForestVote'];
+export type RandomGraphAttach = components['schemas']['RandomGraphAttach'];
+export type RandomGraphClustering = components['schemas']['RandomGraphClustering'];
+export type RandomGraphDegrees = components['schemas']['RandomGraphDegrees'];
+export type RandomGraphInput = components['schemas']['RandomGraphInput'];
+export type RandomGraphLattice = components['schemas']['RandomGraphLattice'];
+export type RandomGraphPathLength = components['schemas']['RandomGraphPathLength'];
+export type RandomGraphResult = components['schemas']['RandomGraphResult'];
+export type RandomGraphRewire = components['schemas']['RandomGraphRewire'];
+export type RandomGraphRewired = components['schemas']['RandomGraphRewired'];
+export type RandomGraphStar = components['schemas']['RandomGraphStar'];
+export type RandomGraphTrace = components['schemas']['RandomGraphTrace'];
+export type RandomGraphTraceStep = components['schemas']['RandomGraphTraceStep'];
+export type RegressionMetricsAbsoluteError = components['schemas']['RegressionMetricsAbsoluteError'];
+export type RegressionMetricsExplained = components['schemas']['RegressionMetricsExplained'];
+export type RegressionMetricsInput = components['schemas']['RegressionMetricsInput'];
+export type RegressionMetricsResiduals = components['schemas']['RegressionMetricsResiduals'];
+export type RegressionMetricsResult = components['schemas']['RegressionMetricsResult'];
+export type RegressionMetricsSquaredError = components['schemas']['RegressionMetricsSquaredError'];
+export type RegressionMetricsTrace = components['schemas']['RegressionMetricsTrace'];
+export type RegressionMetricsTraceStep = components['schemas']['RegressionMetricsTraceStep'];
+export type Resample = components['schemas']['Resample'];
+export type ResolutionApplyRule = components['schemas']['ResolutionApplyRule'];
+export type ResolutionConvert = components['schemas']['ResolutionConvert'];
+export type ResolutionCountermodel = components['schemas']['ResolutionCountermodel'];
+export type ResolutionDenyGoal = components['schemas']['ResolutionDenyGoal'];
+export type ResolutionEndSearch = components['schemas']['ResolutionEndSearch'];
+export type ResolutionInput = components['schemas']['ResolutionInput'];
+export type ResolutionListClauses = components['schemas']['ResolutionListClauses'];
+export type ResolutionRefuted = components['schemas']['ResolutionRefuted'];
+export type ResolutionResolve = components['schemas']['ResolutionResolve'];
+export type ResolutionResult = components['schemas']['ResolutionResult'];
+export type ResolutionTrace = components['schemas']['ResolutionTrace'];
+export type ResolutionTraceStep = components['schemas']['ResolutionTraceStep'];
+export type RidgeInput = components['schemas']['RidgeInput'];
+export type RidgeTrace = components['schemas']['RidgeTrace'];
+export type RidgeTraceStep = components['schemas']['RidgeTraceStep'];
+export type RocArea = components['schemas']['RocArea'];
+export type RocBestThreshold = components['schemas']['RocBestThreshold'];
+export type RocInput = components['schemas']['RocInput'];
+export type RocMoreThresholds = components['schemas']['RocMoreThresholds'];
+export type RocResult = components['schemas']['RocResult'];
+export type RocSortScores = components['schemas']['RocSortScores'];
+export type RocThreshold = components['schemas']['RocThreshold'];
+export type RocTrace = components['schemas']['RocTrace'];
+export type RocTraceStep = components['schemas']['RocTraceStep'];
+export type RulesApplyRules = components['schemas']['RulesApplyRules'];
+export type RulesCheckRule = components['schemas']['RulesCheckRule'];
+export type RulesCheckRules = components['schemas']['RulesCheckRules'];
+export type RulesChooseFeature = components['schemas']['RulesChooseFeature'];
+export type RulesCondition = components['schemas']['RulesCondition'];
+export type RulesFindAccuracy = components['schemas']['RulesFindAccuracy'];
+export type RulesGivenCondition = components['schemas']['RulesGivenCondition'];
+export type RulesGivenRule = components['schemas']['RulesGivenRule'];
+export type RulesInput = components['schemas']['RulesInput'];
+export type RulesResult = components['schemas']['RulesResult'];
+export type RulesRule = components['schemas']['RulesRule'];
+export type RulesTrace = components['schemas']['RulesTrace'];
+export type RulesTraceStep = components['schemas']['RulesTraceStep'];
+export type RulesTryFeature = components['schemas']['RulesTryFeature'];
+export type RulesTryFeatures = components['schemas']['RulesTryFeatures'];
+export type ScaleApplyScale = components['schemas']['ScaleApplyScale'];
+export type ScaleFeature = components['schemas']['ScaleFeature'];
 export type ScaleFeatures = components['schemas']['ScaleFeatures'];
+export type ScaleFindDeviation = components['schemas']['ScaleFindDeviation'];
+export type ScaleFindPower = components['schemas']['ScaleFindPower'];
+export type ScaleFindRange = components['schemas']['ScaleFindRange'];
+export type ScaleInput = components['schemas']['ScaleInput'];
+export type ScaleLeaveOutText = components['schemas']['ScaleLeaveOutText'];
+export type ScaleMoreFeatures = components['schemas']['ScaleMoreFeatures'];
+export type ScaleResult = components['schemas']['ScaleResult'];
+export type ScaleTrace = components['schemas']['ScaleTrace'];
+export type ScaleTraceStep = components['schemas']['ScaleTraceStep'];
+export type ScaleValues = components['schemas']['ScaleValues'];
+export type ScaledTable = components['schemas']['ScaledTable'];
+export type ScoreFold = components['schemas']['ScoreFold'];
+export type ScoreStepsGivenModel = components['schemas']['ScoreStepsGivenModel'];
+export type ScoreStepsJudge = components['schemas']['ScoreStepsJudge'];
+export type ScoreStepsObjective = components['schemas']['ScoreStepsObjective'];
+export type ScoreStepsPredict = components['schemas']['ScoreStepsPredict'];
+export type ScoreStepsResiduals = components['schemas']['ScoreStepsResiduals'];
+export type ScoringMeasureNode = components['schemas']['ScoringMeasureNode'];
+export type ScoringMoreFeatures = components['schemas']['ScoringMoreFeatures'];
+export type ScoringTryFeature = components['schemas']['ScoringTryFeature'];
+export type Shrinkage = components['schemas']['Shrinkage'];
+export type SlidingMorePlaces = components['schemas']['SlidingMorePlaces'];
+export type SlidingOutputRow = components['schemas']['SlidingOutputRow'];
+export type SlidingOutputSize = components['schemas']['SlidingOutputSize'];
+export type SlidingPad = components['schemas']['SlidingPad'];
+export type SlidingResult = components['schemas']['SlidingResult'];
+export type SplitRows = components['schemas']['SplitRows'];
+export type StatisticsFindMean = components['schemas']['StatisticsFindMean'];
+export type StatisticsFindMedian = components['schemas']['StatisticsFindMedian'];
+export type StatisticsFindQuartiles = components['schemas']['StatisticsFindQuartiles'];
+export type StatisticsFindStd = components['schemas']['StatisticsFindStd'];
+export type StatisticsGivenSummary = components['schemas']['StatisticsGivenSummary'];
 export type StepBase = components['schemas']['StepBase'];
 export type StepRecord = components['schemas']['StepRecord'];
 export type StepWording = components['schemas']['StepWording'];
+export type Summary = components['schemas']['Summary'];
+export type SummaryReadSummary = components['schemas']['SummaryReadSummary'];
+export type SvmBuildBoundary = components['schemas']['SvmBuildBoundary'];
+export type SvmCheckConstraints = components['schemas']['SvmCheckConstraints'];
+export type SvmChooseBias = components['schemas']['SvmChooseBias'];
+export type SvmClassify = components['schemas']['SvmClassify'];
+export type SvmCompareFits = components['schemas']['SvmCompareFits'];
+export type SvmDotProducts = components['schemas']['SvmDotProducts'];
+export type SvmEliminate = components['schemas']['SvmEliminate'];
+export type SvmFindMargin = components['schemas']['SvmFindMargin'];
+export type SvmFitAll = components['schemas']['SvmFitAll'];
+export type SvmFitMachine = components['schemas']['SvmFitMachine'];
+export type SvmInput = components['schemas']['SvmInput'];
 export type SvmMarginCheckRows = components['schemas']['SvmMarginCheckRows'];
 export type SvmMarginClassify = components['schemas']['SvmMarginClassify'];
 export type SvmMarginFindMargin = components['schemas']['SvmMarginFindMargin'];
@@ -1595,14 +12645,135 @@ export type SvmMarginInput = components['schemas']['SvmMarginInput'];
 export type SvmMarginResult = components['schemas']['SvmMarginResult'];
 export type SvmMarginTrace = components['schemas']['SvmMarginTrace'];
 export type SvmMarginTraceStep = components['schemas']['SvmMarginTraceStep'];
+export type SvmMeasureSlack = components['schemas']['SvmMeasureSlack'];
+export type SvmMorePairs = components['schemas']['SvmMorePairs'];
+export type SvmNotSeparable = components['schemas']['SvmNotSeparable'];
+export type SvmPair = components['schemas']['SvmPair'];
+export type SvmPickSupport = components['schemas']['SvmPickSupport'];
+export type SvmResult = components['schemas']['SvmResult'];
+export type SvmSolveEquations = components['schemas']['SvmSolveEquations'];
+export type SvmStateProblem = components['schemas']['SvmStateProblem'];
+export type SvmTrace = components['schemas']['SvmTrace'];
+export type SvmTraceStep = components['schemas']['SvmTraceStep'];
+export type SvmVote = components['schemas']['SvmVote'];
+export type SvmWriteEquations = components['schemas']['SvmWriteEquations'];
+export type TSneBandwidths = components['schemas']['TSneBandwidths'];
+export type TSneCompareMap = components['schemas']['TSneCompareMap'];
+export type TSneInput = components['schemas']['TSneInput'];
+export type TSneResult = components['schemas']['TSneResult'];
+export type TSneSymmetrise = components['schemas']['TSneSymmetrise'];
+export type TSneTrace = components['schemas']['TSneTrace'];
+export type TSneTraceStep = components['schemas']['TSneTraceStep'];
+export type TSneUpdate = components['schemas']['TSneUpdate'];
 export type TableData = components['schemas']['TableData'];
 export type TableRow = components['schemas']['TableRow'];
 export type TableView = components['schemas']['TableView'];
+export type TextNaiveBayesAddLogs = components['schemas']['TextNaiveBayesAddLogs'];
+export type TextNaiveBayesCountPriors = components['schemas']['TextNaiveBayesCountPriors'];
+export type TextNaiveBayesCountWords = components['schemas']['TextNaiveBayesCountWords'];
+export type TextNaiveBayesInput = components['schemas']['TextNaiveBayesInput'];
+export type TextNaiveBayesLikelihoods = components['schemas']['TextNaiveBayesLikelihoods'];
+export type TextNaiveBayesMultiplyScores = components['schemas']['TextNaiveBayesMultiplyScores'];
+export type TextNaiveBayesResult = components['schemas']['TextNaiveBayesResult'];
+export type TextNaiveBayesTrace = components['schemas']['TextNaiveBayesTrace'];
+export type TextNaiveBayesTraceStep = components['schemas']['TextNaiveBayesTraceStep'];
+export type TextNaiveBayesWeighWords = components['schemas']['TextNaiveBayesWeighWords'];
+export type TfIdfCompare = components['schemas']['TfIdfCompare'];
+export type TfIdfCountWords = components['schemas']['TfIdfCountWords'];
+export type TfIdfInput = components['schemas']['TfIdfInput'];
+export type TfIdfInverseFrequency = components['schemas']['TfIdfInverseFrequency'];
+export type TfIdfMultiply = components['schemas']['TfIdfMultiply'];
+export type TfIdfResult = components['schemas']['TfIdfResult'];
+export type TfIdfTermFrequency = components['schemas']['TfIdfTermFrequency'];
+export type TfIdfTrace = components['schemas']['TfIdfTrace'];
+export type TfIdfTraceStep = components['schemas']['TfIdfTraceStep'];
+export type TfIdfUnitLength = components['schemas']['TfIdfUnitLength'];
+export type TfIdfWeighQuery = components['schemas']['TfIdfWeighQuery'];
+export type ThresholdLogicBias = components['schemas']['ThresholdLogicBias'];
+export type ThresholdLogicCheck = components['schemas']['ThresholdLogicCheck'];
+export type ThresholdLogicContradiction = components['schemas']['ThresholdLogicContradiction'];
+export type ThresholdLogicCount = components['schemas']['ThresholdLogicCount'];
+export type ThresholdLogicDemands = components['schemas']['ThresholdLogicDemands'];
+export type ThresholdLogicHiddenLayer = components['schemas']['ThresholdLogicHiddenLayer'];
+export type ThresholdLogicHiddenUnit = components['schemas']['ThresholdLogicHiddenUnit'];
+export type ThresholdLogicInput = components['schemas']['ThresholdLogicInput'];
+export type ThresholdLogicMoreUnits = components['schemas']['ThresholdLogicMoreUnits'];
+export type ThresholdLogicOutputUnit = components['schemas']['ThresholdLogicOutputUnit'];
+export type ThresholdLogicReadTable = components['schemas']['ThresholdLogicReadTable'];
+export type ThresholdLogicResult = components['schemas']['ThresholdLogicResult'];
+export type ThresholdLogicSigns = components['schemas']['ThresholdLogicSigns'];
+export type ThresholdLogicStepLayer = components['schemas']['ThresholdLogicStepLayer'];
+export type ThresholdLogicTrace = components['schemas']['ThresholdLogicTrace'];
+export type ThresholdLogicTraceStep = components['schemas']['ThresholdLogicTraceStep'];
+export type ThresholdLogicWeights = components['schemas']['ThresholdLogicWeights'];
+export type TokeniseCountTokens = components['schemas']['TokeniseCountTokens'];
+export type TokeniseDropStopWords = components['schemas']['TokeniseDropStopWords'];
+export type TokeniseInput = components['schemas']['TokeniseInput'];
+export type TokeniseLowerCase = components['schemas']['TokeniseLowerCase'];
+export type TokeniseReduce = components['schemas']['TokeniseReduce'];
+export type TokeniseResult = components['schemas']['TokeniseResult'];
+export type TokeniseSplit = components['schemas']['TokeniseSplit'];
+export type TokeniseTrace = components['schemas']['TokeniseTrace'];
+export type TokeniseTraceStep = components['schemas']['TokeniseTraceStep'];
+export type TopicModelCoherence = components['schemas']['TopicModelCoherence'];
+export type TopicModelDocumentTopics = components['schemas']['TopicModelDocumentTopics'];
+export type TopicModelDraw = components['schemas']['TopicModelDraw'];
+export type TopicModelDrawTopic = components['schemas']['TopicModelDrawTopic'];
+export type TopicModelInput = components['schemas']['TopicModelInput'];
+export type TopicModelMoreSweeps = components['schemas']['TopicModelMoreSweeps'];
+export type TopicModelResult = components['schemas']['TopicModelResult'];
+export type TopicModelStart = components['schemas']['TopicModelStart'];
+export type TopicModelSweep = components['schemas']['TopicModelSweep'];
+export type TopicModelTakeOut = components['schemas']['TopicModelTakeOut'];
+export type TopicModelTopicWords = components['schemas']['TopicModelTopicWords'];
+export type TopicModelTrace = components['schemas']['TopicModelTrace'];
+export type TopicModelTraceStep = components['schemas']['TopicModelTraceStep'];
+export type TopicModelWeighTopics = components['schemas']['TopicModelWeighTopics'];
 export type TraceBase = components['schemas']['TraceBase'];
 export type TraceRecord = components['schemas']['TraceRecord'];
+export type TruthTableCheckEntailment = components['schemas']['TruthTableCheckEntailment'];
+export type TruthTableClassify = components['schemas']['TruthTableClassify'];
+export type TruthTableFillColumn = components['schemas']['TruthTableFillColumn'];
+export type TruthTableInput = components['schemas']['TruthTableInput'];
+export type TruthTableListRows = components['schemas']['TruthTableListRows'];
+export type TruthTableResult = components['schemas']['TruthTableResult'];
+export type TruthTableTrace = components['schemas']['TruthTableTrace'];
+export type TruthTableTraceStep = components['schemas']['TruthTableTraceStep'];
+export type UmapFuzzyGraph = components['schemas']['UmapFuzzyGraph'];
+export type UmapInput = components['schemas']['UmapInput'];
+export type UmapLocalScales = components['schemas']['UmapLocalScales'];
+export type UmapMapCurve = components['schemas']['UmapMapCurve'];
+export type UmapResult = components['schemas']['UmapResult'];
+export type UmapTrace = components['schemas']['UmapTrace'];
+export type UmapTraceStep = components['schemas']['UmapTraceStep'];
+export type UmapUpdate = components['schemas']['UmapUpdate'];
+export type UnificationBind = components['schemas']['UnificationBind'];
+export type UnificationClash = components['schemas']['UnificationClash'];
+export type UnificationInput = components['schemas']['UnificationInput'];
+export type UnificationOccurs = components['schemas']['UnificationOccurs'];
+export type UnificationReadTerms = components['schemas']['UnificationReadTerms'];
+export type UnificationResult = components['schemas']['UnificationResult'];
+export type UnificationSame = components['schemas']['UnificationSame'];
+export type UnificationSplit = components['schemas']['UnificationSplit'];
+export type UnificationTrace = components['schemas']['UnificationTrace'];
+export type UnificationTraceStep = components['schemas']['UnificationTraceStep'];
+export type UnificationUnifier = components['schemas']['UnificationUnifier'];
 export type ValueRecord = components['schemas']['ValueRecord'];
 export type VectorRecord = components['schemas']['VectorRecord'];
 export type View = components['schemas']['View'];
+export type Word2vecErrors = components['schemas']['Word2vecErrors'];
+export type Word2vecInput = components['schemas']['Word2vecInput'];
+export type Word2vecMakePairs = components['schemas']['Word2vecMakePairs'];
+export type Word2vecMorePasses = components['schemas']['Word2vecMorePasses'];
+export type Word2vecMoveVectors = components['schemas']['Word2vecMoveVectors'];
+export type Word2vecPass = components['schemas']['Word2vecPass'];
+export type Word2vecReadVectors = components['schemas']['Word2vecReadVectors'];
+export type Word2vecResult = components['schemas']['Word2vecResult'];
+export type Word2vecScore = components['schemas']['Word2vecScore'];
+export type Word2vecSoftmax = components['schemas']['Word2vecSoftmax'];
+export type Word2vecStartVectors = components['schemas']['Word2vecStartVectors'];
+export type Word2vecTrace = components['schemas']['Word2vecTrace'];
+export type Word2vecTraceStep = components['schemas']['Word2vecTraceStep'];
 export type Wording = components['schemas']['Wording'];
 export type ResponseMalformed = components['responses']['Malformed'];
 export type ResponseNotFound = components['responses']['NotFound'];
@@ -1994,7 +13165,60 @@ export interface operations {
             503: components["responses"]["Unavailable"];
         };
     };
-    linkKnn: {
+    linkBayesRule: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "three-machines" | "rare-illness" | "second-test";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Bayes' rule, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BayesRuleTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceBayesRule: {
         parameters: {
             query?: {
                 /** @description outline leaves out substeps, and answer all steps. */
@@ -2007,10 +13231,155 @@ export interface operations {
                 format?: components["parameters"]["format"];
                 /** @description The id of one step to show alone, such as "3" or "3.1". */
                 step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BayesRuleInput"];
+            };
+        };
+        responses: {
+            /** @description Bayes' rule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BayesRuleTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkKernel: {
+        parameters: {
+            query?: {
                 /** @description The input, as JSON. */
                 input?: string;
                 /** @description An example, in place of input. With neither, the first. */
-                example?: "eight-points" | "tied-vote" | "tie-for-last-place" | "weighted" | "income-swamps-age" | "scaled" | "regression" | "categories";
+                example?: "quadratic" | "no-constant" | "rbf" | "linear";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The kernel trick, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KernelTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceKernel: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KernelInput"];
+            };
+        };
+        responses: {
+            /** @description The kernel trick */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KernelTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkKnn: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "eight-points" | "tied-vote" | "tie-for-last-place" | "weighted" | "income-swamps-age" | "scaled" | "regression" | "categories" | "numbers-and-categories";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
             };
             header?: never;
             path?: never;
@@ -2093,7 +13462,60 @@ export interface operations {
             503: components["responses"]["Unavailable"];
         };
     };
-    linkNaiveBayes: {
+    linkLda: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-classes" | "nearer-mean-loses" | "priors-move-the-cut" | "three-classes" | "from-a-summary" | "given-priors";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Linear discriminant analysis, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LdaTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceLda: {
         parameters: {
             query?: {
                 /** @description outline leaves out substeps, and answer all steps. */
@@ -2106,10 +13528,155 @@ export interface operations {
                 format?: components["parameters"]["format"];
                 /** @description The id of one step to show alone, such as "3" or "3.1". */
                 step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LdaInput"];
+            };
+        };
+        responses: {
+            /** @description Linear discriminant analysis */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LdaTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkLogisticRegression: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-prediction" | "one-update" | "training" | "rate-too-large" | "softmax";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Logistic regression, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogisticRegressionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceLogisticRegression: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LogisticRegressionInput"];
+            };
+        };
+        responses: {
+            /** @description Logistic regression */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogisticRegressionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkNaiveBayes: {
+        parameters: {
+            query?: {
                 /** @description The input, as JSON. */
                 input?: string;
                 /** @description An example, in place of input. With neither, the first. */
                 example?: "library-days" | "zero-count" | "play-tennis" | "gaussian" | "from-counts" | "far-from-every-class";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
             };
             header?: never;
             path?: never;
@@ -2192,7 +13759,60 @@ export interface operations {
             503: components["responses"]["Unavailable"];
         };
     };
-    linkSvmMargin: {
+    linkPerceptron: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "four-points" | "and-gate" | "sign-rule" | "xor-cycles";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The perceptron, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PerceptronTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    tracePerceptron: {
         parameters: {
             query?: {
                 /** @description outline leaves out substeps, and answer all steps. */
@@ -2205,10 +13825,254 @@ export interface operations {
                 format?: components["parameters"]["format"];
                 /** @description The id of one step to show alone, such as "3" or "3.1". */
                 step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PerceptronInput"];
+            };
+        };
+        responses: {
+            /** @description The perceptron */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PerceptronTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkRules: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "first-match-wins" | "learn-one-rule" | "learn-a-cut";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Rule-based classification, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RulesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceRules: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RulesInput"];
+            };
+        };
+        responses: {
+            /** @description Rule-based classification */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RulesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkSvm: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "hard-margin" | "leave-out-a-support-vector" | "leave-out-another-row" | "soft-margin" | "not-separable" | "xor-with-a-kernel" | "rbf";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Support vector machine, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SvmTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceSvm: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SvmInput"];
+            };
+        };
+        responses: {
+            /** @description Support vector machine */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SvmTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkSvmMargin: {
+        parameters: {
+            query?: {
                 /** @description The input, as JSON. */
                 input?: string;
                 /** @description An example, in place of input. With neither, the first. */
                 example?: "six-and-eight" | "support-vectors" | "soft-margin" | "on-the-boundary";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
             };
             header?: never;
             path?: never;
@@ -2291,7 +14155,60 @@ export interface operations {
             503: components["responses"]["Unavailable"];
         };
     };
-    linkImpurity: {
+    linkBestSplit: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "play-tennis" | "thresholds" | "gain-ratio" | "binary" | "from-counts" | "regression";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The best split, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BestSplitTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceBestSplit: {
         parameters: {
             query?: {
                 /** @description outline leaves out substeps, and answer all steps. */
@@ -2304,10 +14221,155 @@ export interface operations {
                 format?: components["parameters"]["format"];
                 /** @description The id of one step to show alone, such as "3" or "3.1". */
                 step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BestSplitInput"];
+            };
+        };
+        responses: {
+            /** @description The best split */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BestSplitTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkDecisionTree: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "play-tennis" | "boxes" | "xor" | "regression" | "reduced-error" | "cost-complexity";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Decision tree, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionTreeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceDecisionTree: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecisionTreeInput"];
+            };
+        };
+        responses: {
+            /** @description Decision tree */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionTreeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkImpurity: {
+        parameters: {
+            query?: {
                 /** @description The input, as JSON. */
                 input?: string;
                 /** @description An example, in place of input. With neither, the first. */
                 example?: "nine-and-five" | "even" | "pure" | "three-classes";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
             };
             header?: never;
             path?: never;
@@ -2390,7 +14452,60 @@ export interface operations {
             503: components["responses"]["Unavailable"];
         };
     };
-    linkParameterCount: {
+    linkRandomForest: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "three-trees" | "given-samples";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Random forest, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RandomForestTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceRandomForest: {
         parameters: {
             query?: {
                 /** @description outline leaves out substeps, and answer all steps. */
@@ -2403,10 +14518,551 @@ export interface operations {
                 format?: components["parameters"]["format"];
                 /** @description The id of one step to show alone, such as "3" or "3.1". */
                 step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RandomForestInput"];
+            };
+        };
+        responses: {
+            /** @description Random forest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RandomForestTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkActivation: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "sigmoid" | "slope-from-output" | "vanishing-gradient" | "relu" | "softmax";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Activation functions, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActivationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceActivation: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ActivationInput"];
+            };
+        };
+        responses: {
+            /** @description Activation functions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActivationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkBackpropagation: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-two-one" | "many-passes" | "dead-relu" | "softmax-cross-entropy" | "vanishing" | "overshoot";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Backpropagation, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackpropagationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceBackpropagation: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackpropagationInput"];
+            };
+        };
+        responses: {
+            /** @description Backpropagation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackpropagationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkCnnShapes: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "small-network" | "stride-rounds-down" | "same-padding";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Shapes in a convolutional network, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CnnShapesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceCnnShapes: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CnnShapesInput"];
+            };
+        };
+        responses: {
+            /** @description Shapes in a convolutional network */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CnnShapesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkConvolution: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-by-two" | "vertical-edge" | "stride-and-padding" | "signal" | "flipped" | "two-channels";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Convolution, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConvolutionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceConvolution: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConvolutionInput"];
+            };
+        };
+        responses: {
+            /** @description Convolution */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConvolutionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkForwardPass: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-two-one" | "relu-switched-off" | "all-linear" | "softmax";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Forward pass, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForwardPassTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceForwardPass: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LayersNetworkProblem"];
+            };
+        };
+        responses: {
+            /** @description Forward pass */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForwardPassTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkParameterCount: {
+        parameters: {
+            query?: {
                 /** @description The input, as JSON. */
                 input?: string;
                 /** @description An example, in place of input. With neither, the first. */
                 example?: "ten-five-one" | "no-biases" | "naive-bayes";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
             };
             header?: never;
             path?: never;
@@ -2474,6 +15130,5253 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ParameterCountTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkPooling: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "max" | "average" | "overlapping" | "edge-left-over" | "negative-and-padded";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Pooling, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolingTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    tracePooling: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PoolingInput"];
+            };
+        };
+        responses: {
+            /** @description Pooling */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolingTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkThresholdLogic: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "and" | "xor" | "unequal-weights" | "parity-of-three" | "two-pairs";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Threshold logic, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThresholdLogicTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceThresholdLogic: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThresholdLogicInput"];
+            };
+        };
+        responses: {
+            /** @description Threshold logic */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThresholdLogicTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkBiasVariance: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "with-noise" | "underfit" | "overfit";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Bias and variance, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BiasVarianceTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceBiasVariance: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BiasVarianceInput"];
+            };
+        };
+        responses: {
+            /** @description Bias and variance */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BiasVarianceTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkConfusionMatrix: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "spam-filter" | "rare-disease" | "nothing-flagged" | "three-classes" | "rows-are-predictions";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Confusion matrix, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfusionMatrixTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceConfusionMatrix: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfusionMatrixInput"];
+            };
+        };
+        responses: {
+            /** @description Confusion matrix */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfusionMatrixTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkCrossValidation: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "straight-line" | "given-scores" | "sorted-by-class" | "scaling-inside" | "leave-one-out" | "two-models";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Cross-validation, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CrossValidationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceCrossValidation: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CrossValidationInput"];
+            };
+        };
+        responses: {
+            /** @description Cross-validation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CrossValidationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkDataSplit: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "holdout" | "uneven-folds" | "sorted-by-class" | "stratified" | "oversampled";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Splitting data, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DataSplitTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceDataSplit: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DataSplitInput"];
+            };
+        };
+        responses: {
+            /** @description Splitting data */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DataSplitTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkGridSearch: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "choose-k" | "overfitting" | "two-settings";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Grid search, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridSearchTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceGridSearch: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GridSearchInput"];
+            };
+        };
+        responses: {
+            /** @description Grid search */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridSearchTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkLearningCurve: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "straight-line" | "overfitting" | "underfitting";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Learning curve, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningCurveTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceLearningCurve: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LearningCurveInput"];
+            };
+        };
+        responses: {
+            /** @description Learning curve */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningCurveTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkRegressionMetrics: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "five-predictions" | "one-outlier" | "worse-than-the-mean" | "constant-target";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Regression metrics, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegressionMetricsTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceRegressionMetrics: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RegressionMetricsInput"];
+            };
+        };
+        responses: {
+            /** @description Regression metrics */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegressionMetricsTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkRoc: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "seven-emails" | "tied-scores" | "wrong-way-round";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description ROC curve, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RocTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceRoc: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RocInput"];
+            };
+        };
+        responses: {
+            /** @description ROC curve */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RocTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkCorrelation: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "five-pairs" | "falling" | "curve-with-no-correlation" | "constant" | "from-totals";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Covariance and correlation, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrelationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceCorrelation: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CorrelationInput"];
+            };
+        };
+        responses: {
+            /** @description Covariance and correlation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorrelationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkGradientDescent: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "parabola" | "diverges" | "narrow-valley" | "fit-a-line" | "adam";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Gradient descent, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GradientDescentTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceGradientDescent: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GradientDescentInput"];
+            };
+        };
+        responses: {
+            /** @description Gradient descent */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GradientDescentTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkLasso: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-drops-out" | "one-feature" | "all-zero" | "elastic-net";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Lasso, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LassoTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceLasso: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LassoInput"];
+            };
+        };
+        responses: {
+            /** @description Lasso */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LassoTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkLinearRegression: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "four-points" | "two-features" | "parabola" | "through-the-origin" | "given-line" | "from-totals" | "from-r";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Linear regression, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinearRegressionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceLinearRegression: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinearRegressionInput"];
+            };
+        };
+        responses: {
+            /** @description Linear regression */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinearRegressionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkRidge: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "four-points" | "two-features" | "collinear" | "penalised-intercept";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Ridge regression, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RidgeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceRidge: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RidgeInput"];
+            };
+        };
+        responses: {
+            /** @description Ridge regression */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RidgeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkBinning: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "equal-width" | "equal-frequency" | "on-an-edge" | "skewed";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Binning, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinningTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceBinning: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BinningInput"];
+            };
+        };
+        responses: {
+            /** @description Binning */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinningTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkDistance: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "euclidean" | "one-feature-swamps" | "cosine" | "jaccard" | "kl-is-one-way" | "jensen-shannon-with-zeros";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Distance and similarity, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DistanceTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceDistance: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DistanceInput"];
+            };
+        };
+        responses: {
+            /** @description Distance and similarity */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DistanceTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkEncode: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-hot" | "label-invents-order" | "ordinal" | "target-leaks";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Encoding categories, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EncodeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceEncode: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EncodeInput"];
+            };
+        };
+        responses: {
+            /** @description Encoding categories */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EncodeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkFeatureSelection: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "forward" | "backward" | "keep-one" | "variance";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Feature selection, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureSelectionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceFeatureSelection: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FeatureSelectionInput"];
+            };
+        };
+        responses: {
+            /** @description Feature selection */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureSelectionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkImpute: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "by-group" | "mean-is-dragged" | "tied-mode" | "regression" | "drop";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Filling missing values, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImputeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceImpute: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImputeInput"];
+            };
+        };
+        responses: {
+            /** @description Filling missing values */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImputeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkMovingAverage: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "three-periods" | "weighted" | "spike";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Moving average, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MovingAverageTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceMovingAverage: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MovingAverageInput"];
+            };
+        };
+        responses: {
+            /** @description Moving average */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MovingAverageTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkOutliers: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-far-value" | "on-the-fence" | "rules-disagree" | "given-quartiles" | "z-score-is-masked";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Outliers, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutliersTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceOutliers: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OutliersInput"];
+            };
+        };
+        responses: {
+            /** @description Outliers */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutliersTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkScale: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "z-scores" | "outlier-squeezes" | "robust" | "decimal-at-a-power-of-ten" | "given-summary" | "two-features";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Feature scaling, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScaleTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceScale: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScaleInput"];
+            };
+        };
+        responses: {
+            /** @description Feature scaling */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScaleTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkClusterQuality: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-misfit" | "cluster-of-one" | "from-distances" | "against-classes";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Cluster quality, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterQualityTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceClusterQuality: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClusterQualityInput"];
+            };
+        };
+        responses: {
+            /** @description Cluster quality */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterQualityTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkDbscan: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "bend-and-blob" | "exactly-eps" | "shared-border" | "from-distances";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description DBSCAN, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DbscanTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceDbscan: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DbscanInput"];
+            };
+        };
+        responses: {
+            /** @description DBSCAN */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DbscanTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkGaussianMixture: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-round" | "turning-ellipses" | "collapse";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Gaussian mixture, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GaussianMixtureTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceGaussianMixture: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GaussianMixtureInput"];
+            };
+        };
+        responses: {
+            /** @description Gaussian mixture */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GaussianMixtureTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkHierarchical: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "towns" | "chaining" | "ward" | "inversion" | "divisive";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Hierarchical clustering, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HierarchicalTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceHierarchical: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HierarchicalInput"];
+            };
+        };
+        responses: {
+            /** @description Hierarchical clustering */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HierarchicalTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkKMeans: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-groups" | "tie" | "empty-cluster" | "poor-start" | "from-clusters" | "three-features";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description k-means clustering, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KMeansTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceKMeans: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KMeansInput"];
+            };
+        };
+        responses: {
+            /** @description k-means clustering */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KMeansTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkKMedoids: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-groups" | "outlier" | "from-distances";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description k-medoids clustering, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KMedoidsTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceKMedoids: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KMedoidsInput"];
+            };
+        };
+        responses: {
+            /** @description k-medoids clustering */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KMedoidsTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkPca: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-subjects" | "units-decide" | "standardised" | "from-covariance" | "how-many" | "three-features";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Principal component analysis, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PcaTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    tracePca: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PcaInput"];
+            };
+        };
+        responses: {
+            /** @description Principal component analysis */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PcaTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkTSne: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "three-groups" | "one-update";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description t-SNE, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TSneTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceTSne: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TSneInput"];
+            };
+        };
+        responses: {
+            /** @description t-SNE */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TSneTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkUmap: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "three-groups" | "one-update";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description UMAP, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UmapTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceUmap: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UmapInput"];
+            };
+        };
+        responses: {
+            /** @description UMAP */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UmapTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkAnalogy: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "king-and-queen" | "given-word-is-nearer" | "sentences" | "order-is-lost";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Word analogies, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalogyTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceAnalogy: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnalogyInput"];
+            };
+        };
+        responses: {
+            /** @description Word analogies */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalogyTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkTextNaiveBayes: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "spam" | "bernoulli-flips" | "zero-count" | "from-counts" | "long-text";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Naive Bayes for text, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TextNaiveBayesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceTextNaiveBayes: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TextNaiveBayesInput"];
+            };
+        };
+        responses: {
+            /** @description Naive Bayes for text */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TextNaiveBayesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkTfIdf: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "pets" | "search" | "as-scikit-learn" | "from-counts" | "query-of-common-words";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description TF-IDF, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TfIdfTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceTfIdf: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TfIdfInput"];
+            };
+        };
+        responses: {
+            /** @description TF-IDF */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TfIdfTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkTokenise: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "stems" | "lemmas" | "lost-negation" | "many-scripts";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Tokenising, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokeniseTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceTokenise: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokeniseInput"];
+            };
+        };
+        responses: {
+            /** @description Tokenising */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokeniseTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkTopicModel: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "rivers-and-money" | "one-draw-by-hand" | "too-many-topics";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Topic model (LDA), as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TopicModelTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceTopicModel: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TopicModelInput"];
+            };
+        };
+        responses: {
+            /** @description Topic model (LDA) */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TopicModelTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkWord2vec: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "cats-and-dogs" | "cbow" | "opposites-look-alike" | "rate-too-high";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description word2vec, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Word2vecTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceWord2vec: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Word2vecInput"];
+            };
+        };
+        responses: {
+            /** @description word2vec */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Word2vecTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkCentrality: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "degree" | "broker" | "one-way-closeness" | "eigenvector" | "katz-without-cycles";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Centrality, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CentralityTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceCentrality: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CentralityInput"];
+            };
+        };
+        responses: {
+            /** @description Centrality */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CentralityTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkCommunities: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "one-bridge" | "two-bridges" | "given-split" | "joining" | "weighted";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Communities, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommunitiesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceCommunities: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommunitiesInput"];
+            };
+        };
+        responses: {
+            /** @description Communities */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommunitiesTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkEulerPath: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "house" | "detour" | "too-many-odd" | "two-pieces" | "one-way";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Euler path, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EulerPathTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceEulerPath: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EulerPathInput"];
+            };
+        };
+        responses: {
+            /** @description Euler path */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EulerPathTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkPagerank: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "four-pages" | "dead-end" | "spider-trap" | "no-damping" | "from-one-each" | "weighted";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description PageRank, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagerankTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    tracePagerank: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PagerankInput"];
+            };
+        };
+        responses: {
+            /** @description PageRank */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagerankTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkRandomGraph: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "small-world" | "hubs" | "no-rewiring" | "cut-apart";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Random graphs, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RandomGraphTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceRandomGraph: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RandomGraphInput"];
+            };
+        };
+        responses: {
+            /** @description Random graphs */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RandomGraphTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkBayesNet: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "late-for-work" | "explaining-away" | "rejection" | "likelihood-weighting" | "given-samples" | "gibbs";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Inference in a Bayesian network, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BayesNetTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceBayesNet: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BayesNetInput"];
+            };
+        };
+        responses: {
+            /** @description Inference in a Bayesian network */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BayesNetTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkChaining: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "garden" | "garden-backward" | "loop" | "not-entailed" | "ancestors";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Forward and backward chaining, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChainingTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceChaining: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChainingInput"];
+            };
+        };
+        responses: {
+            /** @description Forward and backward chaining */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChainingTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkDSeparation: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "common-cause" | "explaining-away" | "descendant-of-a-collider";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description d-separation, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DSeparationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceDSeparation: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DSeparationInput"];
+            };
+        };
+        responses: {
+            /** @description d-separation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DSeparationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkFirstOrder: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "order-of-quantifiers" | "syllogism" | "two-witnesses" | "fails-only-in-an-infinite-world" | "converse";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description First-order logic in small worlds, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FirstOrderTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceFirstOrder: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FirstOrderInput"];
+            };
+        };
+        responses: {
+            /** @description First-order logic in small worlds */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FirstOrderTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkGameTree: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "two-moves-deep" | "plain-minimax" | "equal-bounds" | "deep-cut";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Minimax and alpha-beta, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GameTreeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceGameTree: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GameTreeInput"];
+            };
+        };
+        responses: {
+            /** @description Minimax and alpha-beta */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GameTreeTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkGraphSearch: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "a-star" | "greedy-is-misled" | "breadth-first" | "uniform-cost" | "depth-first" | "depth-limited" | "iterative-deepening" | "traversal" | "inconsistent-heuristic";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Graph search, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GraphSearchTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceGraphSearch: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GraphSearchInput"];
+            };
+        };
+        responses: {
+            /** @description Graph search */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GraphSearchTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkResolution: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "wet-grass" | "one-pair-at-a-time" | "skolem-function" | "order-of-quantifiers" | "factoring";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Resolution, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResolutionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceResolution: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResolutionInput"];
+            };
+        };
+        responses: {
+            /** @description Resolution */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResolutionTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkTruthTable: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "three-variables" | "contrapositive" | "affirming-the-consequent" | "modus-tollens" | "inconsistent-premises";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Truth table, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TruthTableTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceTruthTable: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TruthTableInput"];
+            };
+        };
+        responses: {
+            /** @description Truth table */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TruthTableTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkUnification: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "teacher" | "later-binding" | "occurs-check" | "constants-a-and-b" | "shared-variable";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Unification, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnificationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceUnification: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UnificationInput"];
+            };
+        };
+        responses: {
+            /** @description Unification */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnificationTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    linkArraySlice: {
+        parameters: {
+            query?: {
+                /** @description The input, as JSON. */
+                input?: string;
+                /** @description An example, in place of input. With neither, the first. */
+                example?: "rows-and-columns" | "backwards" | "number-drops-an-axis" | "lists-pair-off" | "assign";
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Slicing an array, as a link */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArraySliceTrace"];
+                    "text/plain": string;
+                    "text/markdown": string;
+                    "application/x-latex": string;
+                    "text/html": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description The copy that If-None-Match names is still right. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Malformed"];
+            404: components["responses"]["NotFound"];
+            413: components["responses"]["TooLarge"];
+            414: components["responses"]["LinkTooLong"];
+            422: components["responses"]["NoRightAnswer"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
+    traceArraySlice: {
+        parameters: {
+            query?: {
+                /** @description outline leaves out substeps, and answer all steps. */
+                detail?: components["parameters"]["detail"];
+                /** @description Decimal places of rounded numbers. */
+                decimals?: components["parameters"]["decimals"];
+                /** @description What each calculation holds beside its text. */
+                math?: components["parameters"]["math"];
+                /** @description The form of the answer. */
+                format?: components["parameters"]["format"];
+                /** @description The id of one step to show alone, such as "3" or "3.1". */
+                step?: components["parameters"]["step"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ArraySliceInput"];
+            };
+        };
+        responses: {
+            /** @description Slicing an array */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArraySliceTrace"];
                     "text/plain": string;
                     "text/markdown": string;
                     "application/x-latex": string;

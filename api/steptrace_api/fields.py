@@ -24,7 +24,7 @@ def _name(reference: Schema) -> str:
 
 
 def _limit(branch: Schema) -> str | None:
-    if branch.get("type") == "integer" and branch.get("maximum", _NO_REAL_LIMIT) < _NO_REAL_LIMIT:
+    if "integer" in branch.get("type", ()) and branch.get("maximum", _NO_REAL_LIMIT) < _NO_REAL_LIMIT:
         return f"{branch['maximum']:,}"
     if branch.get("type") == "string" and "maxLength" in branch:
         return f"{branch['maxLength']:,} characters"

@@ -31,7 +31,7 @@ def run(id: str, input: Mapping[str, Any], **options: Any) -> Trace:
 
 
 def steps(id: str, input: Mapping[str, Any]) -> Iterator[Step]:
-    """Every Step record, lazily and with nothing folded. A section's heading follows its substeps."""
+    """The Step records, lazily and with no repeat left out. A section's heading follows its substeps."""
     algorithm = registry.algorithm(id)
     return flatten(algorithm.work(problem_of(algorithm, as_json(algorithm.problem, input))))
 

@@ -128,3 +128,10 @@ def test_a_bare_number_is_the_value_of_the_only_feature_and_text_names_a_row():
     table = {"data": {"columns": ["x", "y"], "rows": [[10, 1], [20, 2], [40, 4]]}}
     assert result_of("linear-regression", {**table, "query": 2})["prediction"] == 0.2
     assert result_of("linear-regression", {**table, "query": "2"})["prediction"] == 2
+
+
+def test_a_whole_number_may_be_sent_as_its_digits():
+    assert result_of("parameter-count", {"layers": ["10", "5", 1]})["total"] == 61
+    for wrong in ("2.5", "0", "five", "5\n"):
+        with pytest.raises(InputError, match="layers, item 2"):
+            result_of("parameter-count", {"layers": [10, wrong, 1]})

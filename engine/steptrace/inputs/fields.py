@@ -1,5 +1,6 @@
 """Field types that inputs share."""
 
+import re
 from collections.abc import Sized
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -101,7 +102,13 @@ def default(value: float | str, description: str, **more: Any) -> Any:
     return Field(default_factory=lambda: found, description=description, json_schema_extra={"default": value}, **more)
 
 
+_WHOLE = "^-?[0-9]{1,15}$"
+
+
 def _whole(value: Any) -> Any:
+    """A form or a spreadsheet may send its digits as a string."""
+    if isinstance(value, str) and re.fullmatch(_WHOLE, value):
+        return int(value)
     if isinstance(value, bool | str):
         raise ValueError(f"expected a whole number, but got {quoted(value)}")
     return value
@@ -109,7 +116,12 @@ def _whole(value: Any) -> Any:
 
 def between(low: int, high: int) -> Any:
     """Bounds on a whole number: `Annotated[int, between(1, 100)]`."""
-    schema = core_schema.no_info_before_validator_function(_whole, core_schema.int_schema(ge=low, le=high))
+    described = {"type": ["integer", "string"], "minimum": low, "maximum": high, "pattern": _WHOLE}
+    schema = core_schema.no_info_before_validator_function(
+        _whole,
+        core_schema.int_schema(ge=low, le=high),
+        metadata={"pydantic_js_functions": [lambda *_: dict(described)]},
+    )
     return GetPydanticSchema(lambda *_: schema.copy())
 
 

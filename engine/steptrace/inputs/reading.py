@@ -38,7 +38,7 @@ class Reading:
     unused: Sequence[str] = ()
     """The columns that are no features because they are empty, or are further ids."""
 
-    def conventions(self) -> Conventions:
+    def conventions(self, takes_query: bool = False) -> Conventions:
         for note in self.notes:
             yield "file", note
         data, whole = self.dataset, self.whole
@@ -62,11 +62,9 @@ class Reading:
             yield "missing", f"Left out for a missing cell: {rows_word(len(names))} {listed(names, len(names))}."
         if self.unlabelled:
             names = [whole.names[row] for row in self.unlabelled]
-            yield (
-                "no-target",
-                f"Left out for having no {whole.target}: {rows_word(len(names))} {listed(names, len(names))}. "
-                f'To predict one, give its name as the query, as in "query": "{names[0]}".',
-            )
+            left = f"Left out for having no {whole.target}: {rows_word(len(names))} {listed(names, len(names))}."
+            offer = f' To predict one, give its name as the query, as in "query": "{names[0]}".'
+            yield "no-target", left + offer * takes_query
 
 
 def _spellings(column: Column) -> Conventions:

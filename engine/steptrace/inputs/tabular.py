@@ -82,7 +82,7 @@ class PointsProblem(Problem):
 
     def reading(self) -> Conventions:
         if self.data is not None:
-            yield from self.table.conventions()
+            yield from self.table.conventions(takes_query="query" in type(self).model_fields)
 
 
 class TableProblem(PointsProblem):

@@ -13,7 +13,8 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 
 def plural(count: int | Number, one: str, many: str | None = None) -> str:
     """As in "1 neighbour", "3 neighbours", "2 leaves"."""
-    return f"{count} {one if count == 1 else many or one + 's'}"
+    written = f"{count:,}" if isinstance(count, int) and count >= 10_000 else count
+    return f"{written} {one if count == 1 else many or one + 's'}"
 
 
 def agree(count: int | Number, one: str, many: str) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
+import steptrace
 from tests.algorithms.networks.graphs import ROUNDS, assert_refused
 from tests.algorithms.text.corpora import WORDS, told
 from tests.conformance.checks import assert_sound, result_of
@@ -61,3 +62,11 @@ def test_refusals():
     assert_refused("analogy", {"vectors": {"a": [1], "b": [1, 2]}, "add": ["a"]}, "/vectors", "length 2")
     assert_refused("analogy", {"vectors": {"king": [1]}, "add": ["kign"]}, "/add/0", "king")
     assert_refused("analogy", {"vectors": {"a": [1]}, "sentences": ["a", "b"]}, "/sentences/1", "no word")
+
+
+@pytest.mark.parametrize("padding", [[], [0, 0]])
+def test_a_cosine_follows_from_a_wrong_target(padding):
+    vectors = {"a": [1, 1], "b": [1, 3], "c": [1, 0]}
+    input = {"vectors": {word: each + padding for word, each in vectors.items()}, "add": ["a", "b"]}
+    marks = steptrace.check("analogy", input, {"target/1": 3, "result/similarities/c": 0.6})["marks"]
+    assert [mark["verdict"] for mark in marks.values()] == ["wrong", "follows"]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+import steptrace
 from tests.algorithms.networks.graphs import assert_refused
 from tests.algorithms.text.corpora import WORDS, told, untidy
 from tests.conformance.checks import assert_sound, result_of
@@ -75,3 +76,18 @@ def test_refusals():
     assert_refused("tf-idf", {"documents": ["a b"], "document_frequencies": {"a": 1}}, "/document_frequencies", "“b”")
     assert_refused("tf-idf", {"documents": ["a"], "document_frequencies": {"a": 2}}, "/document_frequencies/a", "size")
     assert_refused("tf-idf", {"documents": ["a b"], "lengths": [1]}, "/lengths/0", "has 2 words")
+
+
+@pytest.mark.parametrize("normalise", [False, True])
+def test_texts_with_the_same_mix_of_words_have_a_cosine_of_exactly_one(normalise):
+    documents = ["green tea cup", "green tea cup " * 3, "black tea", "milk", {"green": 1, "tea": 1, "cup": 2}]
+    trace = assert_sound("tf-idf", {"documents": documents, "query": "green tea cup", "normalise": normalise})
+    assert [each["exact"] for each in trace["result"]["similarities"]] == ["1", "1", None, "0", None]
+    assert "cosine = 1." in trace["summary"]
+
+
+def test_a_cosine_follows_from_a_wrong_weight_and_the_vocabulary_is_a_set():
+    input = {"documents": ["tea milk", "coffee"], "query": "tea", "tf": "count", "base": 2}
+    answers = {"result/weights/0/milk": 0.75, "result/similarities/0": 0.8, "result/vocabulary": "tea, milk, coffee"}
+    marks = steptrace.check("tf-idf", input, answers)["marks"]
+    assert [marks[id]["verdict"] for id in answers] == ["wrong", "follows", "correct"]

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+import steptrace
 from tests.algorithms.networks.graphs import assert_refused
 from tests.algorithms.text.corpora import WORDS, told
 from tests.conformance.checks import assert_sound, result_of
@@ -64,3 +65,13 @@ def test_it_notices(text, said):
 def test_refusals():
     assert_refused("tokenise", {"text": "టీ", "language": "telugu", "reduce": "stem"}, "/language", "no stemmer")
     assert_refused("tokenise", {"text": "a" * 201}, "/text", "limit")
+
+
+def test_the_vocabulary_is_a_set_but_the_tokens_keep_their_order():
+    answers = {"result/vocabulary": "milk, tea, cup", "result/tokens": "milk, tea, cup"}
+    marks = steptrace.check("tokenise", {"text": "tea cup milk"}, answers)["marks"]
+    assert [marks[id]["verdict"] for id in answers] == ["correct", "wrong"]
+
+
+def test_a_fresh_problem_names_its_stemmer():
+    assert "Porter" in steptrace.problem("tokenise", seed=1)["statement"]

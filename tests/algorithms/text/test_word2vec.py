@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
+import steptrace
 from tests.algorithms.networks.graphs import assert_refused
 from tests.algorithms.text.corpora import untidy
 from tests.conformance.checks import assert_sound, result_of
@@ -64,3 +65,9 @@ def test_refusals():
     assert_refused("word2vec", {"documents": ["a", "b"]}, "/documents", "no pair")
     assert_refused("word2vec", {"documents": ["a b"], "vectors": {"a": [1]}}, "/vectors", "“b”")
     assert_refused("word2vec", {"documents": ["a b c " * 99], "iterations": 9999}, "/iterations", "limit")
+
+
+def test_each_question_on_the_worked_update_says_which_example_it_means():
+    prompts = [each["prompt"] for each in steptrace.problem("word2vec", seed=1)["questions"] if each["id"] != "pairs"]
+    assert len(prompts) == 4
+    assert all("the first example" in prompt for prompt in prompts)

@@ -8,7 +8,7 @@ from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS
 from steptrace.algorithms.text._vectors import MOST_SHOWN
 from steptrace.algorithms.text._words import quotes
 from steptrace.algorithms.text.analogy.pictures import MOST_WORDS, Plane, array
-from steptrace.algorithms.text.analogy.steps import SHADOW, cosine_lines
+from steptrace.algorithms.text.analogy.steps import SHADOW, cosine_lines, entries
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import mean
 from steptrace.maths.linear import Vector
@@ -88,7 +88,8 @@ class CompareSentences(Step):
 
     def working(self) -> Working:
         if self.similarity is not None:
-            yield from cosine_lines("a", self.means[0], [("similarity", "b", self.means[1], self.similarity)])
+            a, b = (entries(each, "mean", sentence) for sentence, each in enumerate(self.means, 1))
+            yield from cosine_lines("a", a, [("similarity", "b", b, self.similarity)])
 
     def frames(self) -> Frames:
         shown = {word: self.vectors[word] for used in self.used for word in islice(dict.fromkeys(used), MOST_WORDS)}

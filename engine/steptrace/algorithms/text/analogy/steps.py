@@ -6,7 +6,7 @@ from itertools import islice
 from steptrace.algorithms.common.distance import cosine_similarity
 from steptrace.algorithms.common.hyperplane import norm
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, cosine, dot_line, length_line
+from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, Entry, cosine, dot_line, length_line
 from steptrace.algorithms.text._pictures import bar_chart
 from steptrace.algorithms.text._vectors import MOST_SHOWN
 from steptrace.algorithms.text._words import quotes
@@ -27,17 +27,25 @@ _ONE_LINE = 3
 """The cosine of vectors up to this long is worked in one line."""
 
 
-def cosine_lines(name: str, one: Vector, others: Iterable[tuple[Key, str, Vector, Number]]) -> Working:
+def entries(vector: Vector, *scope: str | int) -> list[Entry]:
+    """With a `scope`, each points to the line of that name and its own place."""
+    return [Entry(x, (*scope, place) if scope else None) for place, x in enumerate(vector, 1)]
+
+
+def cosine_lines(name: str, one: list[Entry], others: Iterable[tuple[Key, str, list[Entry], Number]]) -> Working:
     """The cosine of `one` with each of the others, which come with an id, a name and the answer."""
-    size = norm(one)
+    vector = tuple([each.value for each in one])
+    size = norm(vector)
     if len(one) > _ONE_LINE:
         yield length_line("length", name, one, size)
     for key, word, other, value in others:
         label = Name("cos({}, {})", name, word)
         if len(one) <= _ONE_LINE:
-            yield calc(key, label, cosine_similarity(terms(one), terms(other)), value, expand=True)
+            working = cosine_similarity([each.term for each in one], [each.term for each in other])
+            yield calc(key, label, working, value, expand=True)
             continue
-        overlap, length = inner(one, other), norm(other)
+        theirs = tuple([each.value for each in other])
+        overlap, length = inner(vector, theirs), norm(theirs)
         yield dot_line(("dot", word), Name("{} · {}", name, word), zip(one, other, strict=True), overlap)
         yield length_line(("length", word), word, other, length)
         lengths = named("length", size, "length"), named("length", length, ("length", word))
@@ -146,9 +154,8 @@ class Cosines(Step):
     def working(self) -> Working:
         scene = self.scene
         if best := list(islice(scene.ranked.items(), MOST_WORDS)):
-            yield from cosine_lines(
-                "t", scene.target, [(("cosine", word), word, scene.vectors[word], each) for word, each in best]
-            )
+            others = [(("cosine", word), word, entries(scene.vectors[word]), each) for word, each in best]
+            yield from cosine_lines("t", entries(scene.target, "target"), others)
 
 
 class PickNearest(Step):

@@ -1,5 +1,6 @@
 from steptrace.algorithms.common.distance import cosine_similarity
 from steptrace.algorithms.common.winners import leaders, verdict
+from steptrace.algorithms.text._cosines import best_first, made_exact
 from steptrace.algorithms.text._vectors import as_token, spellings
 from steptrace.algorithms.text._words import words
 from steptrace.algorithms.text.analogy import sentences, steps
@@ -13,7 +14,9 @@ from steptrace.trace.flow import Steps
 
 
 def _cosine(one: Vector, other: Vector) -> Number | None:
-    return cosine_similarity(one, other) if any(one) and any(other) else None
+    if not any(one) or not any(other):
+        return None
+    return made_exact(cosine_similarity(one, other), zip(one, other, strict=True))
 
 
 def _names(problem: Problem, field: str) -> list[str]:
@@ -37,14 +40,13 @@ def _complete(problem: Problem) -> Steps[Result]:
     )
     cosines = {word: _cosine(target, vector) for word, vector in vectors.items()}
     similarities = {word: each for word, each in cosines.items() if eligible(word, given)}
-    defined = {word: each for word, each in similarities.items() if each is not None}
-    ranked = dict(sorted(defined.items(), key=lambda pair: -round(pair[1].f, 12)))
+    ranked = best_first(similarities)
     scene = Scene(vectors, add, subtract, target, ranked)
     yield steps.LookUp(scene)
     yield steps.Combine(target, scene)
     if similarities:
-        yield steps.Cosines([word for word in similarities if word not in defined], scene)
-    top = leaders(defined) if defined else ()
+        yield steps.Cosines([word for word in similarities if word not in ranked], scene)
+    top = leaders(ranked) if ranked else ()
     if top:
         yield steps.PickNearest(top, {word: each for word in given if (each := cosines[word]) is not None}, scene)
     return Result(target, *verdict(top), similarities)

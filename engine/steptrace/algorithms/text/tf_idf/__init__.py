@@ -68,18 +68,18 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         )
 
 
+def _last_weighing(problem: Problem) -> str:
+    """The kind of the step that gives the final weights."""
+    if problem.normalise:
+        return steps.UnitLength.kind
+    if problem.idf != "none":
+        return steps.Multiply.kind
+    return steps.CountWords.kind if problem.tf == "count" else steps.TermFrequency.kind
+
+
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     place, weights = next((place, each) for place, each in enumerate(result.weights) if each)
     word = leaders(weights)[0]
-    last = (
-        "scale-to-unit-length"
-        if problem.normalise
-        else "multiply"
-        if problem.idf != "none"
-        else "count-words"
-        if problem.tf == "count"
-        else "term-frequency"
-    )
     if problem.idf != "none":
         yield Ask(
             ("result", "idf", word),
@@ -91,7 +91,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         ("result", "weights", place, word),
         f"What is the weight of “{word}” in D{place + 1}?",
         "Start from its count in that document.",
-        before=last,
+        before=_last_weighing(problem),
     )
     if result.similarities and result.similarities[place] is not None:
         yield Ask(
@@ -208,5 +208,5 @@ ALGORITHM = Algorithm(
     steps=[steps, search],
     conclusion=conclusion,
     conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft, suits),
+    practice=Practice(asks, MISTAKES, draft, suits, unordered=("vocabulary",)),
 )

@@ -5,11 +5,18 @@ from collections.abc import Sequence
 from itertools import islice
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, cosine, dot_line, length_line
+from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, Entry, best_first, cosine, dot_line, length_line
 from steptrace.algorithms.text._pictures import bar_chart
 from steptrace.algorithms.text._words import quotes
 from steptrace.algorithms.text.tf_idf.problem import Problem, Weights, term_frequency, weight
-from steptrace.algorithms.text.tf_idf.steps import MOST_DOCUMENTS, cells, named_documents, the_rest
+from steptrace.algorithms.text.tf_idf.steps import (
+    MOST_DOCUMENTS,
+    cells,
+    entries,
+    named_documents,
+    the_rest,
+    weight_lines,
+)
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import total
 from steptrace.maths.names import Name
@@ -32,12 +39,11 @@ class WeighQuery(Step):
 
     def text(self) -> str:
         unseen = [word for word in self.counts if word not in self.query]
+        lack = "No df is given for" if self.problem.document_frequencies else "No document holds"
         return sentences(
             "To be compared with the documents, the query must be weighted as they are"
             + (": its own tf times the documents' idf." if self.problem.idf != "none" else "."),
-            bool(unseen)
-            and f"{'No df is given for' if self.problem.document_frequencies else 'No document holds'}"
-            f" {quotes(unseen)}, so {agree(len(unseen), 'it is', 'they are')} left out.",
+            bool(unseen) and f"{lack} {quotes(unseen)}, so {agree(len(unseen), 'it is', 'they are')} left out.",
             (
                 f"The most weight goes to {quotes(leaders(self.query), 3)}."
                 if self.length
@@ -53,12 +59,11 @@ class WeighQuery(Step):
             tf = term_frequency(term(self.counts[word]), term(self.counts.total()), problem.tf, problem.log_base)
             working = tf if problem.idf == "none" else weight(tf, named("idf", self.idf[word], ("idf", word)))
             yield calc(("query", word), Name("w({}, q)", word), working, self.query[word])
-        yield length_line("query-length", "q", self.query.values(), self.length)
+        yield length_line("query-length", "q", entries(self.query, "query"), self.length)
 
 
 def ranking(similarities: Sequence[Number | None]) -> dict[str, Number]:
-    known = [(f"D{place}", each) for place, each in enumerate(similarities, 1) if each is not None]
-    return dict(sorted(known, key=lambda pair: -round(pair[1].f, 12)))
+    return best_first({f"D{place}": each for place, each in enumerate(similarities, 1)})
 
 
 def best_match(similarities: Sequence[Number | None]) -> str:
@@ -76,7 +81,7 @@ class Compare(Step):
     size: Context[Number]
     weights: Context[Sequence[Weights]]
     lengths: Context[Sequence[Number]]
-    unit: Context[bool]
+    problem: Context[Problem]
 
     def title(self) -> str:
         return "Rank the documents by cosine"
@@ -99,15 +104,21 @@ class Compare(Step):
         return [int(name[1:]) for name in islice(ranking(self.similarities), MOST_DOCUMENTS)]
 
     def working(self) -> Working:
+        unit = self.problem.normalise
         for place in self._shown():
             name, similarity = f"D{place}", self.similarities[place - 1]
             weights, length = self.weights[place - 1], self.lengths[place - 1]
-            pairs = [(self.query[word], x) for word, x in weights.items() if x and word in self.query]
-            overlap = total([a * b for a, b in pairs])
+            found = entries(weights, "unit" if unit else weight_lines(self.problem), place)
+            pairs = [
+                (Entry(self.query[word], ("query", word)), each)
+                for word, each in zip(weights, found, strict=True)
+                if each.value and word in self.query
+            ]
+            overlap = total([a.value * b.value for a, b in pairs])
             yield dot_line(("dot", place), Name("q · {}", name), pairs, overlap)
-            if not self.unit:
-                yield length_line(("length", place), name, weights.values(), length)
-            own = term(length) if self.unit else named("‖D‖", length, ("length", place))
+            if not unit:
+                yield length_line(("length", place), name, found, length)
+            own = term(length) if unit else named("‖D‖", length, ("length", place))
             working = cosine(named("q · D", overlap, ("dot", place)), named("‖q‖", self.size, "query-length"), own)
             yield calc(("cosine", place), Name("cos(q, {})", name), working, similarity)
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.text._corpus import Corpus
-from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, length_line
+from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, Entry, length_line
 from steptrace.algorithms.text._pictures import MOST_BARS, bar_chart, word_table
 from steptrace.algorithms.text._words import quotes
 from steptrace.algorithms.text.tf_idf.problem import Problem, Weights, inverse_frequency, term_frequency, weight
@@ -42,6 +42,16 @@ def the_rest(documents: Sequence[Weights]) -> str:
     return f"The first {_MOST_LINES} are worked here, and the others go the same way." * (
         sum(map(len, documents)) > _MOST_LINES
     )
+
+
+def weight_lines(problem: Problem) -> str:
+    """What the lines are called that find the documents' weights, before any scaling."""
+    return "tf" if problem.idf == "none" else "weight"
+
+
+def entries(weights: Weights, *scope: str | int) -> list[Entry]:
+    """Each points to the line of that name and its own word."""
+    return [Entry(x, (*scope, word)) for word, x in weights.items()]
 
 
 def named_documents(places: Sequence[int]) -> str:
@@ -229,7 +239,7 @@ class UnitLength(Step):
     raw: Context[Sequence[Weights]]
     lengths: Context[Sequence[Number]]
     weights: Context[Sequence[Weights]]
-    corpus: Context[Corpus]
+    problem: Context[Problem]
 
     def title(self) -> str:
         return "Scale each document to length 1"
@@ -247,13 +257,14 @@ class UnitLength(Step):
     def working(self) -> Working:
         for place, length in enumerate(self.lengths[:MOST_DOCUMENTS]):
             name, key = f"D{place + 1}", ("length", place + 1)
-            yield length_line(key, name, self.raw[place].values(), length)
+            found = (weight_lines(self.problem), place + 1)
+            yield length_line(key, name, entries(self.raw[place], *found), length)
             if length:
                 word = leaders(self.raw[place])[0]
-                working = term(self.raw[place][word]) / named("length", length, key)
+                working = named("w", self.raw[place][word], (*found, word)) / named("length", length, key)
                 yield calc(("unit", place + 1, word), Name("ŵ({}, {})", word, name), working, self.weights[place][word])
 
     def frames(self) -> Frames:
-        yield _table("unit", "The weights at length 1", self.corpus, self.weights).frame(
+        yield _table("unit", "The weights at length 1", self.problem.corpus, self.weights).frame(
             "Each document's weights, divided by their length."
         )

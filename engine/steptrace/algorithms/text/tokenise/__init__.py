@@ -63,7 +63,9 @@ def conventions(problem: Problem, _: Result) -> Conventions:
 
 def asks(_: Problem, result: Result) -> Iterator[Ask]:
     yield Ask("tokens", "How many tokens are left at the end?", "A word that comes again is another token.")
-    yield Ask("vocabulary", "How many different words are among them?", "Compare the words after every stage is done.")
+    yield Ask(
+        "vocabulary", "How many different words are left at the end?", "Compare the words after every stage is done."
+    )
 
 
 def draft(random: Random) -> Draft:
@@ -73,7 +75,7 @@ def draft(random: Random) -> Draft:
     text = f"The {one}s {verb}ed, a {other} is {second}ing, and {ending}."
     return Draft(
         f"Tokenise “{text}” Lower-case it, drop the stop words “the”, “a”, “and” and “is”, and cut each word to its"
-        " stem.",
+        " stem with Porter's stemmer.",
         {"text": text, "stop_words": ["the", "a", "and", "is"], "reduce": "stem"},
     )
 
@@ -94,7 +96,8 @@ _STUDIES = "She studies mice, and the mouse was studying the universe at univers
 ALGORITHM = Algorithm(
     title="Tokenising",
     summary=(
-        "Turns a text into the words that a model counts: split, lower-case, drop stop words, and stem or lemmatise."
+        "Turns a text into the words that a model counts: splitting, lower-casing, dropping stop words, and stemming or"
+        " lemmatisation."
     ),
     formula="text → words → lower case → without stop words → stems or lemmas",
     terms={
@@ -123,5 +126,5 @@ ALGORITHM = Algorithm(
     steps=[steps],
     conclusion=conclusion,
     conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft),
+    practice=Practice(asks, MISTAKES, draft, unordered=("vocabulary",)),
 )

@@ -61,16 +61,16 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         f"In the first example, what probability does the model give to “{target}”?",
         "Take the softmax of the dot products with the output vectors.",
     )
-    yield Ask("loss", "What is the loss on that example?", "Use the natural logarithm.")
+    yield Ask("loss", "What is the loss on the first example?", "Use the natural logarithm.")
     if problem.iterations != 0:
         yield Ask(
             ("output", target, 1),
-            f"After that one update, what is the first entry of the output vector of “{target}”?",
+            f"After the update on the first example, what is the first entry of the output vector of “{target}”?",
             "Its gradient is its error times the hidden vector.",
         )
         yield Ask(
             ("input", given, 1),
-            f"And what is the first entry of the input vector of “{given}”?",
+            f"After the update on the first example, what is the first entry of the input vector of “{given}”?",
             "Use the output vectors as they were before the update.",
         )
 

@@ -70,3 +70,17 @@ def test_a_constant_column_keeps_its_value_and_has_no_covariance():
     found = result_of("gaussian-mixture", given)
     assert {mean[1] for mean in found["means"]} == {7}
     assert {each[0][1] for each in found["covariances"]} == {0}
+
+
+def test_the_m_step_follows_from_a_wrong_responsibility():
+    x, start = np.array([1, 2, 4, 6, 7]), {"means": [[2], [5]], "covariances": [4, 4], "iterations": 1}
+    input = {"data": {"columns": ["x"], "rows": x[:, None].tolist()}, **start}
+    shares = np.array(result_of("gaussian-mixture", input)["responsibilities"])[:, 0]
+    shares[2] = 0.9
+    mean = np.average(x, weights=shares)
+    found = shares[2], shares.mean(), mean, np.average((x - mean) ** 2, weights=shares)
+    questions = steptrace.questions("gaussian-mixture", input)
+    assert all("first component" in each["prompt"] for each in questions)
+    answers = {each["id"]: f"{value:.3f}" for each, value in zip(questions, found, strict=True)}
+    marks = steptrace.check("gaussian-mixture", input, answers)["marks"]
+    assert [marks[id]["verdict"] for id in answers] == ["wrong", "follows", "follows", "follows"]

@@ -99,3 +99,8 @@ def test_one_triangle_is_enough(distances):
 def test_refusals(input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("hierarchical", input)
+
+
+def test_the_members_of_a_merge_may_come_in_any_order():
+    input = {"data": {"columns": ["name", "x"], "rows": [["A", 1], ["B", 2], ["C", 9]]}}
+    assert steptrace.check("hierarchical", input, {"result/merges/0/members": "B, A"})["score"] == 1

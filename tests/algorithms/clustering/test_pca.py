@@ -101,3 +101,11 @@ def test_a_large_offset_changes_nothing_after_scaling():
         for offset in (0, 10**12)
     )
     assert far == [pytest.approx(row) for row in near]
+
+
+def test_an_eigenvalue_follows_from_a_wrong_covariance():
+    """C is [[2.5, 2], [2, 2.5]], so its larger eigenvalue is 2.5 plus the covariance."""
+    input = {"data": {"columns": ["x", "y"], "rows": [[1, 2], [2, 1], [3, 4], [4, 3], [5, 5]]}}
+    answers = {"covariance/1/2": 1.2, "result/eigenvalues/0": 3.7, "explained/1": 0.74}
+    marks = steptrace.check("pca", input, answers)["marks"]
+    assert [marks[id]["verdict"] for id in answers] == ["wrong", "follows", "follows"]

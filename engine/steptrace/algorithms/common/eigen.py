@@ -96,6 +96,17 @@ def _with_surd(matrix: Matrix, pair: Pair, value: Number) -> Pair:
     return pair._replace(value=value)
 
 
+def _last_two(matrix: Matrix, others: list[Number]) -> list[Number]:
+    """The two eigenvalues that are left, if they are exact, from the sum of all and the sum of their squares."""
+    both = total(row[i] for i, row in enumerate(matrix)) - total(others)
+    squares = total(x * x for row in matrix for x in row) - total(value**2 for value in others)
+    product = (both * both - squares) / 2
+    if not (product.d and both.d and (both * both - 4 * product).d):
+        return []
+    roots = [root(both, product, 1), root(both, product, -1)]
+    return roots if roots[0].exact else []
+
+
 def _with_exact(matrix: Matrix, pairs: list[Pair]) -> list[Pair]:
     """Once the entries are whole numbers, so is every rational eigenvalue: round the floats, and check exactly."""
     scale = lcm(*[x.d for row in matrix for x in row])
@@ -110,17 +121,8 @@ def _with_exact(matrix: Matrix, pairs: list[Pair]) -> list[Pair]:
         for direction in _directions(matrix, value) if value.d else ():
             rest.remove(min(rest, key=lambda pair: abs(pair.value.f - value.f)))
             exact.append(_pair(value, direction))
-    if exact and len(rest) == 2:
-        both = total(row[i] for i, row in enumerate(matrix)) - total(pair.value for pair in exact)
-        squares = total(x * x for row in matrix for x in row) - total(pair.value**2 for pair in exact)
-        product = (both * both - squares) / 2
-        if (
-            product.d
-            and both.d
-            and (both * both - 4 * product).d
-            and (roots := [root(both, product, 1), root(both, product, -1)])[0].exact
-        ):
-            rest = [_with_surd(matrix, pair, value) for pair, value in zip(rest, roots, strict=True)]
+    if exact and len(rest) == 2 and (roots := _last_two(matrix, [pair.value for pair in exact])):
+        rest = [_with_surd(matrix, pair, value) for pair, value in zip(rest, roots, strict=True)]
     return exact + rest
 
 

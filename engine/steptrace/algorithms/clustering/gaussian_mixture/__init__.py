@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
+import numpy as np
+
 from steptrace.algorithms.clustering._points import PREPARING
-from steptrace.algorithms.clustering.gaussian_mixture import rounds, steps
-from steptrace.algorithms.clustering.gaussian_mixture.mixture import spread_about, weighted
+from steptrace.algorithms.clustering.gaussian_mixture import expectation, maximisation, steps
+from steptrace.algorithms.clustering.gaussian_mixture.mixture import most_torn, spread_about, weighted
 from steptrace.algorithms.clustering.gaussian_mixture.work import SETTLED, Problem, Result, gaussian_mixture
 from steptrace.algorithms.common.examples import table_of
 from steptrace.inputs.problem import Conventions
@@ -53,8 +55,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     last = {"round": result.rounds}
     if result.rounds == 1:
-        shares = [row[0].f for row in result.responsibilities]
-        row = min(range(len(shares)), key=lambda row: abs(shares[row] - 0.5))
+        row = most_torn(np.array(result.responsibilities, dtype=float))
         yield Ask(
             ("result", "responsibilities", row, 0),
             f"What is the first component's responsibility for {problem.dataset.called(row)}?",
@@ -79,7 +80,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     if result.outcome != "collapsed":
         yield Ask(
             ("result", "covariances", 0, 0, 0),
-            "What is its variance in that feature?",
+            "What is the first component's variance at the end, in the first feature?",
             "Take the weighted mean of the squared distances from the new mean.",
             before="m-step",
             where=last,
@@ -148,7 +149,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=gaussian_mixture,
-    steps=[*PREPARING, steps, rounds],
+    steps=[*PREPARING, steps, expectation, maximisation],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft),

@@ -23,6 +23,11 @@ def spread_about(new_mean: Array, old_mean: Array) -> Array:
     return new_mean
 
 
+def most_torn(responsibilities: Array) -> int:
+    """The row that is least sure of its component."""
+    return int(np.round(responsibilities.max(axis=1), 9).argmin())
+
+
 def flat(covariance: Array, sizes: Array) -> bool:
     """Whether a covariance matrix has no spread, or less than none, in some direction, beside those sizes."""
     return not (sizes.all() and np.linalg.eigvalsh(covariance / sizes / sizes[:, None])[0] > 1e-13)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from steptrace.algorithms.clustering._choosing import SEEDING
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import Mixture
 from steptrace.algorithms.clustering.gaussian_mixture.pictures import Scene
-from steptrace.maths.calculation import calc, text_of
+from steptrace.maths.calculation import Calculation, calc, text_of
 from steptrace.maths.functions import total
-from steptrace.maths.names import sub
+from steptrace.maths.linear import Matrix, Vector
+from steptrace.maths.names import Name, sub
 from steptrace.maths.number import Number, inexact
 from steptrace.maths.parse import typed
-from steptrace.maths.terms import term
+from steptrace.maths.terms import Key, Term, term
 from steptrace.maths.words import listed, plural, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
@@ -23,6 +24,12 @@ WORKED = 4
 def shown(value: float) -> Number:
     """A short decimal, such as a starting value, as it would be typed."""
     return typed(value) if abs(value) < 1e6 and round(value, 3) == value else inexact(value)
+
+
+def fitted_line(key: Key, label: Name | str, working: Term, found: Number | Vector | Matrix) -> Calculation:
+    """Ends on the very value that EM found, unless that is only rounding error, as after a collapse."""
+    line = calc(key, label, working)
+    return calc(key, label, working, found) if line.value == found else line
 
 
 def means_of(mixture: Mixture) -> str:

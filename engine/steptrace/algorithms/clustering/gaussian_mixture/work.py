@@ -7,9 +7,10 @@ from steptrace.algorithms.clustering._choosing import spread_out
 from steptrace.algorithms.clustering._cloud import Cloud, cluster_names
 from steptrace.algorithms.clustering._coordinates import Coordinates, numbers, vector
 from steptrace.algorithms.clustering._points import Place, Points, how_many, prepared, table_field
+from steptrace.algorithms.clustering.gaussian_mixture.expectation import Expect
+from steptrace.algorithms.clustering.gaussian_mixture.maximisation import Maximise, MoreRounds
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import Mixture, flat
 from steptrace.algorithms.clustering.gaussian_mixture.pictures import Scene
-from steptrace.algorithms.clustering.gaussian_mixture.rounds import Expect, Maximise, MoreRounds
 from steptrace.algorithms.clustering.gaussian_mixture.steps import Finish, Start
 from steptrace.errors import InputError
 from steptrace.inputs.fields import (
@@ -105,22 +106,24 @@ def gaussian_mixture(problem: Problem) -> Steps[Result]:
     )
 
 
+def _collapsed(mixture: Mixture, sizes: Array, regularised: bool) -> list[int]:
+    """The components with no spread in some direction: beside the data's, and if regularised, beside their own too."""
+    return [
+        place
+        for place, each in enumerate(mixture.covariances)
+        if flat(each, np.where(sizes > 0, sizes, 1e-100)) and (not regularised or flat(each, np.sqrt(each.diagonal())))
+    ]
+
+
 def rounds(
     problem: Problem, mixture: Mixture, scene: Scene, limit: int
 ) -> Steps[tuple[Mixture, Mixture, list[float], Outcome]]:
-    history, sizes = (
-        [float(mixture.log_densities.sum())],
-        np.hypot(mixture.x.std(axis=0), 1e-8 * np.abs(mixture.x).max(axis=0)),
-    )
+    history = [float(mixture.log_densities.sum())]
+    sizes = np.hypot(mixture.x.std(axis=0), 1e-8 * np.abs(mixture.x).max(axis=0))
     for count in range(1, limit + 1):
         yield Expect(count, mixture, scene)
         before, mixture = mixture, mixture.refitted(problem.regularise.f)
-        collapsed = [
-            place
-            for place, each in enumerate(mixture.covariances)
-            if flat(each, np.where(sizes > 0, sizes, 1e-100))
-            and not (problem.regularise and not flat(each, np.sqrt(each.diagonal())))
-        ]
+        collapsed = _collapsed(mixture, sizes, bool(problem.regularise))
         yield Maximise(count, problem.regularise, collapsed, before, mixture, scene)
         if collapsed:
             return before, mixture, history, "collapsed"

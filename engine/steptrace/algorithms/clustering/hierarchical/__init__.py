@@ -158,5 +158,5 @@ ALGORITHM = Algorithm(
     steps=[*MEASURING, steps, splitting],
     conclusion=conclusion,
     conventions=conventions,
-    practice=Practice(asks, MISTAKES, draft, suits, unordered=("clusters",)),
+    practice=Practice(asks, MISTAKES, draft, suits, unordered=("clusters", "members")),
 )

@@ -40,9 +40,7 @@ class Centring:
     def floats(self, data: Dataset) -> Array:
         means = np.array(self.means, dtype=float)
         gaps: Array = centred(data.floats, means)
-        sizes, first = np.abs(gaps).max(axis=0), np.array(data.point(0), dtype=float)
-        # Floats may have cancelled here, or earlier when the features were scaled.
-        lost = (sizes < 1e-4 * np.abs(means)) | (np.abs(data.floats[0] - first) > 1e-13 * sizes)
+        lost = np.abs(gaps).max(axis=0) < 1e-4 * np.abs(means)  # In floats, the leading digits have cancelled.
         for place in np.flatnonzero(lost):
             gaps[:, place] = [centred(x, self.means[place]).f for x in data.features[place].numbers]
         return gaps / np.array(self.spreads, dtype=float) if self.spreads else gaps

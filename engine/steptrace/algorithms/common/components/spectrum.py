@@ -7,7 +7,7 @@ import numpy as np
 
 from steptrace.algorithms.common.components.table_steps import WORKED, Scene, labelled_matrix
 from steptrace.algorithms.common.eigen import Pair, root
-from steptrace.maths.calculation import calc, statement
+from steptrace.maths.calculation import Calculation, calc, statement
 from steptrace.maths.functions import sqrt, total
 from steptrace.maths.linear import Matrix, Vector, determinant
 from steptrace.maths.names import sub
@@ -34,6 +34,15 @@ def plain(value: Number) -> Number:
 
 def eigenvalue_term(place: int, value: Number) -> Term:
     return named(_lambda(place), value, ("eigenvalue", place + 1))
+
+
+def _workable(size: Number) -> bool:
+    """Whether powers of numbers of this size stay well inside the range of a calculator."""
+    return 1e-40 < size.f < 1e40
+
+
+def _characteristic(parts: Sequence[tuple[Number | int, Term | None]]) -> Calculation:
+    return statement("characteristic", "det(C − λI) = 0", relation(combination(parts), "=", 0))
 
 
 class Eigenvalues(Step):
@@ -73,45 +82,44 @@ class Eigenvalues(Step):
             ),
         )
 
+    def _entry(self, i: int, j: int) -> Term:
+        return named("C" + sub(i + 1, j + 1), self.covariance[i][j], ("covariance", i + 1, j + 1))
+
+    def _quadratic(self, trace: Number) -> Working:
+        (a, b), (_, d) = self.covariance
+        values, det, x = self.eigenvalues, a * d - b * b, unknown("λ")
+        yield calc("determinant", "det", self._entry(0, 0) * self._entry(1, 1) - self._entry(0, 1) ** 2, det)
+        yield _characteristic([(1, x**2), (-trace, x), (det, None)])
+        # Where the two roots are very close or very unequal, a calculator cannot redo the formula.
+        sound = values[0].exact or 1e-6 < values[1].f / values[0].f < 1 - 1e-3 or not values[1]
+        for place, sign in enumerate((1, -1)):
+            working = root(named("trace", trace, "trace"), named("det", det, "determinant"), sign)
+            yield calc(("eigenvalue", place + 1), _lambda(place), working if sound else values[place], values[place])
+
+    def _cubic(self, trace: Number) -> Working:
+        c, planes, x = self.covariance, ((0, 1), (0, 2), (1, 2)), unknown("λ")
+        minors, det = total([c[i][i] * c[j][j] - c[i][j] * c[i][j] for i, j in planes]), determinant(c)
+        products = total([self._entry(i, i) * self._entry(j, j) for i, j in planes])
+        working = products - total([self._entry(i, j) ** 2 for i, j in planes])
+        # Large products that cancel cannot be redone on a calculator.
+        yield calc("minors", "minors", working if trace.f < 1e5 else minors, minors)
+        yield calc("determinant", "det", det, det)
+        yield _characteristic([(1, x**3), (-trace, x**2), (minors, x), (-det, None)])
+
     def working(self) -> Working:
-        c, values, x = self.covariance, self.eigenvalues, unknown("λ")
-        if not 1e-40 < values[0].f < 1e40:
+        size = len(self.covariance)
+        if not _workable(self.eigenvalues[0]):
             return
-        trace = total([row[i] for i, row in enumerate(c)])
-        if len(c) > 1:
-            yield calc(
-                "trace",
-                "trace",
-                total([term(row[i]) for i, row in enumerate(c[:_TERMS])]) if len(c) <= _TERMS else trace,
-                trace,
-            )
-        if len(c) == 2:
-            det = c[0][0] * c[1][1] - c[0][1] * c[0][1]
-            yield calc("determinant", "det", term(c[0][0]) * c[1][1] - term(c[0][1]) ** 2, det)
-            yield statement(
-                "characteristic",
-                "det(C − λI) = 0",
-                relation(combination([(1, x**2), (-trace, x), (det, None)]), "=", 0),
-            )
-            for place, sign in enumerate((1, -1)):
-                working = root(named("trace", trace, "trace"), named("det", det, "determinant"), sign)
-                # Where the two roots are very close or very unequal, a calculator cannot redo the formula.
-                sound = values[0].exact or 1e-6 < values[1].f / values[0].f < 1 - 1e-3 or not values[1]
-                yield calc(
-                    ("eigenvalue", place + 1), _lambda(place), working if sound else values[place], values[place]
-                )
+        trace = total([row[i] for i, row in enumerate(self.covariance)])
+        if size > 1:
+            working = total([self._entry(i, i) for i in range(size)]) if size <= _TERMS else trace
+            yield calc("trace", "trace", working, trace)
+        if size == 2:
+            yield from self._quadratic(trace)
             return
-        if len(c) == 3:
-            planes = ((0, 1), (0, 2), (1, 2))
-            minors, det = total([c[i][i] * c[j][j] - c[i][j] * c[i][j] for i, j in planes]), determinant(c)
-            products = total([term(c[i][i]) * c[j][j] for i, j in planes])
-            working = products - total([term(c[i][j]) ** 2 for i, j in planes])
-            # Large products that cancel cannot be redone on a calculator.
-            yield calc("minors", "minors", working if trace.f < 1e5 else minors, minors)
-            yield calc("determinant", "det", det, det)
-            cubic = combination([(1, x**3), (-trace, x**2), (minors, x), (-det, None)])
-            yield statement("characteristic", "det(C − λI) = 0", relation(cubic, "=", 0))
-        for place, value in enumerate(values[:WORKED]):
+        if size == 3:
+            yield from self._cubic(trace)
+        for place, value in enumerate(self.eigenvalues[:WORKED]):
             yield calc(("eigenvalue", place + 1), _lambda(place), value, value)
 
 
@@ -155,12 +163,12 @@ class Eigenvectors(Step):
                 yield calc(key, f"C₁₁ − {_lambda(place)}", working, gap)
                 left = combination([(gap, unknown("a")), (c[0][1], unknown("b"))])
                 yield statement(("direction", place + 1), f"{label} = (a, b)", relation(left, "=", 0))
-            elif len(c) == 3 and 1e-40 < self.pairs[0].value.f < 1e40:
+            elif len(c) == 3 and _workable(self.pairs[0].value):
                 shifted = tuple(
                     [tuple([x - value if i == j else x for j, x in enumerate(row)]) for i, row in enumerate(c)]
                 )
                 yield calc(("shifted", place + 1), f"C − {_lambda(place)}I", shifted, shifted)
-            worked = direction != vector and 1e-40 < max(direction).f < 1e40
+            worked = direction != vector and _workable(max(direction))
             working = term(direction) / sqrt(total([x**2 for x in terms(direction)])) if worked else term(vector)
             yield calc(("component", place + 1), label, working, vector)
 

@@ -106,6 +106,9 @@ def identifier(key: Key) -> str:
     return plain if plain.count("/") < len(key) and "~" not in plain else "/".join(map(escape, key))
 
 
+_ENTRY = Name("entry")
+
+
 def named(name: Name | str, value: Given, ref: Key | None = None) -> Term:
     """A value that a formula shows by name. `ref` is the id of the calculation that found it."""
     if isinstance(name, str):
@@ -114,6 +117,12 @@ def named(name: Name | str, value: Given, ref: Key | None = None) -> Term:
     return Term(
         ("Named", SYMBOL, inner.shape), (name if ref is None else name.pointing(identifier(ref)), *inner.leaves)
     )
+
+
+def entries(values: Iterable[Number], ref: Key) -> list[Term]:
+    """Numbers of the vector or matrix that the calculation `ref` found. They have no names for a formula to show."""
+    name = _ENTRY.pointing(identifier(ref))
+    return [Term(("Named", SYMBOL, LEAF), (name, value)) for value in values]
 
 
 def unknown(name: Name | str) -> Term:

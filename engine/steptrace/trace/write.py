@@ -49,10 +49,13 @@ class Writer:
         return steps, views
 
     def resolve(self, ref: str, line: Line) -> str | None:
-        """The id that a reference means, looking outwards through the sections. None if it is not shown."""
-        for scope in line.scopes:
-            if scope + ref in self.lines:
-                return scope + ref
+        """The id that a reference means, looking outwards through the sections. None if it is not shown.
+
+        One that starts with a slash is looked for outside all sections.
+        """
+        for scope in ("",) if ref.startswith("/") else line.scopes:
+            if (id := scope + ref.removeprefix("/")) in self.lines:
+                return id
         return None
 
     def _step(self, node: Node, id: str, scopes: tuple[str, ...]) -> StepRecord:

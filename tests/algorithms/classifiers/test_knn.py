@@ -127,3 +127,9 @@ def test_labels_keep_off_the_ring():
     trace = steptrace.run("knn", {"data": EIGHT_POINTS, "query": [5, 5], "k": 5}).record()
     label = next(mark for mark in trace["views"]["plot"]["marks"] if mark.get("text") == "(2, 7)")
     assert label["dx"] < 0
+
+
+def test_a_question_names_a_point_by_the_number_that_the_options_use():
+    input = {"data": {"columns": ["a", "b", "y"], "rows": [[5, 6, "p"], [1, 2, "q"], [9, 9, "q"]]}, "query": [1, 1]}
+    distance, order, *_ = steptrace.questions("knn", {**input, "k": 1})
+    assert "row 2, at (1, 2)" in distance["prompt"] and "2" in order["options"]

@@ -40,3 +40,8 @@ def test_a_boundary_may_be_given_for_scaled_features():
     assert "(20, 1000), (60, 9000) and (30, 5000)" in trace["summary"]
     with pytest.raises(steptrace.InputError, match="scale needs a table"):
         steptrace.run("svm-margin", {"w": [1, 1], "scale": "z-score"})
+
+
+def test_the_question_on_the_margin_asks_for_its_full_width():
+    (question,) = steptrace.questions("svm-margin", {"w": [6, 8], "b": 0}, ask=["margin"])
+    assert "full width" in question["prompt"]

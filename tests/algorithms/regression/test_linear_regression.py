@@ -8,6 +8,7 @@ from sklearn.linear_model import LinearRegression
 import steptrace
 from steptrace.trace import registry
 from steptrace.trace.flow import answer
+from steptrace.trace.records import every_step
 from steptrace.trace.solve import problem_of
 from tests.algorithms.regression.tables import awkward, design, exact, table
 from tests.conformance.checks import assert_sound, result_of
@@ -98,3 +99,15 @@ def test_refusals(input, pointer, words):
 
 def test_a_row_with_no_target_is_predicted():
     assert result_of(ID, {"data": table([*FOUR["rows"], [5, None]])})["prediction"] == 10.5
+
+
+@pytest.mark.parametrize("features", [1, 2])
+def test_the_sum_of_a_principal_component_is_written_as_0(features):
+    rows = [[2001, 3.1, 7, 5], [2004, 1.7, 2, 8], [2005, 6.3, 4, 6], [2011, 2.9, 9, 13], [2013, 8.2, 1, 12]]
+    rows += [[2014, 4.4, 6, 17], [2019, 5.6, 3, 19], [2021, 7.3, 8, 24]]
+    data = {"columns": ["year", "a", "b", "y"], "rows": rows}
+    model = {"algorithm": "linear-regression"}
+    trace = steptrace.run("cross-validation", {"data": data, "model": model, "components": features, "folds": 2})
+    lines = [line["text"] for step in every_step(trace.model_dump()["steps"]) for line in step["calculations"]]
+    sums = [line for line in lines if line.startswith(("Σx =", "Σx ≈", "x̄ ", "XᵀX "))]
+    assert sums and [line for line in sums if "10⁻" in line] == []

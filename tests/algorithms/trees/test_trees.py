@@ -174,3 +174,9 @@ def test_a_forest_is_the_vote_of_its_trees(criterion):
 def test_refusals(id, input, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run(id, input)
+
+
+def test_the_branches_of_a_split_may_be_given_in_any_order():
+    input = {"counts": {"size": {"small": {"sold": 4, "unsold": 1}, "large": {"sold": 1, "unsold": 2}}}}
+    assert steptrace.check("best-split", input, {"result/branches": ["large", "small"]})["score"] == 1
+    assert steptrace.check("best-split", input, {"result/branches": ["large"]})["score"] == 0

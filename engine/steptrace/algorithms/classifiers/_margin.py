@@ -37,7 +37,11 @@ def support_said(data: Dataset, names: Sequence[str]) -> str:
     return f"The support {agree(len(names), 'vector is', 'vectors are')} {found}."
 
 
-ASK_MARGIN = Ask("margin", "How wide is the margin?", "It runs from the edge at −1 to the edge at +1.")
+ASK_MARGIN = Ask(
+    "margin",
+    "What is the full width of the margin, from edge to edge?",
+    "It runs from the edge at −1 to the edge at +1.",
+)
 
 
 def ask_class(classes: Sequence[str], before: str = "classify-query") -> Ask:

@@ -9,7 +9,7 @@ from steptrace.maths.calculation import Calculation, apart
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Key, Term
+from steptrace.maths.terms import Key, Term, named
 from steptrace.trace.flow import Skipped, Steps, fold, section
 from steptrace.trace.step import Context, Step
 
@@ -42,11 +42,12 @@ class Move:
     """The value before the previous update."""
     first_rise: bool
 
-    def working(self, index: int, key: Key, name: Name, gradient: Term, formula: bool = False) -> Iterator[Calculation]:
-        """The lines that update one parameter."""
-        return self.optimiser.working(
-            key, name, self.before[index], gradient, self.memories[index], self.number, formula
-        )
+    def working(
+        self, index: int, key: Key, name: Name, gradient: Term, formula: bool = False, source: Key | None = None
+    ) -> Iterator[Calculation]:
+        """The lines that update one parameter. `source` is the line that last did so."""
+        before, after = named(name, self.before[index], source), self.after[index]
+        return self.optimiser.working(key, name, before, gradient, after, self.memories[index], self.number, formula)
 
     def trend(self, what: str) -> str:
         """What the previous update did to the value."""

@@ -156,9 +156,9 @@ class Optimiser:
             raise InputError(f"with epsilon 0, update {t} divides by 0: give an epsilon above 0", "epsilon") from None
 
     def working(
-        self, key: Key, name: Name, x: Number, g: Term, memory: Memory, t: int, formula: bool = False
+        self, key: Key, name: Name, x: Term, g: Term, found: Number, memory: Memory, t: int, formula: bool = False
     ) -> Iterator[Calculation]:
-        """The lines of one parameter's update. The last has the id `key`, and the others lie below it."""
+        """The lines of one parameter's update to `found`. The last has the id `key`, and the others lie below it."""
         lines = []
 
         def keep(quantity: str, working: Term) -> Term:
@@ -169,6 +169,6 @@ class Optimiser:
         given = _Given(
             g, lambda old: named(old, memory.get(old, ZERO)), keep, lambda each: named(each, self.constants[each]), t
         )
-        working = stepped(named(name, x), named(symbol("learning_rate", "η"), self.rate(t)), _RULES[self.name](given))
+        working = stepped(x, named(symbol("learning_rate", "η"), self.rate(t)), _RULES[self.name](given))
         yield from lines
-        yield calc(key, name.after("new "), working, formula=formula, unlike=x)
+        yield calc(key, name.after("new "), working, found, formula=formula, unlike=evaluate(x))

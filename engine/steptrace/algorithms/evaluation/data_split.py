@@ -188,6 +188,9 @@ ALGORITHM = Algorithm(
         "fold": "One of k parts, each of which is the test in turn.",
         "stratify": "To split each class by itself, so that the parts have the same class shares.",
         "resample": "To repeat or drop training rows until the classes are level.",
+        "oversampling": (
+            "Repeating rows of the smaller classes. Unlike SMOTE, which is not offered, it invents no new rows."
+        ),
     },
     references=[
         "Kohavi, A study of cross-validation and bootstrap for accuracy estimation and model selection, IJCAI 1995"

@@ -24,6 +24,8 @@ Y = -1
 """The target's place among the columns."""
 _BUDGET = 6e9
 """For all the solving on one table, in products of two machine words."""
+_CANCELLED = 10**11
+"""A sum of rounded terms that is this many times smaller than it could be counts as 0."""
 
 
 class Design:
@@ -112,6 +114,17 @@ class Design:
 
     def mean(self, j: int) -> Fraction:
         return self._in_units(self.gram[j][0], len(self.data), j, 0)
+
+    def _cancels_out(self, i: int, j: int) -> bool:
+        """Whether Σxᵢxⱼ is only what rounding has left, as in the sum of a centred column of irrational cells."""
+        return self.rounded and self.gram[i][j] ** 2 * _CANCELLED**2 < self.gram[i][i] * self.gram[j][j]
+
+    def written_sum(self, i: int, j: int) -> Number:
+        """For a step to show. The fit uses `sum` and `mean`, which stay true to the cells."""
+        return ZERO if self._cancels_out(i, j) else self.number(self.sum(i, j))
+
+    def written_mean(self, j: int) -> Number:
+        return ZERO if self._cancels_out(j, 0) else self.number(self.mean(j))
 
     def scatter(self, i: int, j: int) -> Fraction:
         """Σ(xᵢ − x̄ᵢ)(xⱼ − x̄ⱼ)."""

@@ -1,5 +1,6 @@
 """Least squares and ridge, by the normal equations."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
@@ -12,7 +13,7 @@ from steptrace.maths.calculation import Calculation, calc, statement
 from steptrace.maths.linear import Matrix, Vector, determinant, inverse
 from steptrace.maths.names import symbol
 from steptrace.maths.number import ZERO, Number
-from steptrace.maths.terms import combination, named, relation, term, unknown
+from steptrace.maths.terms import Term, combination, named, relation, term, unknown
 from steptrace.maths.words import agree, listed, plural, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
@@ -35,8 +36,8 @@ def least_squares(scene: Scene, penalty: Number | None = None, on_intercept: boo
     line = design.best(design.free, ridge)
     yield DesignMatrix(len(design.data), len(design.free), scene)
     shown = design.free[:WORKED]
-    gram = tuple([tuple([design.number(design.sum(i, j)) for j in shown]) for i in shown])
-    moments = tuple([design.number(design.sum(i, Y)) for i in shown])
+    gram = tuple([tuple([design.written_sum(i, j) for j in shown]) for i in shown])
+    moments = tuple([design.written_sum(i, Y) for i in shown])
     yield NormalEquations(gram, moments, design)
     if penalty:
         added = tuple(tuple(penalty if i == j and i in ridge else ZERO for j in shown) for i in shown)
@@ -230,10 +231,14 @@ class Solve(Step):
             yield self.scene.bars({"the fit": self.line})
 
 
-def coefficient_lines(line: Line, intercept: Calculation | None = None) -> Working:
-    """`intercept` is the working for β₀, where it is found after the others."""
+def coefficient_lines(line: Line, intercept: Calculation | None = None, slopes: Mapping[int, Term] = {}) -> Working:
+    """`intercept` is the working for β₀, where it is found after the others, and `slopes` that for any of those.
+
+    The rest are read from the line "beta", where there is one.
+    """
     for j in (line.design.slopes if intercept else line.design.free)[: 2 * WORKED]:
-        yield calc(("beta", j), beta_name(j), line.numbers[j], line.numbers[j])
+        found = line.numbers[j]
+        yield calc(("beta", j), beta_name(j), slopes.get(j) or named(beta_name(j), found, "beta"), found)
     if intercept and line.design.intercept:
         yield intercept
     if len(line.design.slopes) <= WORKED:

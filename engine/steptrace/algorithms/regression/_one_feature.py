@@ -55,11 +55,11 @@ def straight_line(scene: Scene, penalty: Number | None) -> Steps[Line]:
     damped = spreads._replace(xx=spreads.xx + penalty.fraction()) if penalty else spreads
     if not damped.xx:
         raise design.collinear(X, design.free[:-1])
-    sums = {name: show(design.sum(i, j)) for name, (_, i, j) in _SUMS.items() if design.intercept or j}
+    sums = {name: design.written_sum(i, j) for name, (_, i, j) in _SUMS.items() if design.intercept or j}
     yield TableOfSums(sums, penalty, scene)
     gradient: Fraction = slope(damped)
     line = Line(design, (height(design.mean(Y), gradient, design.mean(X)) if design.intercept else NIL, gradient))
-    shown, means = Spreads(*map(show, spreads)), (show(design.mean(X)), show(design.mean(Y)))
+    shown, means = Spreads(*map(show, spreads)), (design.written_mean(X), design.written_mean(Y))
     if design.intercept:
         yield Centre(*means, shown.xx, shown.xy, sums, scene)
     yield Slope(line.numbers[X], shown, penalty, line, scene)

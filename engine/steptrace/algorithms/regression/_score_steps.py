@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from steptrace.algorithms.common.residuals import WORKED, mean_square, r_squared, r_squared_meaning, summed
+from steptrace.algorithms.common.residuals import WORKED, cancels, mean_square, r_squared, r_squared_meaning, summed
 from steptrace.algorithms.regression._design import Design, Line, Y
 from steptrace.algorithms.regression._normal_equations import coefficient_lines
 from steptrace.algorithms.regression._scene import Scene, beta, said
@@ -11,10 +11,13 @@ from steptrace.maths.functions import abridged, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, symbol
 from steptrace.maths.number import Number
-from steptrace.maths.terms import named, term
+from steptrace.maths.terms import Term, entries, named, term
 from steptrace.maths.words import listed, rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
+
+_MOST_SUBTRACTED = 3
+"""The most coefficients with which the residuals are written out."""
 
 
 class GivenModel(Step):
@@ -94,8 +97,23 @@ class Residuals(Step):
         )
         return sentences(opening, balance, adding, worst)
 
+    def _subtraction(self) -> Term | None:
+        """y − ŷ for all the rows at once, where the model is small and a calculator could redo it."""
+        design, line = self.scene.design, self.line
+        if len(design.free) > _MOST_SUBTRACTED or not design.exact:
+            return None
+        columns = {j: design.cells(j, design.shown) for j in design.slopes}
+        sizes = [line.numbers[j] * max(map(abs, column)) for j, column in columns.items()]
+        if cancels(max([abs(gap) for _, gap in line.misses]), line.numbers[0], *sizes, *self.scene.targets):
+            return None
+        parts = [beta(line, j) * columns[j] if j else beta(line, j) for j in design.free]
+        return term(self.scene.targets) - total(parts)
+
     def working(self) -> Working:
-        gaps = [term(gap) for _, gap in self.line.misses] if len(self.scene.design.data) <= WORKED else []
+        misses = tuple([gap for _, gap in self.line.misses]) if len(self.scene.design.data) <= WORKED else ()
+        gaps = entries(misses, "residuals")
+        if misses and (working := self._subtraction()):
+            yield calc("residuals", "e", working, misses)
         if self.absolute_error is not None:
             yield calc(
                 "absolute-error", "Σ|e|", total(map(abs, gaps)) if gaps else self.absolute_error, self.absolute_error
@@ -166,7 +184,7 @@ class Judge(Step):
 
     def working(self) -> Working:
         design, sse = self.design, named("SSE", self.sse, "sse")
-        size, mean = len(design.data), design.number(design.mean(Y))
+        size, mean = len(design.data), design.written_mean(Y)
         yield calc("mse", "MSE", mean_square(sse, named("n", size)), self.mse, formula=True)
         squares = design.number(design.sum(Y, Y))
         yield summed(

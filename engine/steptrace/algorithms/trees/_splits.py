@@ -24,7 +24,7 @@ class Cut(NamedTuple):
     left: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Split:
     feature: str
     at: Cut | None
@@ -197,7 +197,7 @@ def groupings(
     return Groupings(feature, splits) if splits else None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Contest:
     """The features of one node, compared."""
 

@@ -12,7 +12,7 @@ from steptrace.maths.number import ZERO, Number, ratio
 from steptrace.maths.words import listed, rows_word
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Place:
     """A node as it is before anything is decided there. Nodes are numbered from 1, in the order that they grow."""
 
@@ -40,7 +40,7 @@ class Place:
         return self.split.condition(self.branch) if self.split else "the root"
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Node:
     place: Place
     split: Split | None = None

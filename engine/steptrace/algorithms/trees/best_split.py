@@ -212,5 +212,5 @@ ALGORITHM = Algorithm(
     steps=[_scoring, Choose],
     conclusion=conclusion,
     conventions=lambda problem, _: split_conventions(problem, problem.data and problem.dataset),
-    practice=Practice(asks, SPLIT_MISTAKES, draft, suits),
+    practice=Practice(asks, SPLIT_MISTAKES, draft, suits, unordered=["branches"]),
 )

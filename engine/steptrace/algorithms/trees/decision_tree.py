@@ -176,13 +176,16 @@ _NOISY = table_of("hours, result; 1, fail; 2, fail; 3, fail; 4, pass; 5, pass; 6
 
 ALGORITHM = Algorithm(
     title="Decision tree",
-    summary="Splits the rows on the best feature, again and again, until each branch has one answer.",
+    summary="Splits the rows on the best feature, again and again, as ID3, C4.5 and CART do.",
     formula="at each node, split on the feature with the highest gain",
     terms={
         "node": "A place in the tree, with the rows that reach it.",
         "leaf": "A node that gives an answer and asks nothing.",
         "depth": "The number of tests on the longest path.",
         "pruning": "Turning a subtree back into a leaf, so that the tree fits less noise.",
+        "ID3": "The tree that splits by information gain, with a branch for each category: the default here.",
+        "C4.5": "It splits by gain ratio, as criterion gain-ratio does. Its own pruning is not offered here.",
+        "CART": "The tree with binary splits, by Gini impurity or by variance, and cost-complexity pruning.",
     },
     references=[
         "Quinlan, Induction of decision trees, Machine Learning 1, 1986",

@@ -141,7 +141,7 @@ _ILLNESS = {"ill": 0.01, "well": 0.99}
 
 ALGORITHM = Algorithm(
     title="Bayes' rule",
-    summary="Turns how likely the evidence is under each hypothesis into how likely each hypothesis is.",
+    summary="Uses Bayes' theorem to turn how likely the evidence is under each hypothesis into how likely each one is.",
     formula="P(H | E) = P(H) P(E | H)/P(E)",
     terms={
         "prior": "P(H): the probability of a hypothesis before the evidence.",

@@ -90,6 +90,7 @@ ALGORITHM = Algorithm(
         "neighbour": "One of the k rows nearest to the query.",
         "metric": "The rule that turns two rows into a distance.",
         "decision region": "All the places that would be given the same class.",
+        "k-NN": "Short for k-nearest neighbours, and also written KNN.",
     },
     references=["Cover and Hart, Nearest neighbor pattern classification, IEEE Trans. Information Theory 13(1), 1967"],
     examples={

@@ -8,6 +8,7 @@ from steptrace.algorithms.common.distance import Metric, manhattan, squared_dist
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.maths.formula import original
 from steptrace.maths.functions import sqrt, total
+from steptrace.maths.words import rows_word
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
 
@@ -15,14 +16,17 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     data, metric = problem.dataset, problem.measure
     name = result.neighbours[-1]
     if len(result.neighbours) <= 10:
+        row = data.called(data.names.index(name))
+        if data.planar and not data.named:
+            row = f"{rows_word(1)} {name}, at {row}"
         yield Ask(
             ("distance", name),
-            f"What is {metric.symbol} between the query and {data.called(data.names.index(name))}?",
+            f"What is {metric.symbol} between the query and {row}?",
             f"Use {metric.meaning}" + (", but stop before the root." if metric.rooted else "."),
         )
         yield Ask(
             ("result", "neighbours"),
-            f"With k = {problem.ks[-1]}, which rows are the neighbours, nearest first?",
+            f"With k = {problem.ks[-1]}, which {rows_word()} are the neighbours, nearest first?",
             "Sort by distance. Rows that are equally far keep their order in the table.",
             data.names if len(data) <= 12 else result.neighbours,
             before="sort-distances",

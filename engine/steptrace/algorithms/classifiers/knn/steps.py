@@ -270,7 +270,7 @@ class Decide(Step):
             return "No neighbour disagrees." if last.k > 1 else f"It rests on one {rows_word(1)}, which could be noise."
         if not all(last.votes.values()):
             return "The other classes have no weight, as only what lies on the query counts."
-        return "The neighbours disagree, so the answer is not clear-cut, and another k may give another."
+        return "The neighbours disagree, so the answer is not clear-cut: a different k could change it."
 
     def frames(self) -> Frames:
         last = self.polls[-1]

@@ -11,7 +11,7 @@ from steptrace.algorithms.common.scatter import called
 from steptrace.maths.calculation import apart, calc, statement
 from steptrace.maths.functions import dot, ln
 from steptrace.maths.number import Number
-from steptrace.maths.terms import named, terms
+from steptrace.maths.terms import entries, named, terms
 from steptrace.maths.words import agree, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
@@ -158,7 +158,8 @@ class Classify(ClassifyQuery):
         )
 
     def working(self) -> Working:
-        yield calc("projection", "w·x", dot(terms(self.scene.model.direction), terms(self.query)), self.projection)
+        w = entries(self.scene.model.direction, "direction")
+        yield calc("projection", "w·x", dot(w, terms(self.query)), self.projection)
 
     def frames(self) -> Frames:
         scene, model = self.scene, self.scene.model

@@ -14,7 +14,7 @@ from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import dot
 from steptrace.maths.linear import Vector, inner
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, named, term, terms
+from steptrace.maths.terms import Term, entries, named, term
 from steptrace.maths.words import rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
@@ -80,7 +80,7 @@ class FindDirection(Step):
         )
         if self.unit_direction is not None:
             w, length = named("w", self.direction, "direction"), norm(self.direction)
-            yield calc("length", "‖w‖", norm(terms(self.direction)), length)
+            yield calc("length", "‖w‖", norm(entries(self.direction, "direction")), length)
             yield calc("unit-direction", "w/‖w‖", w / named("‖w‖", length, "length"), self.unit_direction)
             yield calc("criterion", "J", dot_of(scene, w, difference), model.criterion, formula=scene.size > 1)
 
@@ -133,12 +133,12 @@ class Project(Step):
         )
 
     def working(self) -> Working:
-        scene, w = self.scene, terms(self.scene.model.direction)
+        scene, w = self.scene, entries(self.scene.model.direction, "direction")
         for label, mean in scene.model.means.items():
             yield calc(
                 ("projected-mean", label),
                 "w·" + scene.symbol("μ", label),
-                dot(w, terms(mean)),
+                dot(w, entries(mean, ("mean", label))),
                 self.projected_means[label],
             )
 

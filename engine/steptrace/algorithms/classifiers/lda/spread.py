@@ -1,16 +1,18 @@
 """The steps from the table to the inverse of S_W."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 from steptrace.algorithms.classifiers.lda.model import Classes
 from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
-from steptrace.maths.functions import total
+from steptrace.maths.functions import dot, total
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, named, term, terms
+from steptrace.maths.terms import Term, entries, named, term, terms
 from steptrace.maths.words import listed, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 
@@ -116,15 +118,21 @@ class ClassScatter(Step):
 
     def working(self) -> Working:
         scene, name = self.scene, self.scene.symbol("S", self.label)
+        matrix = [terms(line) for line in self.scatter[:WRITTEN]]
         if 1 < len(self.part) <= _TERMS:
-            columns = [terms(column) for column in zip(*self._deviations, strict=True)][:3]
-            for i, first in enumerate(columns):
-                for j, second in enumerate(columns[i:], i):
-                    working = total([a**2 if i == j else a * b for a, b in zip(first, second, strict=True)])
-                    label = Name(name + "({}, {})", scene.features[i].text, scene.features[j].text)
-                    yield calc(("scatter", self.label, i + 1, j + 1), label, working, self.scatter[i][j])
+            mean = entries(scene.model.means[self.label][:3], ("mean", self.label))
+            columns = [
+                [term(x) - centre for x in column.numbers]
+                for column, centre in zip(self.part.features, mean, strict=False)
+            ]
+            for i, j in combinations_with_replacement(range(len(columns)), 2):
+                working = total([a**2 if i == j else a * b for a, b in zip(columns[i], columns[j], strict=True)])
+                label = Name(name + "({}, {})", scene.features[i].text, scene.features[j].text)
+                key = ("scatter", self.label, i + 1, j + 1)
+                yield calc(key, label, working, self.scatter[i][j])
+                matrix[i][j] = matrix[j][i] = named(label, self.scatter[i][j], key)
         if scene.size <= WRITTEN:
-            yield calc(("scatter", self.label), name, self.scatter, self.scatter)
+            yield calc(("scatter", self.label), name, matrix, self.scatter)
 
     def frames(self) -> Frames:
         scene, place = self.scene, self.scene.labels.index(self.label) + 1
@@ -266,16 +274,20 @@ class InvertScatter(Step):
     def working(self) -> Working:
         matrix, size = self.scene.model.within, self.scene.size
         if size in (2, 3) and all(1e-90 < matrix[i][i].f < 1e90 for i in range(size)):
-            adjugate = _adjugate(matrix)
+            adjugate: Sequence[Sequence[Term | Number]]
             if size == 2:
-                working = term(matrix[0][0]) * matrix[1][1] - term(matrix[0][1]) * matrix[1][0]
+                (a, b), (c, d) = (entries(row, "within-scatter") for row in matrix)
+                across = -b if matrix[0][1] else b
+                working, adjugate = a * d - b * c, ((d, across), (across, a))
             else:
-                working = total([term(a) * b for a, b in zip(matrix[0], adjugate[0], strict=True)])
+                adjugate = cofactors = _cofactors(matrix)
+                working = dot(terms(matrix[0]), terms(cofactors[0]))
             line = calc("determinant", "det S_W", working)
             yield line
             yield calc("inverse", "S_W⁻¹", term(adjugate) / named("det S_W", line.value, "determinant"), self.inverse)
         elif size <= WRITTEN:
-            yield calc("inverse", "S_W⁻¹", term([[1]]) / matrix[0][0] if size == 1 else self.inverse, self.inverse)
+            reciprocal = term([[1]]) / named("S_W", matrix[0][0], "within-scatter")
+            yield calc("inverse", "S_W⁻¹", reciprocal if size == 1 else self.inverse, self.inverse)
 
     def frames(self) -> Frames:
         if self.scene.size > 2:
@@ -284,10 +296,8 @@ class InvertScatter(Step):
             )
 
 
-def _adjugate(m: Matrix) -> Matrix:
-    """Of a symmetric matrix with two rows or three."""
-    if len(m) == 2:
-        return (m[1][1], -m[0][1]), (-m[1][0], m[0][0])
+def _cofactors(m: Matrix) -> Matrix:
+    """Of a matrix with three rows."""
     return tuple(
         tuple(m[i - 2][j - 2] * m[i - 1][j - 1] - m[i - 2][j - 1] * m[i - 1][j - 2] for j in range(3)) for i in range(3)
     )

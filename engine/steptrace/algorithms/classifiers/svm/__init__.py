@@ -74,6 +74,7 @@ ALGORITHM = Algorithm(
         "multiplier": "α: how hard a row pushes on the boundary. It is 0 beyond the margin, and at most C.",
         "slack": "ξ: how far a row's y(w·x + b) falls short of 1.",
         "kernel": "A function that gives the dot product of two rows in a space of more features.",
+        "SVM": "Short for support vector machine.",
     },
     references=[
         "Cortes and Vapnik, Support-vector networks, Machine Learning 20, 1995",

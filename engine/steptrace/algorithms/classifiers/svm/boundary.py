@@ -11,7 +11,7 @@ from steptrace.maths.functions import abridged, sqrt, total
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import ZERO, Number
-from steptrace.maths.terms import Term, combination, named, term, terms, unknown
+from steptrace.maths.terms import Term, combination, entries, named, term, terms, unknown
 from steptrace.maths.words import rows_word, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 
@@ -22,7 +22,7 @@ def score_at(scene: Scene, x: Vector, score: Number) -> Term:
     """The working of a score that is already known."""
     machine, b = scene.machine, named("b", scene.machine.b, "b")
     if machine.w is not None:
-        return linear_score(terms(machine.w), terms(x), b)
+        return linear_score(entries(machine.w, "w"), terms(x), b)
     first = [
         scene.multiplier(row) * machine.task.settings.similarity(scene.point(row), x)
         for row in list(machine.alphas)[:_TERMS]
@@ -194,7 +194,9 @@ class FindMargin(Step):
         length = sqrt(machine.squared_norm)
         yield calc("squared-norm", "‖w‖²", *known(squared, machine.squared_norm))
         working = (
-            sqrt(named("‖w‖²", machine.squared_norm, "squared-norm")) if machine.w is None else norm(terms(machine.w))
+            sqrt(named("‖w‖²", machine.squared_norm, "squared-norm"))
+            if machine.w is None
+            else norm(entries(machine.w, "w"))
         )
         yield calc("norm", "‖w‖", working, length)
         yield calc("margin", "margin", margin_width(named("‖w‖", length, "norm")), self.margin, formula=True)

@@ -241,10 +241,13 @@ class FScore(Measure):
     def working(self) -> Working:
         if self.value is not None:
             tp, fp, fn = self.scene.counts
+            counted = rates.f1(tp, fp, fn)
             if self.own.precision and self.own.recall:
                 p, r = named("P", self.own.precision, "precision"), named("R", self.own.recall, "recall")
-                yield calc("harmonic-mean", "harmonic mean", 2 * p * r / (p + r), formula=True)
-            yield calc("f1", "F1", rates.f1(tp, fp, fn), self.value, formula=True)
+                yield calc("f1", "F1", 2 * p * r / (p + r), self.value, formula=True)
+                yield calc("f1-from-counts", "F1", counted, self.value, formula=True)
+            else:
+                yield calc("f1", "F1", counted, self.value, formula=True)
             if self.beta != 1:
                 yield calc("f-beta", "Fβ", f_beta(tp, fp, fn, named("β", self.beta)), self.f_beta, formula=True)
 

@@ -177,12 +177,12 @@ _NEAREST = {"algorithm": "knn", "k": 1}
 
 ALGORITHM = Algorithm(
     title="Cross-validation",
-    summary="Estimates how a model will do on new data, by training and testing it on several splits of one table.",
+    summary="Estimates how a model will do on new data, by testing it on k folds, or on one row at a time (LOOCV).",
     formula="CV = (s₁ + s₂ + … + sₖ)/k",
     terms={
         "fold": "One of k parts of the table, each of which is the test in turn.",
         "leak": "Anything that lets the test rows influence training.",
-        "leave-one-out": "Cross-validation with one row in each fold.",
+        "leave-one-out": "Cross-validation with one row in each fold, or LOOCV.",
     },
     references=["Stone, Cross-validatory choice and assessment of statistical predictions, JRSS B 36(2), 1974"],
     examples={

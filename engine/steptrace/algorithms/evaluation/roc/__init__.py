@@ -135,7 +135,7 @@ MISTAKES: list[Mistake[Problem]] = [
 
 ALGORITHM = Algorithm(
     title="ROC curve",
-    summary="Judges a classifier's scores at every threshold, and sums them up as the area under a curve.",
+    summary="Judges a classifier's scores at every threshold, and sums them up as the area under a curve (AUC).",
     formula="TPR = TP/P, FPR = FP/N, AUC = P(a positive outscores a negative)",
     terms={
         "threshold": "The least score that is called positive.",

@@ -74,7 +74,7 @@ _SMALL = forward_pass.ALGORITHM.examples["two-two-one"]
 
 ALGORITHM = Algorithm(
     title="Backpropagation",
-    summary="Finds how the loss depends on every weight by the chain rule, from the output back, and steps downhill.",
+    summary="Trains a multilayer perceptron (MLP): finds each weight's gradient by the chain rule, and steps downhill.",
     formula="δ = ∂L/∂a × f′(z), ∂L/∂w = δ × input, w ← w − η × ∂L/∂w",
     terms={
         "loss": "One number that says how wrong the output is.",

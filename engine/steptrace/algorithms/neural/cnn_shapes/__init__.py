@@ -194,7 +194,9 @@ MISTAKES: list[Mistake[Architecture]] = [
 
 ALGORITHM = Algorithm(
     title="Shapes in a convolutional network",
-    summary="Follows an image through convolution, pooling and dense layers, with each one's output and parameters.",
+    summary=(
+        "Follows an image through a CNN's convolution, pooling and dense layers, with each one's output and parameters."
+    ),
     formula="size = ⌊(n + 2p − f)/s⌋ + 1, parameters = (f × f × channels + 1) × filters",
     terms={
         "filter": "A small block of weights that slides over the image, and gives one channel.",

@@ -138,7 +138,7 @@ _SMALL = {"image": [[1, 2, 0], [3, 1, 4], [0, 2, 5]], "filter": [[1, 0], [-1, 2]
 
 ALGORITHM = Algorithm(
     title="Convolution",
-    summary="Slides a filter over an image, and at each place adds up the cells times the weights that lie on them.",
+    summary="Slides a filter over an image, as a CNN does, and at each place adds up the cells times their weights.",
     formula="y = g(Σ cell × weight + b), size = ⌊(n + 2p − f)/s⌋ + 1",
     terms={
         "filter": "A small grid of weights, also called a kernel.",

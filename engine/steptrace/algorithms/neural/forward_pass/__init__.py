@@ -102,7 +102,7 @@ MISTAKES: list[Mistake[NetworkProblem]] = [
 
 ALGORITHM = Algorithm(
     title="Forward pass",
-    summary="Works an input through a network, layer by layer, to its output.",
+    summary="Works an input through a multilayer perceptron (MLP), layer by layer, to its output.",
     formula="z = W·a + b, a′ = f(z)",
     terms={
         "unit": "One neuron: a weighted sum and an activation.",

@@ -171,7 +171,7 @@ MISTAKES: list[Mistake[Problem]] = [
 
 ALGORITHM = Algorithm(
     title="Feature scaling",
-    summary="Puts numbers on a common scale by z-scores, min-max, robust, decimal or log scaling.",
+    summary="Rescales numbers by standardisation (z-scores), min-max normalisation, or robust, decimal or log scaling.",
     formula="z = (x − μ)/σ, y = (x − min)/(max − min)",
     terms={
         "z-score": "How many standard deviations a value lies above the mean.",

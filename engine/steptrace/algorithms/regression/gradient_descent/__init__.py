@@ -70,7 +70,9 @@ def conventions(problem: Problem, result: Result) -> Conventions:
 
 ALGORITHM = Algorithm(
     title="Gradient descent",
-    summary="Minimises a function, or a linear model's error, by repeatedly stepping against the gradient.",
+    summary=(
+        "Minimises a function, or a linear model's error, by stepping against the gradient, whole or in batches (SGD)."
+    ),
     formula="x ← x − η∇f(x)",
     terms={
         "gradient": "The slopes along each variable. It points straight uphill.",
@@ -78,6 +80,9 @@ ALGORITHM = Algorithm(
         "overshoot": "A step so long that it passes the low point and ends higher up.",
         "batch": "The rows that one update looks at.",
         "contour": "A line along which the function keeps one value.",
+        "SGD": (
+            "Stochastic gradient descent: each update looks at one row, or a small batch. Here they are taken in order."
+        ),
     },
     references=["Goodfellow, Bengio and Courville, Deep Learning, MIT Press, 2016, section 4.3 and chapter 8"],
     examples={

@@ -154,7 +154,7 @@ class Finish(Step):
 
     def working(self) -> Working:
         if self.value is not None and self.value.finite:
-            yield from self.landscape.surface.value_working(self.point, self.value, "final-value")
+            yield from self.landscape.surface.value_working(self.point, self.value, "final-value", self.updates)
 
     def frames(self) -> Frames:
         surface, whole = self.landscape.surface, self.descent.last.slope.whole

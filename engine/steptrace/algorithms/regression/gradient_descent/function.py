@@ -79,15 +79,15 @@ class Function(Surface):
             yield Gradient(slope.value, slope.gradient, point, number, self)
         return slope
 
-    def line(self, key: Key, label: Name | str, place: int, point: Vector, found: Number) -> Calculation:
+    def line(self, key: Key, label: Name | str, place: int, point: Vector, found: Number, updates: int) -> Calculation:
         """The function (place 0) or a derivative, with the point put in."""
         if self.sizes[place] > _WRITTEN_PARTS:
             return calc(key, label, found, found)
-        at = {name: named(variable(name), x) for name, x in zip(self.keys, point, strict=True)}
+        at = {name: named(variable(name), point[i], self.source(i, updates)) for i, name in enumerate(self.keys)}
         return calc(key, label, written((self.expression, *self.partials)[place], at), found)
 
-    def value_working(self, point: Vector, value: Number, key: str) -> Working:
-        yield self.line(key, "f", 0, point, value)
+    def value_working(self, point: Vector, value: Number, key: str, updates: int) -> Working:
+        yield self.line(key, "f", 0, point, value, updates)
 
     def heights(self, grids: Sequence[Array]) -> Array:
         found = value(self.expression, dict(zip(self.keys, grids, strict=True)))
@@ -188,9 +188,9 @@ class Gradient(Step):
         )
 
     def working(self) -> Working:
-        function = self.function
-        yield from function.value_working(self.point, self.value, "value")
+        function, updates = self.function, self.number - 1
+        yield from function.value_working(self.point, self.value, "value", updates)
         for index, found in enumerate(self.gradient[:SHOWN]):
             yield function.line(
-                ("gradient", function.keys[index]), function.partial(index), index + 1, self.point, found
+                ("gradient", function.keys[index]), function.partial(index), index + 1, self.point, found, updates
             )

@@ -128,7 +128,7 @@ class SquaredLoss(Surface):
         found: Term = loss_of(squares, self.half, over)
         return found
 
-    def value_working(self, point: Vector, value: Number, key: str) -> Working:
+    def value_working(self, point: Vector, value: Number, key: str, updates: int) -> Working:
         yield calc(key, "L", self.loss_working(point, range(self.size), value), value)
 
     @cached_property

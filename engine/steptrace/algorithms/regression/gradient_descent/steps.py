@@ -69,9 +69,8 @@ class Update(Step):
         for index, key in enumerate(surface.keys[:SHOWN]):
             name = surface.partial(index) if optimiser.name == "plain" else "g"
             slope = named(name, move.slope.gradient[index], ("gradient", key))
-            yield from move.working(
-                index, ("update", key), surface.name(index), slope, formula=move.number == 1 and not index
-            )
+            first, source = move.number == 1 and not index, surface.source(index, move.number - 1)
+            yield from move.working(index, ("update", key), surface.name(index), slope, first, source)
 
     def frames(self) -> Frames:
         return self.landscape.frames(1) if self.move.number == 1 else ()

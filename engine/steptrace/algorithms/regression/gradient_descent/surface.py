@@ -9,6 +9,7 @@ from steptrace.maths.functions import Array
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number, inexact
+from steptrace.maths.terms import Key
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Frames, Working
 
@@ -33,6 +34,10 @@ class Surface(ABC):
     def partial(self, index: int) -> Name:
         return self.name(index).after(f"∂{self.symbol}/∂" if len(self.keys) > 1 else f"d{self.symbol}/d")
 
+    def source(self, index: int, updates: int) -> Key | None:
+        """The line that gave a parameter its value after so many updates. The first update stands in no section."""
+        return (f"pass-{updates}" if updates > 1 else "", "update", self.keys[index]) if updates else None
+
     @abstractmethod
     def slope(self, point: Vector, number: int) -> Steps[Slope]:
         """For update `number`. A gradient of NO_VALUE ends the descent."""
@@ -42,7 +47,8 @@ class Surface(ABC):
         """NO_VALUE where there is none."""
 
     @abstractmethod
-    def value_working(self, point: Vector, value: Number, key: str) -> Working: ...
+    def value_working(self, point: Vector, value: Number, key: str, updates: int) -> Working:
+        """The value at the point that so many updates led to."""
 
     @abstractmethod
     def heights(self, grids: Sequence[Array]) -> Array:

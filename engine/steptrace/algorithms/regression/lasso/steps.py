@@ -1,16 +1,16 @@
 from steptrace.algorithms.common.residuals import WORKED, summed
 from steptrace.algorithms.regression._design import Line, Y
-from steptrace.algorithms.regression._normal_equations import coefficient_lines
+from steptrace.algorithms.regression._normal_equations import coefficient_lines, condition
 from steptrace.algorithms.regression._normal_equations import system as system_table
 from steptrace.algorithms.regression._scene import beta, beta_name, said
 from steptrace.algorithms.regression.lasso.problem import from_alpha
 from steptrace.algorithms.regression.lasso.system import System, excess, soft_threshold
-from steptrace.maths.calculation import calc, statement
+from steptrace.maths.calculation import Calculation, calc, statement
 from steptrace.maths.functions import total
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name, sub, symbol
 from steptrace.maths.number import Number
-from steptrace.maths.terms import combination, named, relation, term, unknown
+from steptrace.maths.terms import Key, Term, combination, named, node, relation, term, unknown
 from steptrace.maths.words import agree, listed, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
@@ -22,6 +22,14 @@ def _lambda() -> str:
 
 def _signs(betas: Vector) -> list[int]:
     return [(beta.f > 0) - (beta.f < 0) for beta in betas]
+
+
+def _shrunk(system: System, j: int, pull: Number, source: Key | None = None) -> Term:
+    """The working of the coefficient that this pull gives."""
+    size = named("S" + sub(j + 1, j + 1), system.spreads[j][j])
+    size = size + named(symbol("lambda2", "λ₂"), system.second, "lambda2") if system.second else size
+    left = excess(named("ρ" + sub(j + 1), pull, source), named("t", system.threshold, "threshold"))
+    return (-left if pull < 0 else left) / size
 
 
 class ConvertAlpha(Step):
@@ -173,17 +181,9 @@ class SoftThreshold(Step):
             system.pulls[j],
             *[size * value for size, value in others],
         )
-        size = named("S" + sub(j + 1, j + 1), system.spreads[j][j])
-        size = size + named(symbol("lambda2", "λ₂"), system.second, "lambda2") if system.second else size
         if system.spreads[j][j] or system.second:
-            left = excess(named(rho, self.pull, ("pull", j + 1)), named("t", system.threshold, "threshold"))
-            yield calc(
-                ("update", j + 1),
-                beta_name(j + 1),
-                (-left if self.pull < 0 else left) / size,
-                self.coefficient,
-                formula=True,
-            )
+            working = _shrunk(system, j, self.pull, ("pull", j + 1))
+            yield calc(("update", j + 1), beta_name(j + 1), working, self.coefficient, formula=True)
 
     def frames(self) -> Frames:
         if self.number == 1:
@@ -237,6 +237,21 @@ class Settle(Step):
             f"The model is {said(self.line)}.",
         )
 
+    def _solution(self, active: list[int]) -> Calculation | None:
+        """The coefficients that are not 0, by an inverse, where a calculator could find one."""
+        system = self.system
+        matrix = tuple([tuple([system.spreads[j][k] + system.second * int(j == k) for k in active]) for j in active])
+        if not self.line.design.exact or not all(x.d for row in matrix for x in row) or condition(matrix) > 1e4:
+            return None
+        found = tuple([self.coefficients[j] for j in active])
+        label = f"({', '.join([beta_name(j + 1) for j in active])})"
+        return calc("beta", label, node("Inverse", [matrix]) @ term([self._side(j) for j in active]), found)
+
+    def _side(self, j: int) -> Term:
+        """The pull on a term, moved t towards 0."""
+        pull, edge = term(self.system.pulls[j]), named("t", self.system.threshold, "threshold")
+        return pull - edge if self.coefficients[j] > 0 else pull + edge
+
     def working(self) -> Working:
         system, line, design = self.system, self.line, self.line.design
         signs = _signs(self.coefficients)
@@ -246,19 +261,19 @@ class Settle(Step):
                 left = combination(
                     [(system.spreads[j][k] + system.second * int(j == k), unknown(beta_name(k + 1))) for k in active]
                 )
-                right = (
-                    term(system.pulls[j]) - system.threshold
-                    if signs[j] > 0
-                    else term(system.pulls[j]) + system.threshold
-                )
-                yield statement(("equation", j + 1), Name("{}", system.name(j)), relation(left, "=", right))
-        means = [(j + 1, design.number(design.mean(j + 1))) for j in active]
-        level, intercept = design.number(design.mean(Y)), None
+                yield statement(("equation", j + 1), Name("{}", system.name(j)), relation(left, "=", self._side(j)))
+        slopes = {}
+        if len(active) == 1:
+            slopes[active[0] + 1] = _shrunk(system, active[0], system.pulls[active[0]])
+        elif 1 < len(active) <= 3 and (solved := self._solution(active)):
+            yield solved
+        means = [(j + 1, design.written_mean(j + 1)) for j in active]
+        level, intercept = design.written_mean(Y), None
         if len(active) <= 4:
             working = total([named("ȳ", level), *[-(beta(line, j) * named("x̄" + sub(j), mean)) for j, mean in means]])
             parts = [line.numbers[j] * mean for j, mean in means]
             intercept = summed(("beta", 0), "β₀", working, self.intercept, level, *parts, formula=True)
-        yield from coefficient_lines(line, intercept)
+        yield from coefficient_lines(line, intercept, slopes)
         for j in [j for j, way in enumerate(signs) if not way][: 4 * (len(signs) > 1)]:
             pull = design.number(line.leftover(j + 1))
             yield calc(

@@ -106,7 +106,7 @@ def draft(random: Random) -> Draft:
 
 ALGORITHM = Algorithm(
     title="Linear regression",
-    summary="Fits the line, plane or polynomial whose vertical misses have the least sum of squares.",
+    summary="Fits a line, plane or polynomial by ordinary least squares (OLS), making its squared misses smallest.",
     formula="XᵀXβ = Xᵀy; with one feature, β₁ = S_xy/S_xx and β₀ = ȳ − β₁x̄",
     terms={
         "residual": "An actual value less the model's prediction for it.",

@@ -74,6 +74,17 @@ def _close(call: Call, event: dict[str, Any]) -> Execution | None:
     return last
 
 
+def _begin(call: Call, line: int, event: dict[str, Any], source: Source) -> None:
+    """A statement over several lines reports each of them. Only a loop on one line really runs again."""
+    statement = source.statements.get(line)
+    again = isinstance(statement, Loop) and statement.body[0].lineno == line
+    if call.executions and call.executions[-1].line == line and not again:
+        return
+    if last := _close(call, event):
+        last.next_line = line
+    call.executions.append(Execution(line, event["state"], event["state"], event["printed"], event["printed"]))
+
+
 def _gather(events: Iterator[dict[str, Any]], source: Source) -> History:
     history, stack, counts = History(), list[Call](), dict[tuple[str, int], int]()
     for event in events:
@@ -88,16 +99,8 @@ def _gather(events: Iterator[dict[str, Any]], source: Source) -> History:
             history.main = history.main or call
             stack.append(call)
         elif kind == "line":
-            history.line = line = source.span(event["line"] or 1).start
-            # A statement over several lines reports each of them. Only a loop on one line really runs again.
-            statement = source.statements.get(line)
-            again = isinstance(statement, Loop) and statement.body[0].lineno == line
-            if running is None or running.line != line or again:
-                if last := _close(stack[-1], event):
-                    last.next_line = line
-                stack[-1].executions.append(
-                    Execution(line, event["state"], event["state"], event["printed"], event["printed"])
-                )
+            history.line = source.span(event["line"] or 1).start
+            _begin(stack[-1], history.line, event, source)
         elif kind == "raise" and running:
             running.raised = event["error"]
         elif kind == "too-deep" and running:

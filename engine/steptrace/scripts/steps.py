@@ -6,6 +6,7 @@ from steptrace.scripts import wording
 from steptrace.scripts.history import Call, Execution
 from steptrace.scripts.pictures import Scene, sharers
 from steptrace.scripts.snapshots import Argument
+from steptrace.scripts.source import Statement
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Step
 
@@ -46,29 +47,28 @@ class RunLine(Step):
     def title(self) -> str:
         return f"Line {self.line}: {self.scene.source.code(self.line)}"
 
+    def _handing_back(self, node: Statement | None) -> str:
+        """What a function's last line gives to its caller."""
+        run, call = self.run, self.call
+        if run is not call.executions[-1] or call.kind == "body":
+            return ""
+        if call.how == "yield":
+            return f"It yields {call.value}, and the function pauses here with its variables kept."
+        returns = call.how == "return" and (isinstance(node, ast.Return) or wording.returned(run, call))
+        return f"It returns {call.value} to the caller." if returns else ""
+
     def text(self) -> str:
         run, call, source = self.run, self.call, self.scene.source
         calls = list(dict.fromkeys(each.name for each in run.calls if each.kind != "body" and each.how != "close"))
-        last = run is call.executions[-1] and call.kind != "body"
-        node = wording.statement(run, call, source)
+        node, completed = wording.statement(run, call, source), run.finished and not self._failed()
         said = sentences(
-            *(
-                wording.meaning(run, node, source, wording.returned(run, call))
-                if run.finished and not self._failed()
-                else ()
-            ),
+            *(wording.meaning(run, node, source, wording.returned(run, call)) if completed else ()),
             bool(calls) and f"It runs {listed(calls)}.",
             run.too_deep and "The calls that it makes are too deep to be shown.",
             *wording.effects(run, node),
             bool(printed := self._printed()) and f"It prints {_quoted(printed)}.",
             self._failed() and f"It raises {run.raised}.",
-            last
-            and call.how == "return"
-            and (isinstance(node, ast.Return) or wording.returned(run, call))
-            and f"It returns {call.value} to the caller.",
-            last
-            and call.how == "yield"
-            and f"It yields {call.value}, and the function pauses here with its variables kept.",
+            self._handing_back(node),
             not run.finished and "The recording ends before this line does.",
         )
         abridged = any("…" in each["text"] for each in run.after["variables"])

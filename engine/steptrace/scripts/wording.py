@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from steptrace.maths.words import agree, listed
+from steptrace.maths.words import agree, listed, sentences
 from steptrace.scripts.history import Call, Execution
 from steptrace.scripts.pictures import key_of, sharers
 from steptrace.scripts.snapshots import Variable
@@ -159,30 +159,41 @@ def meaning(run: Execution, node: Statement | None, source: Source, returns: boo
         yield from list(_spreading(node))[:3]
 
 
+def _mutation(run: Execution, new: Variable, old: Variable) -> str:
+    others = sharers(run.after, new)
+    return sentences(
+        f"{new['name']} is changed in place, from {old['text']} to {new['text']}.",
+        bool(others) and f"The change shows through {listed(others)} too, as there is only one {new['type']}.",
+    )
+
+
+def _binding(run: Execution, new: Variable, old: Variable | None) -> str:
+    name, text = new["name"], new["text"]
+    if new["scope"] == "default":
+        return (
+            f"The value of {name}, {text}, is made once, now, and kept with the function. Every call that leaves that"
+            f" argument out will get this same {new['type']}."
+        )
+    if others := sharers(run.after, new):
+        return f"{name} now refers to the same {new['type']} as {listed(others)}: {text}. Nothing is copied."
+    if not old:
+        return f"{name} is set to {text}."
+    if left := sharers(run.before, old):
+        return f"{name} is bound to a new value, {text}, and no longer shares with {listed(left)}."
+    return f"{name} becomes {text}; it was {old['text']}."
+
+
 def effects(run: Execution, node: Statement | None) -> Iterator[str]:
     defined = node.name if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else None
     before, told = {key_of(each): each for each in run.before["variables"]}, set[int | None]()
     changes = [each for each in changed(run) if each["name"] != defined]
-    for each in changes[:_MOST]:
-        name, text, old, others = each["name"], each["text"], before.get(key_of(each)), sharers(run.after, each)
-        if old and each["object"] and old["object"] == each["object"]:
-            if each["object"] not in told:
-                seen = f" The change shows through {listed(others)} too, as there is only one {each['type']}." * bool(
-                    others
-                )
-                yield f"{name} is changed in place, from {old['text']} to {text}.{seen}"
-            told.add(each["object"])
-        elif each["scope"] == "default":
-            yield (
-                f"The value of {name}, {text}, is made once, now, and kept with the function. Every call that leaves"
-                f" that argument out will get this same {each['type']}."
-            )
-        elif others:
-            yield f"{name} now refers to the same {each['type']} as {listed(others)}: {text}. Nothing is copied."
-        elif old and (left := sharers(run.before, old)):
-            yield f"{name} is bound to a new value, {text}, and no longer shares with {listed(left)}."
-        else:
-            yield f"{name} becomes {text}; it was {old['text']}." if old else f"{name} is set to {text}."
+    for new in changes[:_MOST]:
+        old = before.get(key_of(new))
+        if not (old and new["object"] and old["object"] == new["object"]):
+            yield _binding(run, new, old)
+        elif new["object"] not in told:
+            told.add(new["object"])
+            yield _mutation(run, new, old)
     if len(changes) > _MOST:
         yield f"There are also new values for {listed([each['name'] for each in changes[_MOST:]])}."
     names = {each["name"] for each in run.after["variables"]}

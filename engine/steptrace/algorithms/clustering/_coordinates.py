@@ -1,6 +1,7 @@
 """The rows as arrays: exact sums over any group of them, and floats that lose nothing to a large offset."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -18,6 +19,7 @@ from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.number import ONE, Number, inexact, number, ratio
 
 Rows = Sequence[int] | Array
+_SMALL = 10**7
 
 
 class Coordinates:
@@ -64,9 +66,12 @@ class Coordinates:
 
     @cached_property
     def _whole(self) -> Array:
+        """In machine integers where sums of their squares cannot overflow."""
         cells = [cells for cells, _, _ in self._columns]
-        small = self.denominators and all(max(max(each), -min(each)) < 10**7 for each in cells)
-        return np.array(cells, dtype=np.int64 if small else object).T
+        with suppress(OverflowError):
+            if self.denominators and -_SMALL < (found := np.array(cells, dtype=np.int64)).min() <= found.max() < _SMALL:
+                return found.T
+        return np.array(cells, dtype=object).T
 
     @cached_property
     def _halves(self) -> tuple[Array, Array | None]:
@@ -108,7 +113,7 @@ class Coordinates:
 
     def raw_mean(self, rows: Rows) -> Vector:
         """In the table's own units."""
-        size, sums = len(rows), self._whole[rows].sum(axis=0).tolist()
+        size, sums = len(rows), self._whole.T.take(rows, axis=1).sum(axis=1).tolist()
         return tuple(
             [_over(each, size * scale, decimal) for each, (_, scale, decimal) in zip(sums, self._columns, strict=True)]
         )
@@ -130,8 +135,9 @@ class Coordinates:
 
     def squares(self, rows: Rows) -> Number:
         """The sum of those rows' squared distances from their own mean."""
-        size, gaps = len(rows), self._whole[rows] - self._whole[rows[0]]
-        sums = zip(gaps.sum(axis=0).tolist(), (gaps * gaps).sum(axis=0).tolist(), self._columns, strict=True)
+        size, cells = len(rows), self._whole.T.take(rows, axis=1)
+        gaps = cells - cells[:, :1]
+        sums = zip(gaps.sum(axis=1).tolist(), (gaps * gaps).sum(axis=1).tolist(), self._columns, strict=True)
         parts = [
             _over(size * squared - plain * plain, size * scale * scale, decimal)
             for plain, squared, (_, scale, decimal) in sums

@@ -1,21 +1,20 @@
 """What t-SNE and UMAP share: a map that starts somewhere, moves downhill, and must be read with care."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from random import Random
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._coordinates import vector
+from steptrace.algorithms.clustering._maps import MapScene, map_frame
 from steptrace.algorithms.clustering._measuring import Measured, MeasureDistances, space_of
+from steptrace.algorithms.clustering._neighbours import nearest_of, squared_gaps
 from steptrace.algorithms.clustering._points import table_field
 from steptrace.algorithms.clustering._space import Space
-from steptrace.algorithms.common.scatter import MOST_LABELS
 from steptrace.errors import InputError
-from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.fields import NumberRows, Seed, between
 from steptrace.inputs.table import Table
 from steptrace.maths.calculation import apart, calc
@@ -26,21 +25,13 @@ from steptrace.maths.terms import Term, named, term
 from steptrace.maths.words import plural, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
-from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.marks import Mark
-from steptrace.trace.views.picture import Frame
-from steptrace.trace.views.plot import Plot
 
 MOST_ROWS = 500
 MOST_WORK = 150_000_000
 """Rows × rows × iterations."""
 WORKED = 6
 """The most other rows whose working is written out."""
-FAINTEST = 1e-300
-"""Below this, floats lose their digits, so an affinity is written as 0."""
 _FURTHEST = 1e9
-_LISTED = 10
 Updates = Annotated[
     int,
     between(0, 5000),
@@ -93,45 +84,11 @@ class Embedded(Measured):
         )
 
 
-@dataclass(frozen=True, eq=False)
-class MapScene:
-    space: Space
-    cloud: Cloud
-    loss_name: ClassVar[str]
-
-    def pair(self, word: str, other: int) -> tuple[str, str, str]:
-        """The id of a calculation about the first row and another."""
-        return word, self.space.original.names[0], self.space.original.names[other]
-
-    def listing(
-        self, name: str, title: str, said: str, columns: Sequence[str], line: Callable[[int], list[str | Number]]
-    ) -> Frame:
-        """A table with a line for each of the first rows."""
-        size = len(self.cloud)
-        lines = [table.row(str(row), [self.cloud.tag(row), *line(row)]) for row in range(min(size, _LISTED))]
-        note = f"The first {_LISTED} of {size}." * (size > _LISTED)
-        return table.Table(name, title, said, [rows_word(1), *columns], lines, note=note).frame(said)
-
-
 def measured(problem: Embedded, why: str) -> Steps[tuple[Space, Cloud]]:
     space = yield from space_of(problem, MOST_ROWS)
     cloud = space.cloud()
     yield MeasureDistances(why, space, cloud)
     return space, cloud
-
-
-def bisect(rising: Callable[[Array], Array], target: float, low: Array, high: Array) -> Array:
-    """For each row at once, the positive number between the bounds at which a rising function meets the target."""
-    for _ in range(56):
-        middle = np.sqrt(low) * np.sqrt(high)
-        over = rising(middle) > target
-        low, high = np.where(over, low, middle), np.where(over, middle, high)
-    return low
-
-
-def squared_gaps(places: Array) -> Array:
-    found: Array = sum((axis[:, None] - axis) ** 2 for axis in places.T)  # type: ignore[assignment]
-    return found
 
 
 def descend(
@@ -166,57 +123,6 @@ def first_move(cloud: Cloud, springs: list[Term], slope: Array, place: Array, ra
     tag, value = cloud.tag(0), vector(slope)
     yield calc("gradient", Name("gradient({})", tag), total(springs) if len(springs) == len(cloud) - 1 else value)
     yield calc("moved", Name("y({})", tag), term(vector(place)) - rate * named("g", value, "gradient"))
-
-
-def heat_table(name: str, title: str, values: Array, cloud: Cloud, top: float | None = None) -> Frame:
-    size = min(len(cloud), 9)
-    tags, shown = list(map(cloud.tag, range(size))), values[:size, :size]
-    top = top or float(shown.max()) or 1
-    lines = [
-        table.row(
-            str(a),
-            [
-                tags[a],
-                *[
-                    "·" if a == b else f"{x:.3f}" if size == len(cloud) or x > 0.01 else f"{x:.5f}"
-                    for b, x in enumerate(line)
-                ],
-            ],
-            [None, *(line / top).tolist()],
-        )
-        for a, line in enumerate(shown)
-    ]
-    said = f"{title}, for each pair of {rows_word()}. Darker is larger."
-    return table.Table(
-        name, title, said, ["", *tags], lines, note="" if size == len(cloud) else f"The first {size} of {len(cloud)}."
-    ).frame(said)
-
-
-def nearest_of(distances: Array) -> Array:
-    found: Array = (distances + np.diag(np.full(len(distances), np.inf))).argmin(axis=1)
-    return found
-
-
-def map_frame(title: str, places: Array, scene: MapScene, before: Array | None = None) -> Frame:
-    """Each map has axes of its own, as its size means nothing."""
-    cloud, xy = scene.cloud, (places @ np.eye(places.shape[1], 2)).tolist()
-    drawn: list[Mark] = [marks.points("rows", cloud.ids(range(len(cloud))), [x for x, _ in xy], [y for _, y in xy])]
-    said = f"Each {rows_word(1)} is a point of the map."
-    if len(cloud) <= FEW_ROWS and before is not None:
-        drawn += [
-            marks.line(f"move:{row}", start, xy[row], dashed=True)
-            for row, start in enumerate((before @ np.eye(places.shape[1], 2)).tolist())
-        ]
-        said += " Dashed lines show where they came from."
-    elif len(cloud) <= FEW_ROWS:
-        drawn += [
-            marks.line(f"nearest:{row}", xy[row], xy[other], role="muted")
-            for row, other in enumerate(nearest_of(scene.space.floats))
-        ]
-        said += " Faint lines join each to its nearest in the data."
-    if len(cloud) <= MOST_LABELS:
-        drawn += [marks.label(f"label:{row}", at, cloud.tag(row)) for row, at in enumerate(xy)]
-    return Plot("map", title, said, Axis("y₁"), Axis("y₂"), drawn, equal=True).frame(said)
 
 
 def _neighbours_kept(places: Array, scene: MapScene) -> str:

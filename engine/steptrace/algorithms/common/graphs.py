@@ -6,6 +6,7 @@ from graphlib import TopologicalSorter
 from itertools import chain
 from typing import Literal, TypeAlias
 
+from steptrace.algorithms.common.reach import reached_from
 from steptrace.inputs.graph import Edge, Graph
 from steptrace.trace.views import layouts
 from steptrace.trace.views.diagram import Diagram, Layout, edge, node
@@ -78,15 +79,17 @@ class GraphPicture:
         """The edges, each turned away from the root, if they make a tree that branches."""
         if self.root not in self.shown or len(self._edges) != len(self.shown) - 1:
             return None
-        reached, turned = [self.root], []
-        for name in reached:
-            for each in self._edges:
-                flipped = not self.graph.directed and each.target == name
-                each = each._replace(source=name, target=each.source) if flipped else each
-                if each.source == name and each.target not in reached:
-                    reached.append(each.target)
-                    turned.append(each)
-        return turned if len(reached) == len(self.shown) and len({e.source for e in turned}) < len(turned) else None
+        leaving: dict[str, list[Edge]] = {name: [] for name in self.shown}
+        for each in self._edges:
+            leaving[each.source].append(each)
+            if not self.graph.directed:
+                leaving[each.target].append(each._replace(source=each.target, target=each.source))
+        reached = list(reached_from([self.root], lambda name: [each.target for each in leaving[name]]))
+        if len(reached) < len(self.shown):
+            return None
+        turned = [each for at, name in enumerate(reached) for each in leaving[name] if each.target in reached[at + 1 :]]
+        branches = len({each.source for each in turned}) < len(turned)
+        return turned if branches else None
 
     def _downward(self) -> Layout:
         parents: dict[str, list[str]] = {name: [] for name in self.shown}

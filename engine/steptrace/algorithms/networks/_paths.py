@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import lcm
 from typing import Any, NamedTuple, TypeAlias
 
+from steptrace.algorithms.common.reach import reached_from
 from steptrace.inputs.graph import Edge, Graph
 from steptrace.maths.number import Number, inexact, ratio
 
@@ -44,12 +45,8 @@ def components(links: Links) -> list[list[int]]:
     back, groups = turned(links), []
     for start in reversed(finished):
         if start in seen:
-            seen.remove(start)
-            group = [start]
-            for node in group:
-                fresh = seen.intersection(back[node])
-                seen -= fresh
-                group += fresh
+            group = reached_from([start], lambda node: seen.intersection(back[node]))
+            seen.difference_update(group)
             groups.append(sorted(group))
     return groups
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
+from steptrace.algorithms.common.reach import reached_from
 from steptrace.errors import InputError
 
 
@@ -23,11 +24,4 @@ def parents_first(parents: Mapping[str, Sequence[str]], field: str) -> list[str]
 
 def ancestors(names: Iterable[str], parents: Mapping[str, Sequence[str]]) -> dict[str, str]:
     """These nodes and all above them, each with the nearest of these nodes that it leads to."""
-    found = {name: name for name in names}
-    waiting = list(found)
-    for name in waiting:
-        for parent in parents[name]:
-            if parent not in found:
-                found[parent] = found[name]
-                waiting.append(parent)
-    return found
+    return reached_from(names, parents.__getitem__)

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from steptrace.algorithms.common.excerpts import first_of
 from steptrace.maths.number import Number
-from steptrace.maths.words import listed
+from steptrace.maths.words import listed, sentences
 from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.picture import Frame
@@ -62,13 +63,14 @@ def word_table(
         table.row(f"w:{word}", [word, *line], [None, *(size / top for size in size_of)] if top else None)
         for word, line, size_of in zip(shown, cells, sizes, strict=True)
     ]
-    notes = [f"{len(shown)} of the {whole:,} words."] * (len(shown) < whole)
-    notes += [f"The first {len(kept)} of {len(columns):,} columns."] * (len(kept) < len(columns))
+    note = sentences(
+        len(shown) < whole and f"{len(shown)} of the {whole:,} words.", first_of(len(kept), len(columns), "columns")
+    )
     return table.Table(
         name,
         title,
         f"{title}, with a row for each word.",
         ["word", *(head for head, _ in kept)],
         rows,
-        note=" ".join(notes),
+        note=note,
     )

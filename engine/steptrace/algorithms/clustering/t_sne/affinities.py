@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steptrace.algorithms.clustering._embedding import FAINTEST, bisect, squared_gaps
+from steptrace.algorithms.clustering._neighbours import FAINTEST, bisect, squared_gaps
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, exp, plogp
 

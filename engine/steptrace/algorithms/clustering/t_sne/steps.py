@@ -3,7 +3,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from steptrace.algorithms.clustering._coordinates import vector
-from steptrace.algorithms.clustering._embedding import WORKED, MapScene, first_move, heat_table, map_frame
+from steptrace.algorithms.clustering._embedding import WORKED, first_move
+from steptrace.algorithms.clustering._maps import MapScene, heat_table, map_frame
 from steptrace.algorithms.clustering.t_sne.affinities import bell, gradient, heavy_tail, joint, pull, weights_of
 from steptrace.algorithms.common.distance import squared_distance
 from steptrace.inputs.column import FEW_ROWS

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from steptrace.algorithms.clustering._embedding import FAINTEST, bisect, squared_gaps
+from steptrace.algorithms.clustering._neighbours import FAINTEST, bisect, squared_gaps
 from steptrace.algorithms.clustering._space import Space
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, exp

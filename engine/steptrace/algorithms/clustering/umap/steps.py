@@ -3,7 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from steptrace.algorithms.clustering._coordinates import vector
-from steptrace.algorithms.clustering._embedding import WORKED, MapScene, first_move, heat_table, map_frame, squared_gaps
+from steptrace.algorithms.clustering._embedding import WORKED, first_move
+from steptrace.algorithms.clustering._maps import MapScene, heat_table, map_frame
+from steptrace.algorithms.clustering._neighbours import squared_gaps
 from steptrace.algorithms.clustering.umap.fuzzy import CLIP, Graph, closeness, force, gradient, membership, union
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import Array, log

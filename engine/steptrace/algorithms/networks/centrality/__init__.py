@@ -4,20 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import (
-    NEWMAN,
-    More,
-    Rank,
-    Scores,
-    called,
-    drafted_edges,
-    edges_said,
-    in_full,
-    pairs_of,
-    ranked,
-    repeats,
-    winners_said,
-)
+from steptrace.algorithms.networks._checks import repeats
+from steptrace.algorithms.networks._examples import NEWMAN, drafted_edges, edges_said, pairs_of
+from steptrace.algorithms.networks._ranking import Rank, Scores, ranked, winners_said
+from steptrace.algorithms.networks._wording import More, called, in_full
 from steptrace.algorithms.networks.centrality import betweenness, counting, spectral
 from steptrace.algorithms.networks.centrality.network import Centrality, Idea, Network
 from steptrace.inputs.problem import Conventions

@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from steptrace.algorithms.networks._common import MOST_LINES, Scores, called, ranked, within, worth_a_line
+from steptrace.algorithms.networks._checks import within
 from steptrace.algorithms.networks._paths import Search, search, traffic
+from steptrace.algorithms.networks._ranking import Scores, ranked, worth_a_line
+from steptrace.algorithms.networks._wording import MOST_LINES, called
 from steptrace.algorithms.networks.centrality.counting import node_by_node
 from steptrace.algorithms.networks.centrality.network import MOST_WORK, Network
 from steptrace.maths.calculation import calc

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from steptrace.algorithms.networks._common import MOST_LINES, More, Scores, called, notes, ranked, within, worth_a_line
+from steptrace.algorithms.networks._checks import within
 from steptrace.algorithms.networks._paths import rings, search
+from steptrace.algorithms.networks._ranking import Scores, notes, ranked, worth_a_line
+from steptrace.algorithms.networks._wording import MOST_LINES, More, called
 from steptrace.algorithms.networks.centrality.network import MOST_REACHED, Network
 from steptrace.errors import InputError
 from steptrace.maths.calculation import calc

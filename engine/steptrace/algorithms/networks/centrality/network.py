@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 from pydantic import Field
 
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.networks._common import Scores, notes, scores_said, worth_a_line
 from steptrace.algorithms.networks._paths import links_of, pieces, turned
+from steptrace.algorithms.networks._ranking import Scores, notes, scores_said, worth_a_line
 from steptrace.inputs.fields import Flag, NonNegative, Positive, default
 from steptrace.inputs.graph import GraphProblem
 from steptrace.maths.words import plural, sentences

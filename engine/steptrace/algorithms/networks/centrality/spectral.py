@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, Equation, Scores, called, solved, within, worth_a_line
+from steptrace.algorithms.networks._checks import within
+from steptrace.algorithms.networks._equations import Equation, solved
+from steptrace.algorithms.networks._ranking import Scores, worth_a_line
+from steptrace.algorithms.networks._wording import MOST_LINES, called
 from steptrace.algorithms.networks.centrality.limits import Spectrum
 from steptrace.algorithms.networks.centrality.network import MOST_SOLVED, Network
 from steptrace.errors import InputError

@@ -7,15 +7,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from steptrace import limits
-from steptrace.algorithms.networks._common import (
-    More,
-    drafted_edges,
-    edges_said,
-    no_negative_weights,
-    pairs_of,
-    repeats,
-)
+from steptrace.algorithms.networks._checks import no_negative_weights, repeats
+from steptrace.algorithms.networks._examples import drafted_edges, edges_said, pairs_of
 from steptrace.algorithms.networks._paths import pieces
+from steptrace.algorithms.networks._wording import More
 from steptrace.algorithms.networks.communities import cutting, joining, modularity
 from steptrace.algorithms.networks.communities.modularity import Choose, Partition, Plan, Society, excess, groups_said
 from steptrace.errors import InputError, quoted

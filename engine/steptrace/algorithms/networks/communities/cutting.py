@@ -6,8 +6,9 @@ from itertools import combinations
 from typing import TypeAlias
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, More, braces, within
+from steptrace.algorithms.networks._checks import within
 from steptrace.algorithms.networks._paths import links_of, pieces, search, traffic
+from steptrace.algorithms.networks._wording import MOST_LINES, More, braces
 from steptrace.algorithms.networks.communities.modularity import Partition, Score, Society, groups_said
 from steptrace.inputs.graph import Edge
 from steptrace.maths.calculation import calc

@@ -6,7 +6,8 @@ from heapq import nsmallest
 from math import lcm
 from typing import NamedTuple
 
-from steptrace.algorithms.networks._common import More, braces, within
+from steptrace.algorithms.networks._checks import within
+from steptrace.algorithms.networks._wording import More, braces
 from steptrace.algorithms.networks.communities.modularity import Partition, Score, Society, Tally
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import V

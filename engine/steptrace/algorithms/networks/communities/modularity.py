@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.networks._common import MOST_LINES, braces
+from steptrace.algorithms.networks._wording import MOST_LINES, braces
 from steptrace.inputs.graph import Edge, Graph
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula

@@ -6,8 +6,10 @@ from random import Random
 from typing import Any
 
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.networks._common import More, drafted_edges, edges_said, ends, pairs_of
+from steptrace.algorithms.networks._checks import ends
+from steptrace.algorithms.networks._examples import drafted_edges, edges_said, pairs_of
 from steptrace.algorithms.networks._paths import pieces
+from steptrace.algorithms.networks._wording import More
 from steptrace.algorithms.networks.euler_path import steps
 from steptrace.algorithms.networks.euler_path.steps import Ends, Kind
 from steptrace.inputs.graph import Edge, GraphProblem

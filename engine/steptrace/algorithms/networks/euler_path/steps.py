@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.networks._common import MOST_LINES, braces, called, notes, repeats, scores_said
+from steptrace.algorithms.networks._checks import repeats
+from steptrace.algorithms.networks._ranking import notes, scores_said
+from steptrace.algorithms.networks._wording import MOST_LINES, braces, called
 from steptrace.inputs.graph import Edge
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name

@@ -4,18 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import (
-    More,
-    Rank,
-    Scores,
-    called,
-    edges_said,
-    pairs_of,
-    ranked,
-    repeats,
-    winners_said,
-    within,
-)
+from steptrace.algorithms.networks._checks import repeats, within
+from steptrace.algorithms.networks._examples import edges_said, pairs_of
+from steptrace.algorithms.networks._ranking import Rank, Scores, ranked, winners_said
+from steptrace.algorithms.networks._wording import More, called
 from steptrace.algorithms.networks.pagerank import settling, steps
 from steptrace.algorithms.networks.pagerank.web import MOST_NODES, MOST_WORK, Links, Web, passed, spread, updated
 from steptrace.inputs.problem import Conventions

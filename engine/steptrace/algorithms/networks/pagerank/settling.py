@@ -1,7 +1,8 @@
 """The fixed point, and what the last ranks show."""
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, Scores, braces, called, ranked, scores_said, worth_a_line
+from steptrace.algorithms.networks._ranking import Scores, ranked, scores_said, worth_a_line
+from steptrace.algorithms.networks._wording import MOST_LINES, braces, called
 from steptrace.algorithms.networks.pagerank.steps import flowing, rule, updates
 from steptrace.algorithms.networks.pagerank.web import Web
 from steptrace.maths.calculation import calc, statement

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from itertools import chain
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES, Scores, braces, called, notes, scores_said, worth_a_line
+from steptrace.algorithms.networks._ranking import Scores, notes, scores_said, worth_a_line
+from steptrace.algorithms.networks._wording import MOST_LINES, braces, called
 from steptrace.algorithms.networks.pagerank.web import Web, floor, passed, spread, updated
 from steptrace.inputs.graph import Edge
 from steptrace.maths.calculation import apart, calc

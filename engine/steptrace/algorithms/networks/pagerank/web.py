@@ -9,8 +9,10 @@ from pydantic import Field
 
 from steptrace import limits
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.networks._common import Equation, Scores, no_negative_weights, solved
+from steptrace.algorithms.networks._checks import no_negative_weights
+from steptrace.algorithms.networks._equations import Equation, solved
 from steptrace.algorithms.networks._paths import components, links_of
+from steptrace.algorithms.networks._ranking import Scores
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Flag, Iterations, NonNegative, Probability, Text, default
 from steptrace.inputs.graph import Edge, GraphProblem

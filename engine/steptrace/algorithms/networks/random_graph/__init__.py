@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from random import Random
 
-from steptrace.algorithms.networks._common import More
 from steptrace.algorithms.networks._paths import rings
+from steptrace.algorithms.networks._wording import More
 from steptrace.algorithms.networks.random_graph import steps
 from steptrace.algorithms.networks.random_graph.growth import Growth
 from steptrace.algorithms.networks.random_graph.models import Recipe, barabasi_albert, watts_strogatz

@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from steptrace import limits
-from steptrace.algorithms.networks._common import More, within
+from steptrace.algorithms.networks._checks import within
+from steptrace.algorithms.networks._wording import More
 from steptrace.algorithms.networks.random_graph.growth import Growth
 from steptrace.algorithms.networks.random_graph.steps import Attach, Lattice, Rewire, Rewired, Star
 from steptrace.errors import InputError

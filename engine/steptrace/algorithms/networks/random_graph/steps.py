@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.winners import leaders
-from steptrace.algorithms.networks._common import MOST_LINES
+from steptrace.algorithms.networks._wording import MOST_LINES
 from steptrace.algorithms.networks.random_graph.growth import Growth
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
+from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.reasoning._logic.worlds import Objects, World, object_name
 from steptrace.maths.words import listed
 from steptrace.trace.step import Frames
@@ -95,7 +96,7 @@ def world_frames(world: World) -> Frames:
     if any(world.arities.values()) or world.functions:
         yield _diagram(world, said).frame(said)
     rows = [row(str(place), [name, meaning]) for place, (name, meaning, _) in enumerate(_meanings(world))]
-    note = f"The first {_MOST_ROWS} of {len(rows):,} symbols." * (len(rows) > _MOST_ROWS)
+    note = first_of(_MOST_ROWS, len(rows), "symbols")
     if rows:
         table = Table("meanings", "What each symbol means", said, ["symbol", "meaning"], rows[:_MOST_ROWS], note=note)
         yield table.frame(said)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.common.graphs import GraphPicture
 from steptrace.algorithms.reasoning.bayes_net.network import Variable, spelt, worlds
 from steptrace.algorithms.reasoning.bayes_net.problem import Problem
@@ -42,7 +43,7 @@ def table_of(
         + listed([" ".join(each["cells"]) for each in shown], 4)
         + "."
     )
-    return Table(name, title, said, narrowed(columns), shown, note=f"The first {most} of {size:,}." * (size > most))
+    return Table(name, title, said, narrowed(columns), shown, note=first_of(most, size))
 
 
 def whole(table: Table, current: Sequence[str] = ()) -> Frame:

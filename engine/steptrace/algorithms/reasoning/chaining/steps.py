@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from steptrace.algorithms.common.excerpts import first_of
+from steptrace.algorithms.common.reach import reached_from
 from steptrace.algorithms.reasoning._logic.syntax import AND, Substitution, Tree, join, substitute, variables
 from steptrace.algorithms.reasoning._logic.unify import match
 from steptrace.algorithms.reasoning._logic.writing import braces, brief, line, wrapped
@@ -73,12 +75,10 @@ class ReadRules(Step):
             row(str(place), [rule.name, brief(join(AND, *rule.body)), brief(rule.head)])
             for place, rule in enumerate(rules[:MOST_ROWS])
         ]
-        said, note = (
-            f"The conditions and conclusions of {plural(len(rules), 'rule')}.",
-            f"The first {MOST_ROWS} of {len(rules)} rules.",
-        )
+        said = f"The conditions and conclusions of {plural(len(rules), 'rule')}."
+        note = first_of(MOST_ROWS, len(rules), "rules")
         if rules:
-            table = Table("rules", "Rules", said, ["name", "if", "then"], rows, note=note * (len(rules) > MOST_ROWS))
+            table = Table("rules", "Rules", said, ["name", "if", "then"], rows, note=note)
             yield table.frame(said)
 
 
@@ -137,11 +137,7 @@ class ShowProof(Step):
         return "Read off the proof"
 
     def text(self) -> str:
-        needed, waiting = set(self.roots), list(self.roots)
-        while waiting:
-            new = set(waiting.pop().supports) - needed
-            needed |= new
-            waiting += new
+        needed = reached_from(self.roots, lambda fact: fact.supports)
         spare = [fact for fact in self.memory.derived if fact not in needed]
         firings = sum(fact.rule is not None for fact in needed)
         return sentences(

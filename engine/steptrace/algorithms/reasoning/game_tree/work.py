@@ -54,10 +54,8 @@ class Search:
             seen.append(found)
             previous, before = best, window
             best = found.value if best is None else preferred(position.maximises, [best, found.value])
-            if scene.pruning and position.maximises and best > window.alpha:
-                window = window._replace(alpha=best, alpha_from=position)
-            if scene.pruning and not position.maximises and best < window.beta:
-                window = window._replace(beta=best, beta_from=position)
+            if scene.pruning:
+                window = _narrowed(window, position, best)
             closed = window.alpha > window.beta if strict else window.alpha >= window.beta
             last = child is position.children[-1]
             sign = _certainty(seen, best, unfinished, last) if last or closed else unfinished
@@ -96,6 +94,13 @@ class Search:
                 break
         assert best is not None
         return Found(best, sign, tuple(each.value for each in seen))
+
+
+def _narrowed(window: Window, position: Position, best: Number) -> Window:
+    """MAX raises α to the best that it has found, and MIN lowers β."""
+    if position.maximises:
+        return window._replace(alpha=best, alpha_from=position) if best > window.alpha else window
+    return window._replace(beta=best, beta_from=position) if best < window.beta else window
 
 
 def _certainty(seen: list[Found], best: Number, unfinished: Sign, complete: bool) -> Sign:

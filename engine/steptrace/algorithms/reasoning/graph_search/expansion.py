@@ -71,41 +71,52 @@ class Expand(Step):
         verbs = {"opened": "Expand", "goal": "Reach the goal,", "at-limit": "Test", "loop": "Come back to"}
         return f"{verbs[self.outcome]} {self.node} ({self.scene.rating(self.entry)})"
 
+    @property
+    def _tie_break(self) -> str:
+        return "alphabetical order" if self.scene.problem.order == "alphabetical" else "the given order"
+
+    def _shallowest(self, tied: list[str]) -> str:
+        return f"{self.node} is at the front of the queue. " + (
+            f"{listed(tied)} {agree(len(tied), 'is', 'are')} just as shallow, but joined later."
+            if tied
+            else f"It is the last one at depth {self.depth}."
+        )
+
+    def _deepest(self, tied: list[str]) -> str:
+        parent, last = self.entry.parent, self.frontier.taken[self.turn - 2]
+        level = f", level with {listed(tied)}, and {self._tie_break} puts it first" if tied else ""
+        return sentences(
+            parent is not None
+            and parent is not last
+            and f"Nothing is left below {last.node}, so back up to {parent.node}.",
+            f"{self.node} is the deepest node waiting{level}.",
+        )
+
+    def _lowest(self, tied: list[str], rival: Entry) -> str:
+        problem, name, measure = self.scene.problem, self.node, self.scene.measure
+        if not tied:
+            mine, theirs = apart(number(self.entry.priority), number(rival.priority))
+            return f"{name} has the lowest {measure} on the frontier: {mine}, against {theirs} for {rival.node}."
+        by_age = set(tied) == {name} or (problem.order == "given" and not problem.nodes)
+        rule = "having waited longest" if by_age else self._tie_break
+        rivals = listed(["another path to it" if other == name else other for other in dict.fromkeys(tied)])
+        return f"{name} ties with {rivals} for the lowest {measure}, {self.entry.priority}; {rule} puts it first."
+
     def _why(self) -> str:
-        problem, entry, name = self.scene.problem, self.entry, self.node
+        problem, entry = self.scene.problem, self.entry
         others = [each for each in self.frontier.after(self.turn - 1) if each is not entry]
         if not others and not (problem.depth_first and entry.parent):
-            return f"{name} is alone on the frontier."
+            return f"{self.node} is alone on the frontier."
         tied = [each.node for each in others if each.priority == entry.priority]
-        rule = "alphabetical order" if problem.order == "alphabetical" else "the given order"
         if problem.strategy == "bfs":
-            level = f" {listed(tied)} {agree(len(tied), 'is', 'are')} just as shallow, but joined later."
-            return f"{name} is at the front of the queue." + (
-                level if tied else f" It is the last one at depth {self.depth}."
-            )
-        if problem.depth_first:
-            parent, last = entry.parent, self.frontier.taken[self.turn - 2]
-            back = (
-                f"Nothing is left below {last.node}, so back up to {parent.node}. "
-                if parent and parent is not last
-                else ""
-            )
-            return f"{back}{name} is the deepest node waiting" + (
-                f", level with {listed(tied)}, and {rule} puts it first." if tied else "."
-            )
-        if tied:
-            if set(tied) == {name} or (problem.order == "given" and not problem.nodes):
-                rule = "having waited longest"
-            rivals = listed(["another path to it" if other == name else other for other in dict.fromkeys(tied)])
-            return (
-                f"{name} ties with {rivals} for the lowest {self.scene.measure}, {entry.priority}; {rule} puts it"
-                " first."
-            )
-        mine, theirs = apart(number(entry.priority), number(others[0].priority))
-        return (
-            f"{name} has the lowest {self.scene.measure} on the frontier: {mine}, against {theirs} for"
-            f" {others[0].node}."
-        )
+            return self._shallowest(tied)
+        return self._deepest(tied) if problem.depth_first else self._lowest(tied, others[0])
+
+    @property
+    def _joining_place(self) -> str:
+        if self.scene.problem.strategy == "bfs":
+            return "the back of the queue"
+        return "the top of the stack" if self.scene.problem.depth_first else "the frontier"
 
     def _fates(self) -> Iterator[str]:
         problem = self.scene.problem
@@ -116,14 +127,7 @@ class Expand(Step):
         if not self.successors:
             yield "It has no successors: a dead end."
         if added := named_as("added"):
-            where = (
-                "the back of the queue"
-                if problem.strategy == "bfs"
-                else "the top of the stack"
-                if problem.depth_first
-                else "the frontier"
-            )
-            yield f"{listed(added)} {agree(len(added), 'joins', 'join')} {where}."
+            yield f"{listed(added)} {agree(len(added), 'joins', 'join')} {self._joining_place}."
             if again := problem.revisit and [name for name in added if name in self.frontier.explored(self.turn)]:
                 yield f"Tree search does not remember that it has already expanded {listed(again)}."
         spelt_out = ("cheaper", "deeper", "reopened", "not-reopened", *["waiting"] * problem.by_cost)

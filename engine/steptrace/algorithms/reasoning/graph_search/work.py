@@ -65,6 +65,25 @@ def _laps_for_ever(frontier: Frontier, entry: Entry, turn_before: int) -> bool:
     return straight and (rival is None or all(each.key[:2] < rival.key[:2] for each in lap))
 
 
+def _generate(
+    problem: Problem, frontier: Frontier, entry: Entry, turn: int, trail: dict[str, None]
+) -> tuple[list[Successor], Entry | None]:
+    """Offers each successor to the frontier. Also gives the goal, if generating it ends the search."""
+    successors = []
+    for edge in problem.successors[entry.node]:
+        child = Entry(edge.target, entry, edge, path_cost(entry.g, edge.weight), entry.depth + 1, turn)
+        old = frontier.latest.get(child.node)
+        fate = fate_of(problem, child, old, trail)
+        if old and fate in ("cheaper", "deeper"):
+            old.until = turn
+        if fate in ("added", "cheaper", "deeper", "reopened"):
+            frontier.add(child)
+        successors.append(Successor(child.node, child.g, fate, child, old))
+        if problem.goal_test == "generate" and child.node in problem.goals:
+            return successors, child
+    return successors, None
+
+
 def search(problem: Problem, limit: int | None, tally: Tally, scene: Scene) -> Steps[End]:
     frontier, hidden = Frontier(problem), False
     trail: dict[str, None] = {}
@@ -87,24 +106,11 @@ def search(problem: Problem, limit: int | None, tally: Tally, scene: Scene) -> S
         turns[name] = turn
         if problem.depth_first:
             trail[name] = None
-        edges = problem.successors[name]
-        if entry.depth == limit and any(edge.target not in trail for edge in edges):
+        if entry.depth == limit and any(edge.target not in trail for edge in problem.successors[name]):
             hidden = True
             yield Expand(name, entry.depth, entry.g, "at-limit", (), turn, entry, frontier, scene)
             continue
-        successors, reached = [], None
-        for edge in edges:
-            child = Entry(edge.target, entry, edge, path_cost(entry.g, edge.weight), entry.depth + 1, turn)
-            old = frontier.latest.get(child.node)
-            fate = fate_of(problem, child, old, trail)
-            if old and fate in ("cheaper", "deeper"):
-                old.until = turn
-            if fate in ("added", "cheaper", "deeper", "reopened"):
-                frontier.add(child)
-            successors.append(Successor(child.node, child.g, fate, child, old))
-            if problem.goal_test == "generate" and child.node in problem.goals:
-                reached = child
-                break
+        successors, reached = _generate(problem, frontier, entry, turn, trail)
         tally.generated += len(successors)
         yield Expand(name, entry.depth, entry.g, "opened", tuple(successors), turn, entry, frontier, scene)
         if reached:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from itertools import combinations
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from pydantic import Field
 
@@ -139,6 +139,29 @@ def _plainest(sentences: list[Tree], world: World) -> World:
     return world
 
 
+class _Findings(NamedTuple):
+    empty: Line | None
+    """The empty clause, if it was derived."""
+    search: Search
+    world: World | None = None
+    impossible: bool = False
+    """Whether it is certain that the sentences have no world."""
+
+
+def _settle(given: list[Line], sentences: list[Tree]) -> _Findings:
+    """Most proofs are found at a glance. Before a long search, make sure that there is no small counterexample."""
+    search = Search(given, Budget(_GLANCE))
+    if empty := search.refutation():
+        return _Findings(empty, search)
+    world, impossible = _countermodel(sentences, _SHORT_SEARCH if search.saturated else MOST_WORK // 2)
+    if not search.saturated:
+        search = Search(given, Budget(_SHORT_SEARCH if world else MOST_WORK // 2))
+        empty = search.refutation()
+    if not (empty or world or search.saturated):
+        empty = Search(given, Budget(MOST_WORK // 2), narrow=True).refutation()
+    return _Findings(empty, search, world, impossible)
+
+
 def resolution(problem: Argument) -> Steps[Result]:
     reading = read(sources("premises", problem.premises), [Source(problem.goal, ("goal",))], problem.variables)
     goal = closed(reading.goals[0], SOME if is_query(reading.goals[0]) else ALL)
@@ -149,20 +172,7 @@ def resolution(problem: Argument) -> Steps[Result]:
     given = clauses + [
         Line(axiom, "equality") for axiom in axioms([literal for line in clauses for literal in line.literals])
     ]
-
-    # Most proofs are found at a glance. Before a long search, make sure that there is no small counterexample.
-    search = Search(given, Budget(_GLANCE))
-    empty, world, impossible = search.refutation(), None, False
-    if not empty:
-        world, impossible = _countermodel(
-            list(sentences.values()), _SHORT_SEARCH if search.saturated else MOST_WORK // 2
-        )
-        if not search.saturated:
-            search = Search(given, Budget(_SHORT_SEARCH if world else MOST_WORK // 2))
-            empty = search.refutation()
-        if not (empty or world or search.saturated):
-            empty = Search(given, Budget(MOST_WORK // 2), narrow=True).refutation()
-
+    empty, search, world, impossible = _settle(given, list(sentences.values()))
     board = Board(given, ancestry(empty) if empty else search.kept, empty is not None)
     yield ListClauses(len(clauses), dropped, board)
     steps = [

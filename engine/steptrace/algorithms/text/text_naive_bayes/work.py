@@ -27,24 +27,31 @@ _LEAST_LOG = -650
 """Below this logarithm, a product nears the smallest float."""
 
 
-def gather(problem: Problem) -> Evidence:
-    same_length("documents", problem.documents, "labels", problem.labels)
-    corpus, bernoulli = problem.corpus, problem.model == "bernoulli"
-    if problem.vocabulary_size is not None and problem.vocabulary_size != len(corpus.vocabulary):
-        if bernoulli:
-            raise InputError(
-                "the Bernoulli model needs every word of the vocabulary, not just its size", "vocabulary_size"
-            )
-        if problem.vocabulary_size < len(corpus.vocabulary):
-            raise InputError(
-                f"vocabulary_size is {problem.vocabulary_size}, but there are {corpus.described()}", "vocabulary_size"
-            )
+def _check_vocabulary_size(problem: Problem) -> None:
+    corpus, size = problem.corpus, problem.vocabulary_size
+    if size is None or size == len(corpus.vocabulary):
+        return
+    if problem.model == "bernoulli":
+        raise InputError("the Bernoulli model needs every word of the vocabulary, not just its size", "vocabulary_size")
+    if size < len(corpus.vocabulary):
+        raise InputError(f"vocabulary_size is {size}, but there are {corpus.described()}", "vocabulary_size")
+
+
+def _by_class(problem: Problem) -> dict[str, list[Counter[str]]]:
+    """Each class's bags of words, under the first spelling of its label."""
     spellings: dict[str, str] = {}
     members: dict[str, list[Counter[str]]] = {}
-    for place, (label, counts) in enumerate(zip(problem.labels, corpus.counts, strict=True)):
+    for place, (label, counts) in enumerate(zip(problem.labels, problem.corpus.counts, strict=True)):
         if not label:
             raise InputError(f"document {place + 1} has an empty label", "labels", place)
         members.setdefault(spellings.setdefault(key_of(label), label), []).append(counts)
+    return members
+
+
+def gather(problem: Problem) -> Evidence:
+    same_length("documents", problem.documents, "labels", problem.labels)
+    _check_vocabulary_size(problem)
+    corpus, bernoulli, members = problem.corpus, problem.model == "bernoulli", _by_class(problem)
     query = Counter(problem.tokens(problem.query, "query"))
     times = {word: 1 if bernoulli else count for word, count in query.items() if word in corpus.frequencies}
     if bernoulli:

@@ -11,13 +11,27 @@ _MOST_UPDATES = 150_000
 """For a tiny model. Larger ones, and wider windows, are allowed fewer."""
 
 
-def word2vec(problem: Problem) -> Steps[Result]:
-    corpus = problem.corpus
-    size = sum(2 * max(len(document) - gap, 0) for document in corpus.documents for gap in range(1, problem.window + 1))
+def _check_pairs(problem: Problem) -> None:
+    gaps = range(1, problem.window + 1)
+    size = sum(2 * max(len(document) - gap, 0) for document in problem.corpus.documents for gap in gaps)
     if not size:
         raise InputError("no document has two words, so there is no pair to learn from", "documents")
     if size > MOST_PAIRS:
         raise InputError(f"the text gives {size:,} pairs, past the limit of {MOST_PAIRS:,}", "documents")
+
+
+def _passes(problem: Problem, examples: int, pairs: int, words: int, dimensions: int) -> int:
+    """How many are made. An update's cost is counted in those of a tiny skip-gram model."""
+    cost = 1 + words * (dimensions + 8) / 10_000 + (pairs / examples - 1) / 5
+    # Measuring the loss, before and after, costs about one pass more.
+    most = max(int(_MOST_UPDATES / (cost * examples)) - 1, 0)
+    job = f"{plural(examples, 'example')} and a vocabulary of {words:,}"
+    return passes_within(problem.iterations if most else None, most, job)
+
+
+def word2vec(problem: Problem) -> Steps[Result]:
+    corpus = problem.corpus
+    _check_pairs(problem)
     inputs, outputs = start(problem)
     contexts = list(windows(corpus.documents, problem.window))
     pairs = [(centre, word) for centre, context in contexts for word in context]
@@ -25,11 +39,7 @@ def word2vec(problem: Problem) -> Steps[Result]:
         examples = [Example(context, centre) for centre, context in contexts]
     else:
         examples = [Example((centre,), word) for centre, word in pairs]
-    cost = 1 + len(inputs) * (len(inputs[pairs[0][0]]) + 8) / 10_000 + (len(pairs) / len(examples) - 1) / 5
-    # Measuring the loss, before and after, costs about one pass more.
-    most = max(int(_MOST_UPDATES / (cost * len(examples))) - 1, 0)
-    job = f"{plural(len(examples), 'example')} and a vocabulary of {len(inputs):,}"
-    passes = passes_within(problem.iterations if most else None, most, job)
+    passes = _passes(problem, len(examples), len(pairs), len(inputs), len(inputs[pairs[0][0]]))
 
     yield steps.MakePairs(len(pairs), contexts, problem)
     network = Network(examples, inputs, outputs)

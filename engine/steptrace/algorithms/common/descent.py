@@ -137,19 +137,17 @@ def descend(
         move = first = first or (yield from section(once(1), heading, "pass-1"))
         while move.number < iterations and not _at_rest(move) and not _ran_away(move):
             move = yield from section(once(move.number + 1), heading, f"pass-{move.number + 1}")
-        climbing = (
-            move.slope.whole and len(values) > 2 and values[-1] > values[-2] > values[-3] and values[-1] > values[0]
-        )
-        return Descent(
-            point,
-            "converged" if _at_rest(move) else "diverged" if _ran_away(move) or climbing else "stopped",
-            first,
-            move,
-            values,
-        )
+        return Descent(point, _outcome(move, values), first, move, values)
 
     opened = (yield from once(1)) if first_open else None
     return (yield from fold(others(opened), MoreUpdates, first=2 if first_open else 3))
+
+
+def _outcome(last: Move, values: Sequence[Number]) -> Outcome:
+    if _at_rest(last):
+        return "converged"
+    climbing = last.slope.whole and len(values) > 2 and values[-1] > values[-2] > values[-3] and values[-1] > values[0]
+    return "diverged" if _ran_away(last) or climbing else "stopped"
 
 
 def _at_rest(move: Move) -> bool:

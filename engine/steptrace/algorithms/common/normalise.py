@@ -1,8 +1,9 @@
 """From scores to probabilities that add up to 1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.common.bars import bar_chart
+from steptrace.algorithms.common.winners import best_few, leaders
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, total
@@ -11,9 +12,7 @@ from steptrace.maths.number import ONE, Number
 from steptrace.maths.terms import named
 from steptrace.maths.words import listed, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.plot import Plot
 
 _MOST = 12
 
@@ -50,18 +49,13 @@ class Normalise(Step):
             outcome = f"It is a tie between {listed(map(spoken, top))}, at {best:%} each, so there is no winner."
         else:
             outcome = f"Dividing cannot change the order, so {spoken(top[0])} wins, with probability {best:%}."
-        return sentences(
-            "The scores happen to add up to 1 already, so dividing by their sum changes nothing."
-            if self.total == 1 and self.total.exact
-            else "The scores do not add up to 1, so divide each by their sum."
-            if self.total != 1
-            else "Divide each score by their sum.",
-            self.remark or outcome,
-        )
-
-    def _shown(self) -> Sequence[str]:
-        best = sorted(self.scores, key=lambda label: -self.scores[label].f)[:_MOST]
-        return [label for label in self.scores if label in best]
+        if self.total != 1:
+            how = "The scores do not add up to 1, so divide each by their sum."
+        elif self.total.exact:
+            how = "The scores happen to add up to 1 already, so dividing by their sum changes nothing."
+        else:
+            how = "Divide each score by their sum."
+        return sentences(how, self.remark or outcome)
 
     def working(self) -> Working:
         if self.posteriors is None:
@@ -71,7 +65,7 @@ class Normalise(Step):
         if len(scores) > 3:
             yield calc("total", "sum of scores", whole, self.total)
             whole = named("sum", self.total, "total")
-        for label in self._shown():
+        for label in best_few(self.scores, _MOST):
             name, posterior = Name("P({} | {})", label, self.given), self.posteriors[label]
             unlike = ONE if 1e-9 < 1 - posterior.f < 0.001 else None
             yield calc(("posterior", label), name, share(scores[label], whole), posterior, unlike=unlike)
@@ -79,16 +73,12 @@ class Normalise(Step):
     def frames(self) -> Frames:
         if self.posteriors is None:
             return
-        labels = self._shown()
-        shares = [self.posteriors[label] for label in labels]
-        ids = [f"class:{label}" for label in labels]
-        drawn = [marks.bars("posteriors", ids, shares, labels)]
-        drawn += [
-            marks.label(f"label:{ids[i]}", (i, share), f"{share:%}", side="above") for i, share in enumerate(shares)
-        ]
-        said = "Bars of the probabilities: " + listed([f"{a} {b:%}" for a, b in zip(labels, shares, strict=True)]) + "."
+        labels = best_few(self.scores, _MOST)
+        shares = [f"{self.posteriors[label]:%}" for label in labels]
+        bars = {f"class:{label}": self.posteriors[label] for label in labels}
+        said = "Bars of the probabilities: " + listed([f"{a} {b}" for a, b in zip(labels, shares, strict=True)]) + "."
         x, y = Axis("", names=labels), Axis("probability", 0, 1.15)
-        plot = Plot("posteriors", "Probabilities", said, x, y, drawn, labels, height=220)
+        plot = bar_chart("posteriors", "Probabilities", said, bars, x, y, classes=labels, labels=shares)
         yield plot.frame(said, chosen=[f"class:{label}" for label in leaders(self.posteriors) if label in labels])
 
 

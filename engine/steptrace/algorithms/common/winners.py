@@ -1,7 +1,7 @@
 """Who wins, and who ties."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, SupportsFloat, TypeVar
 
 K = TypeVar("K")
 
@@ -10,6 +10,12 @@ def leaders(scores: Mapping[K, Any]) -> tuple[K, ...]:
     """Every key with the highest score, in order. Where the algorithm has to go on, the first wins."""
     best = max(scores.values())
     return tuple([key for key, score in scores.items() if score == best])
+
+
+def best_few(scores: Mapping[K, SupportsFloat], most: int) -> list[K]:
+    """The keys with the highest scores, in their own order. A tie for the last place goes to the first."""
+    best = set(sorted(scores, key=lambda key: -float(scores[key]))[:most])
+    return [key for key in scores if key in best]
 
 
 def verdict(top: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from steptrace.algorithms.common.choices import check_either
 from steptrace.algorithms.common.validation import split_steps
 from steptrace.algorithms.common.validation.examples import SORTED_FRUIT
 from steptrace.algorithms.common.validation.split_steps import Layout, laid_out, some_rows, tally
@@ -51,8 +52,7 @@ class Problem(Splitting, TableProblem):
 
     @cached_property
     def plan(self) -> Plan:
-        if (self.rows is None) == (self.data is None):
-            raise InputError("give either data, a table, or rows, a count", "data" if self.rows is None else "rows")
+        check_either(self, "data", "rows", "data, a table, or rows, a count")
         if self.rows is not None:
             return plan_of(self.method, self, [str(row + 1) for row in range(self.rows)], None)
         data = self.dataset

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import floor
 from typing import Literal, TypeAlias
 
+from steptrace.algorithms.common.variance import divisor_for
 from steptrace.algorithms.preparation._pictures import WORKED, NumberLine
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column
@@ -73,7 +74,7 @@ class Sample:
     def variance(self, kind: Variance) -> Number:
         if kind == "sample" and len(self) == 1:
             raise InputError("the sample variance divides by n − 1, so it needs at least 2 values", "variance")
-        return self.squares / (len(self) - (kind == "sample"))
+        return self.squares / divisor_for(len(self), kind)
 
     def std(self, kind: Variance) -> Number:
         return standard_deviation(self.variance(kind))

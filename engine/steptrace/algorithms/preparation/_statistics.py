@@ -3,6 +3,7 @@
 from math import floor
 from typing import Any
 
+from steptrace.algorithms.common.variance import with_other_variance
 from steptrace.algorithms.preparation._pictures import WORKED, post
 from steptrace.algorithms.preparation._sample import Quartiles, Sample, in_order, standard_deviation
 from steptrace.inputs.fields import Variance
@@ -33,10 +34,6 @@ def sorted_quartiles(sample: Sample, rule: Quartiles, explain: bool = True) -> S
     return q1, q3, iqr
 
 
-def other_variance(kind: Variance) -> Variance:
-    return "sample" if kind == "population" else "population"
-
-
 def variance_rule(kind: Variance) -> str:
     return f"The standard deviation is the {kind} one, which divides by {'n − 1' if kind == 'sample' else 'n'}."
 
@@ -59,7 +56,7 @@ STD_MISTAKES: list[Mistake[Any]] = [
         "wrong-variance",
         "That uses the other variance. The population variance divides by n, and the sample variance by n − 1.",
         "find-std",
-        lambda problem: {"variance": other_variance(problem.variance)},
+        with_other_variance,
     ),
     Mistake(
         "root-left-out",

@@ -217,18 +217,20 @@ class Predict(Step):
             for column, x in pairs
             if not column.extremes[0] <= x <= column.extremes[1]
         ]
+        if outside:
+            where = (
+                f"The data has {listed(outside, 3)}, so this is extrapolation: nothing shows that the pattern holds out"
+                " there."
+            )
+        elif len(pairs) == 1:
+            where = "That lies within the range of the data, so this is interpolation."
+        else:
+            where = "Each value lies within the range that the data has for it."
         return sentences(
             f"Put {listed([f'{column} = {x}' for column, x in pairs], 4)} into the"
             f" model{', after scaling' * bool(self.scene.design.scaler.shifts)}: it predicts {self.prediction:~} for"
             f" {data.target}.",
-            (
-                f"The data has {listed(outside, 3)}, so this is extrapolation: nothing shows that the pattern holds out"
-                " there."
-                if outside
-                else "That lies within the range of the data, so this is interpolation."
-                if len(pairs) == 1
-                else "Each value lies within the range that the data has for it."
-            ),
+            where,
         )
 
     def working(self) -> Working:

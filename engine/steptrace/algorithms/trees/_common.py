@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.impurity import entropy
 from steptrace.algorithms.trees._criteria import gain, weighted
+from steptrace.algorithms.trees._measures import entropy
 from steptrace.algorithms.trees._search import SplitSettings
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.problem import Conventions

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from steptrace.algorithms.common.impurity import entropy, gini, share_terms, shares_of
+from steptrace.algorithms.trees._measures import entropy, gini, share_terms, shares_of
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, dot, sqrt
 from steptrace.maths.number import ZERO, Number, number, ratio

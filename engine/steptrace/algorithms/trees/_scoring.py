@@ -5,8 +5,8 @@ from functools import cached_property
 
 from pydantic import computed_field
 
-from steptrace.algorithms.common.impurity import entropy, share_terms
 from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, weighted
+from steptrace.algorithms.trees._measures import entropy, share_terms
 from steptrace.algorithms.trees._splits import Candidates, Contest, Split
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import abridged

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, Protocol
 
+from steptrace.algorithms.common.winners import best_few
 from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, joined
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
@@ -146,8 +147,7 @@ class Groupings:
         return len(self.splits)
 
     def notable(self, most: int) -> Sequence[Split]:
-        best = sorted(self.splits, key=lambda split: -split.score.f)[:most]
-        return [split for split in self.splits if split in best]
+        return best_few({split: split.score for split in self.splits}, most)
 
 
 def _halves(feature: str, tallies: Mapping[str, Tally], criterion: Criterion) -> Iterator[Sequence[str]]:

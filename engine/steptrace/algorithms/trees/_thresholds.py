@@ -8,8 +8,8 @@ from operator import add, sub
 
 import numpy as np
 
-from steptrace.algorithms.common.impurity import entropy
 from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally, gain, gain_ratio, weighted
+from steptrace.algorithms.trees._measures import entropy
 from steptrace.algorithms.trees._splits import Cut, Split, best_of
 from steptrace.inputs.column import Column
 from steptrace.maths.functions import Array

@@ -7,7 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from steptrace import limits
+from steptrace.algorithms.common.bars import bar_chart
+from steptrace.algorithms.common.choices import check_either
 from steptrace.algorithms.common.examples import PLAY_TENNIS, table_of
+from steptrace.algorithms.common.winners import best_few
 from steptrace.algorithms.trees import _scoring
 from steptrace.algorithms.trees._common import EXAMS, SPLIT_MISTAKES, small_table, split_conventions
 from steptrace.algorithms.trees._criteria import Criterion, Tally, joined
@@ -24,10 +27,9 @@ from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Practice
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Record, Step
-from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.plot import Plot
 
+_MOST_BARS = 8
 _Few = Field(min_length=1, max_length=MOST_VALUES)
 Counts = Annotated[dict[str, Annotated[dict[str, Count], _Few]], _Few]
 
@@ -51,8 +53,7 @@ class Result(Record):
 
 
 def best_split(problem: Problem) -> Steps[Result]:
-    if (problem.data is None) == (problem.counts is None):
-        raise InputError("give either data or counts", "data" if problem.data is None else "counts")
+    check_either(problem, "data", "counts")
     contest = _from_counts(problem, problem.counts) if problem.counts else Search(problem.dataset, problem).at_root()
     yield from _scoring.scoring(contest)
     names = problem.counts or [column.name for column in problem.dataset.features]
@@ -128,25 +129,22 @@ class Choose(Step):
         )
 
     def frames(self) -> Frames:
-        best = sorted(self.gains, key=lambda name: -self.gains[name].f)[:8]
-        names, score = [name for name in self.gains if name in best], self.contest.criterion.score
-        values = [self.gains[name] for name in names]
-        drawn = [marks.bars("gains", [f"feature:{name}" for name in names], values)]
-        drawn += [
-            marks.label(f"label:{place}", (place, value), f"{value:~}", side="above")
-            for place, value in enumerate(values)
-        ]
+        names, score = best_few(self.gains, _MOST_BARS), self.contest.criterion.score
+        bars = {f"feature:{name}": self.gains[name] for name in names}
         said = (
             f"A bar for the {score} of each feature:"
             f" {listed(f'{column_name(name)} {self.gains[name]}' for name in names)}."
         )
-        x, y = Axis("", names=list(map(column_name, names))), Axis(score, 0, 1.2 * max(values).f or 1)
+        x, y = Axis("", names=list(map(column_name, names))), Axis(score, 0, 1.2 * max(bars.values()).f or 1)
         chosen = (
             [f"feature:{split.feature}" for split in self.contest.winners[:1] if split.feature in names]
             if self.contest.candidates
             else []
         )
-        yield Plot("gains", "The features compared", said, x, y, drawn, height=240).frame(said, chosen=chosen)
+        labels = [f"{gain:~}" for gain in bars.values()]
+        yield bar_chart("gains", "The features compared", said, bars, x, y, labels=labels, height=240).frame(
+            said, chosen=chosen
+        )
 
 
 def conclusion(problem: Problem, result: Result) -> str:

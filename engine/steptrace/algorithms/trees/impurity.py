@@ -9,8 +9,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from steptrace.algorithms.common.impurity import entropy, error_rate, gini
+from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.trees._measures import entropy, error_rate, gini
 from steptrace.errors import InputError
 from steptrace.inputs.fields import LogBase, NonNegative, base_of, default
 from steptrace.inputs.problem import Conventions, Problem
@@ -144,11 +145,10 @@ class Shares(Step):
 
     def frames(self) -> Frames:
         names = list(self.shares)[:12]
-        bars = marks.bars("shares", [f"class:{name}" for name in names], [self.shares[name] for name in names], names)
+        bars = {f"class:{name}": self.shares[name] for name in names}
         said = "Bars of the shares: " + listed([f"{name} {self.shares[name]}" for name in names]) + "."
-        yield Plot(
-            "shares", "Shares", said, Axis("", names=names), Axis("share", 0, 1), [bars], names, height=220
-        ).frame(said)
+        x, y = Axis("", names=names), Axis("share", 0, 1)
+        yield bar_chart("shares", "Shares", said, bars, x, y, classes=names).frame(said)
 
 
 class Entropy(Step):

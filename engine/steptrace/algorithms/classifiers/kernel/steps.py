@@ -17,6 +17,8 @@ from steptrace.trace.views import marks, table
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
+_CLOSE, _FAR = 0.5, 0.05
+"""The values of the rbf kernel past which two points are called so."""
 _TERMS = 20
 
 
@@ -34,13 +36,9 @@ class Compare(Step):
                 "The rbf kernel depends only on how far apart x and z are. Add up the squares of their differences,"
                 f" and take no root: {self.inner}."
             )
-        way = (
-            "they point broadly the same way"
-            if self.inner > 0
-            else "they point away from each other"
-            if self.inner
-            else "neither has any part along the other"
-        )
+        way = "they point broadly the same way" if self.inner > 0 else "they point away from each other"
+        if not self.inner:
+            way = "neither has any part along the other"
         return (
             "This kernel sees x and z only through their dot product. Multiply matching entries and add. It is"
             f" {self.inner}, so {way}."
@@ -73,6 +71,13 @@ class ApplyKernel(Step):
     def title(self) -> str:
         return "Apply the kernel"
 
+    def _likeness(self) -> str:
+        if not self.inner:
+            return "are the same point"
+        if self.value.f > _CLOSE:
+            return "count as close"
+        return "have almost no effect on each other" if self.value.f < _FAR else "count as only somewhat alike"
+
     def text(self) -> str:
         problem = self.problem
         if problem.kernel == "linear":
@@ -81,24 +86,13 @@ class ApplyKernel(Step):
                 " it has a straight boundary."
             )
         if problem.kernel == "rbf":
-            how = (
-                "are the same point"
-                if not self.inner
-                else (
-                    "count as close"
-                    if self.value.f > 0.5
-                    else (
-                        "have almost no effect on each other" if self.value.f < 0.05 else "count as only somewhat alike"
-                    )
-                )
-            )
             return (
                 f"The kernel {problem.kernel_formula} is 1 for equal points, and fades towards 0 with distance, faster"
-                f" for a larger γ. At {self.value}, x and z {how}. It is a dot product too, but of infinitely many"
-                " features, which cannot be written out."
+                f" for a larger γ. At {self.value}, x and z {self._likeness()}. It is a dot product too, but of"
+                " infinitely many features, which cannot be written out."
             )
         count = problem.dimensions(len(problem.x))
-        size = f"{count:,} features" if 1 < count < 10**15 else "1 feature" if count == 1 else "more than 10¹⁵ features"
+        size = f"{count:,} {agree(count, 'feature', 'features')}" if count < 10**15 else "more than 10¹⁵ features"
         return sentences(
             f"Put that into {problem.kernel_formula}, which gives {self.value}.",
             (

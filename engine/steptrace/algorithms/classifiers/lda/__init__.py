@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.classifiers.lda import decision, direction, scores, spread
+from steptrace.algorithms.classifiers.lda import decision, direction, inverse, scores, spread
 from steptrace.algorithms.classifiers.lda.model import gap, inverted, midpoint
 from steptrace.algorithms.classifiers.lda.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.lda.work import fit, linear_discriminant
@@ -208,7 +208,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=linear_discriminant,
-    steps=[ScaleFeatures, spread, direction, decision, scores],
+    steps=[ScaleFeatures, spread, inverse, direction, decision, scores],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from steptrace.algorithms.common.hyperplane import norm
+from steptrace.algorithms.common.variance import divisor_for
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V, dot, ln, total
@@ -63,7 +64,7 @@ class Classes:
         return {label: ratio(size, sum(self.sizes.values())) for label, size in self.sizes.items()}
 
     def divisors(self, scatter: str) -> list[int]:
-        return [1 if scatter == "sum" else size - (scatter == "sample") for size in self.sizes.values()]
+        return [1 if scatter == "sum" else divisor_for(size, scatter) for size in self.sizes.values()]
 
     def mismatched(self, scatter: str, priors: dict[str, Number] | None) -> bool:
         """Whether priors matter, and S_W is no multiple of the shared covariance."""

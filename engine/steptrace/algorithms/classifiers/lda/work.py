@@ -5,6 +5,7 @@ import numpy as np
 from steptrace.algorithms.classifiers._linear import Plane, check_size
 from steptrace.algorithms.classifiers.lda.decision import Classify, DrawBoundary, SetThreshold
 from steptrace.algorithms.classifiers.lda.direction import FindDirection, Project
+from steptrace.algorithms.classifiers.lda.inverse import InvertScatter
 from steptrace.algorithms.classifiers.lda.model import Classes, Discriminant, inverted, pooled, scatter_of
 from steptrace.algorithms.classifiers.lda.pictures import Scene
 from steptrace.algorithms.classifiers.lda.problem import MOST_CLASSES, MOST_FEATURES, Problem, Result, Settings
@@ -12,7 +13,6 @@ from steptrace.algorithms.classifiers.lda.scores import ClassFunctions, CompareS
 from steptrace.algorithms.classifiers.lda.spread import (
     ClassScatter,
     FindMeans,
-    InvertScatter,
     PoolForPriors,
     PoolScatter,
     ScatterOfEach,

@@ -6,6 +6,7 @@ import numpy as np
 
 from steptrace.algorithms.classifiers.logistic_regression.model import Logistic, chance
 from steptrace.algorithms.common.activations import exponentials, shift_of
+from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.hyperplane import linear_score
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import exp, ln, sigmoid, total
@@ -216,14 +217,7 @@ class ApplySoftmax(Step):
 
     def frames(self) -> Frames:
         classes, said = list(self.probabilities), "A bar for the probability of each class."
-        bars = marks.bars("bars", [f"class:{label}" for label in classes], list(self.probabilities.values()), classes)
-        yield Plot(
-            "probabilities",
-            "Probabilities",
-            said,
-            Axis("", names=classes),
-            Axis("probability", 0, 1),
-            [bars],
-            classes,
-            height=220,
-        ).frame(said, chosen=[f"class:{label}" for label in self.top])
+        bars = {f"class:{label}": p for label, p in self.probabilities.items()}
+        x, y = Axis("", names=classes), Axis("probability", 0, 1)
+        plot = bar_chart("probabilities", "Probabilities", said, bars, x, y, classes=classes)
+        yield plot.frame(said, chosen=[f"class:{label}" for label in self.top])

@@ -7,6 +7,7 @@ from steptrace.algorithms.classifiers.naive_bayes.sources import is_measured
 from steptrace.algorithms.classifiers.naive_bayes.work import fit, naive_bayes
 from steptrace.algorithms.common.examples import LIBRARY_DAYS, PLAY_TENNIS, table_of
 from steptrace.algorithms.common.normalise import Normalise
+from steptrace.algorithms.common.variance import with_other_variance
 from steptrace.inputs.column import Column
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.words import agree, labels, listed
@@ -69,8 +70,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
             ),
         )
     if measured:
-        used, unused, name = ("n − 1", "n", "population") if problem.variance == "sample" else ("n", "n − 1", "sample")
-        other = _otherwise(problem, result, f"Dividing by {unused}", variance=name)
+        used, unused = ("n − 1", "n") if problem.variance == "sample" else ("n", "n − 1")
+        other = _otherwise(problem, result, f"Dividing by {unused}", **with_other_variance(problem))
         yield "variance", f"A normal curve describes {listed(measured)}. Variances divide by {used}.{other}"
 
 

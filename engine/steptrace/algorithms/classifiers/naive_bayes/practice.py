@@ -6,6 +6,7 @@ from steptrace.algorithms.classifiers.naive_bayes.problem import Problem, Result
 from steptrace.algorithms.classifiers.naive_bayes.work import naive_bayes
 from steptrace.algorithms.common.bayes import score, smoothed
 from steptrace.algorithms.common.normalise import share
+from steptrace.algorithms.common.variance import with_other_variance
 from steptrace.maths.formula import original
 from steptrace.maths.functions import product, sqrt, total
 from steptrace.maths.number import ZERO
@@ -100,7 +101,7 @@ MISTAKES: list[Mistake[Problem]] = [
         "wrong-variance",
         "The variance was divided by the other of n and n − 1.",
         "fit-gaussians",
-        lambda problem: {"variance": "population" if problem.variance == "sample" else "sample"},
+        with_other_variance,
     ),
     Mistake(
         "deviation-for-variance",

@@ -7,6 +7,7 @@ from typing import Any
 
 from steptrace.algorithms.classifiers.naive_bayes.evidence import Bell, Counted, Evidence, Measured
 from steptrace.algorithms.classifiers.naive_bayes.problem import MOST_CLASSES, ClassCounts, Problem, Settings
+from steptrace.algorithms.common.variance import divisor_for
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column, numeric_label
 from steptrace.inputs.dataset import Dataset, Row
@@ -75,7 +76,7 @@ class Tables:
                 "so no normal curve fits it. List it under categorical, leave it out of the query, or add rows",
                 "data",
             )
-        divisor = len(own) - (self.settings.variance == "sample")
+        divisor = divisor_for(len(own), self.settings.variance)
         return Bell(own.mean.as_decimal(), (squares / divisor).as_decimal(), own.total, divisor)
 
 

@@ -8,9 +8,9 @@ from steptrace.algorithms.classifiers.naive_bayes.scores import LogScores, Score
 from steptrace.algorithms.classifiers.naive_bayes.sources import Tables, from_counts
 from steptrace.algorithms.classifiers.naive_bayes.steps import CountLikelihoods, Priors, Smooth
 from steptrace.algorithms.common.bayes import score, smoothed
+from steptrace.algorithms.common.choices import check_either
 from steptrace.algorithms.common.normalise import normalised
 from steptrace.algorithms.common.winners import leaders, verdict
-from steptrace.errors import InputError
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.maths.number import ZERO, Number, ratio
 from steptrace.trace.algorithm import Model
@@ -18,8 +18,7 @@ from steptrace.trace.flow import Steps, answer
 
 
 def naive_bayes(problem: Problem) -> Steps[Result]:
-    if (problem.data is None) == (problem.counts is None):
-        raise InputError("give either data or counts", "data" if problem.data is None else "counts")
+    check_either(problem, "data", "counts")
     if problem.counts is not None:
         return classify(from_counts(problem, problem.counts), problem)
     return classify(Tables(problem, problem.dataset).evidence(problem.asked(problem.query, partial=True)), problem)

@@ -29,15 +29,18 @@ _PATIENCE = 50
 _OPENED = 30
 
 
+def _worked_rows(size: int, number: int, corrected: list[int]) -> Sequence[int]:
+    """The rows that get a step in pass `number`: at first all of a small table, and then only mistakes."""
+    if number > _OPENED:
+        return ()
+    if size > FEW:
+        return corrected[:3]
+    return range(size) if number <= 2 else corrected
+
+
 def _visits(scene: Scene, number: int, state: State, slips: Sequence[Slip]) -> Steps[None]:
     names, changes = scene.plane.data.names, dict(slips)
-    for row in (
-        ()
-        if number > _OPENED
-        else (
-            range(len(names)) if len(names) <= FEW and number <= 2 else list(changes)[: FEW if len(names) <= FEW else 3]
-        )
-    ):
+    for row in _worked_rows(len(names), number, list(changes)):
         before, state = state, changes.get(row, state)
         yield Visit(names[row], row in changes, row, before, state, scene)
 
@@ -55,6 +58,7 @@ def _hopeless(scene: Scene) -> bool:
 def passes(scene: Scene) -> Steps[Finish]:
     trainer, epochs, data = scene.trainer, scene.trainer.settings.epochs, scene.plane.data
     most = min(MOST_CELLS // (len(data) * (len(data.features) + 2)), limits.ITERATIONS)
+    patience = min(most, _PATIENCE if len(data) <= 200 else 10)
     state, total = trainer.first(), 0
     counts: list[int] = []
     began: dict[State, int] = {}
@@ -70,15 +74,13 @@ def passes(scene: Scene) -> Steps[Finish]:
         counts.append(len(slips))
         heading = Pass(number, len(slips), total, before, state, slips[:FEW], scene)
         yield from section(_visits(scene, number, before, heading.slips), heading, f"pass-{number}")
-        outcome = "converged" if not slips else "cycle" if state in began else "stopped"
-        if (
-            outcome == "stopped"
-            and epochs is None
-            and number == min(most, _PATIENCE if len(data) <= 200 else 10)
-            and _hopeless(scene)
-        ):
+        if not slips:
+            outcome = "converged"
+            break
+        outcome = "cycle" if state in began else "stopped"
+        if epochs is None and outcome == "stopped" and number == patience and _hopeless(scene):
             outcome = "not-separable"
-        if not slips or (epochs is None and outcome != "stopped"):
+        if epochs is None and outcome != "stopped":
             break
     *weights, bias = trainer.numbers(state)
     return Finish(outcome, tuple(weights), bias, counts, began.get(state, 0), state, scene)

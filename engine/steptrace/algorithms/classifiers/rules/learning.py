@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from steptrace.algorithms.classifiers.rules.problem import MOST_RULES, Condition, Rule
+from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.winners import leaders
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
@@ -16,9 +17,8 @@ from steptrace.maths.names import Name
 from steptrace.maths.terms import term
 from steptrace.maths.words import column_name, listed, plural, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks, table
+from steptrace.trace.views import table
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.plot import Plot
 
 
 class Branch(NamedTuple):
@@ -168,16 +168,9 @@ class ChooseFeature(Step):
             "The errors of each feature's rule:"
             f" {listed([f'{column_name(name)} {self.errors[name]}' for name in shown])}."
         )
-        bars = marks.bars("errors", [f"feature:{name}" for name in shown], [self.errors[name] for name in shown])
-        plot = Plot(
-            "errors",
-            "Errors by feature",
-            said,
-            Axis("", names=list(map(column_name, shown))),
-            Axis("errors", low=0, whole=True),
-            [bars],
-            height=220,
-        )
+        bars = {f"feature:{name}": self.errors[name] for name in shown}
+        x, y = Axis("", names=list(map(column_name, shown))), Axis("errors", low=0, whole=True)
+        plot = bar_chart("errors", "Errors by feature", said, bars, x, y)
         yield plot.frame(said, chosen=[f"feature:{self.feature}"] * (self.feature in shown))
 
 

@@ -54,6 +54,14 @@ class CheckRule(Step):
     def title(self) -> str:
         return f"Check rule {self.number}: {self.rule}" if self.rule else "Give the rest the default"
 
+    def _reach(self) -> str:
+        everyone = self.scene.called(sorted([*self.right, *self.wrong]))
+        if self.rule is None:
+            return f"No rule matches {everyone}, so the default, {spoken(self.scene.rules.default)}, applies."
+        if self.matched:
+            return f"This one decides {rows(self.matched)}: {everyone}."
+        return f"This one decides none of the known {rows_word()}, so the table cannot say whether it is right."
+
     def text(self) -> str:
         scene, default = self.scene, self.scene.rules.default
         if self.rule is None and default is None:
@@ -61,7 +69,6 @@ class CheckRule(Step):
                 f"No rule matches {scene.called(self.wrong)}, and there is no default, so"
                 f" {agree(self.matched, 'it gets no answer and counts', 'they get no answer and count')} as wrong."
             )
-        everyone = scene.called(sorted([*self.right, *self.wrong]))
         unknown = self.rule and [
             value
             for each in self.rule.conditions
@@ -70,18 +77,7 @@ class CheckRule(Step):
         ]
         return sentences(
             self.number == 1 and "The rules are tried in order, and the first that matches decides.",
-            (
-                f"No rule matches {everyone}, so the default, {spoken(default)}, applies."
-                if self.rule is None
-                else (
-                    f"This one decides {rows(self.matched)}: {everyone}."
-                    if self.matched
-                    else (
-                        f"This one decides none of the known {rows_word()}, so the table cannot say whether it is"
-                        " right."
-                    )
-                )
-            ),
+            self._reach(),
             bool(self.matched)
             and (
                 f"It is right on {self.correct}, and wrong on {scene.called(self.wrong)}."

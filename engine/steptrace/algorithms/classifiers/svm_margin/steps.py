@@ -15,6 +15,7 @@ from steptrace.algorithms.common.hyperplane import (
     street,
 )
 from steptrace.algorithms.common.scatter import called, row_ids, scatter
+from steptrace.algorithms.common.winners import best_few
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc, statement, text_of
 from steptrace.maths.functions import abridged
@@ -150,7 +151,7 @@ class CheckRows(Step):
         return f"Place each {rows_word(1)}"
 
     def _shown(self) -> list[int]:
-        return sorted(sorted(range(len(self.data)), key=lambda row: self.margins[row].f)[:_WORKED])
+        return best_few({row: -margin.f for row, margin in enumerate(self.margins)}, _WORKED)
 
     def text(self) -> str:
         places: dict[str, list[int]] = {}

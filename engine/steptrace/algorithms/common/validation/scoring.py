@@ -7,6 +7,7 @@ from typing import Any
 
 from steptrace.algorithms.common import rates
 from steptrace.algorithms.common.residuals import cancels, mean_square, r_squared
+from steptrace.algorithms.common.variance import divisor_for
 from steptrace.inputs.column import Column
 from steptrace.maths.calculation import Calculation, calc
 from steptrace.maths.formula import formula
@@ -117,7 +118,7 @@ def squares_about(scores: Sequence[Number], centre: Number) -> Number:
 
 def spread_of(scores: Sequence[Number | None], variance: str) -> Number | None:
     found, centre = known(scores), mean_of(scores)
-    divisor = len(found) - (variance == "sample")
+    divisor = divisor_for(len(found), variance)
     return deviation(squares_about(found, centre), number(divisor)) if centre is not None and divisor else None
 
 

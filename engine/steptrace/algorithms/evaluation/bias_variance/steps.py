@@ -3,6 +3,7 @@ from functools import cached_property
 
 import numpy as np
 
+from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.residuals import WORKED, summed, tidied
 from steptrace.algorithms.evaluation.bias_variance.problem import Result
 from steptrace.inputs.column import Column
@@ -265,9 +266,7 @@ class AddUp(Step):
             yield calc("check", Name("error found directly"), total([total(misses) / len(misses), *noise]))
 
     def frames(self) -> Frames:
-        names, values = ["bias²", "variance", "noise"], [self.result.bias_squared, self.result.variance, self.noise]
-        said = "Bars of the three parts: bias² {}, variance {} and noise {}.".format(*values)
-        bars = marks.bars("parts", names, values)
-        yield Plot(
-            "parts", "Parts of the error", said, Axis("", names=names), Axis("squared error", low=0), [bars], height=220
-        ).frame(said)
+        bars = {"bias²": self.result.bias_squared, "variance": self.result.variance, "noise": self.noise}
+        said = "Bars of the three parts: bias² {}, variance {} and noise {}.".format(*bars.values())
+        x, y = Axis("", names=list(bars)), Axis("squared error", low=0)
+        yield bar_chart("parts", "Parts of the error", said, bars, x, y).frame(said)

@@ -6,15 +6,8 @@ from random import Random
 
 from steptrace.algorithms.common import rates
 from steptrace.algorithms.evaluation.confusion_matrix import classes, steps
-from steptrace.algorithms.evaluation.confusion_matrix.problem import (
-    RATES,
-    Problem,
-    Result,
-    averaged,
-    f_beta,
-    rates_of,
-    specificity,
-)
+from steptrace.algorithms.evaluation.confusion_matrix.measures import RATES, averaged, f_beta, rates_of, specificity
+from steptrace.algorithms.evaluation.confusion_matrix.problem import Problem, Result
 from steptrace.algorithms.evaluation.confusion_matrix.scene import Scene
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original

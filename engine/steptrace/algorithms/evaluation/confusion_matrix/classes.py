@@ -1,11 +1,7 @@
 """Explains the measures of every class, and their averages."""
 
 from steptrace.algorithms.common import rates
-from steptrace.algorithms.evaluation.confusion_matrix.problem import (
-    RATES,
-    Rates,
-    averaged,
-)
+from steptrace.algorithms.evaluation.confusion_matrix.measures import RATES, Rates, averaged
 from steptrace.algorithms.evaluation.confusion_matrix.scene import SHOWN, Scene
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name

@@ -1,24 +1,22 @@
-"""The three ways to give a confusion matrix, and the measures of one."""
+"""The three ways to give a confusion matrix."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
-from steptrace.algorithms.common import rates
 from steptrace.algorithms.evaluation._labels import Labels, spelt_alike
+from steptrace.algorithms.evaluation.confusion_matrix.measures import Confusion, Rates
 from steptrace.errors import InputError, quoted
 from steptrace.inputs import problem
 from steptrace.inputs.fields import Count, Label, Positive, default, same_length
 from steptrace.inputs.labels import find, key_of, positive_class
-from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, dot, mean, total
-from steptrace.maths.number import Number, number
+from steptrace.maths.number import Number
 from steptrace.trace.step import Record
 
 MOST_CLASSES = 100
+_FORMS = (("tp", "fp", "fn", "tn"), ("actual", "predicted"), ("matrix",))
 _DECIMAL = re.compile(r"-?[0-9]*\.[0-9]*[1-9][0-9]*")
 
 
@@ -28,85 +26,6 @@ def _digits(value: Any) -> Any:
 
 Tally: TypeAlias = Annotated[Count, BeforeValidator(_digits, json_schema_input_type=Count | str)]
 """A count, which a form or a spreadsheet may have sent as a string."""
-
-
-class Counts(NamedTuple):
-    tp: int
-    fp: int
-    fn: int
-
-
-class Rates(Record):
-    precision: Number | None
-    recall: Number | None
-    f1: Number | None
-
-
-RATES = {"precision": rates.precision, "recall": rates.recall, "f1": rates.f1}
-
-
-def rates_of(counts: Counts) -> Rates:
-    return Rates(*(rates.defined(rate, *counts) for rate in RATES.values()))
-
-
-@formula
-def specificity(tn: V, fp: V) -> V:
-    return tn / (tn + fp)
-
-
-def f_beta(tp: V, fp: V, fn: V, beta: V) -> V:
-    return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
-
-
-@formula
-def averaged(values: list[V], weights: list[V] | None) -> V:
-    return mean(values) if weights is None else dot(weights, values) / total(weights)
-
-
-@dataclass(frozen=True, eq=False)
-class Confusion:
-    """A row for each actual class. Unless it is `complete`, the true negatives are unknown, and held as 0."""
-
-    labels: list[str]
-    cells: list[list[int]]
-    positive: str
-    complete: bool = True
-
-    @cached_property
-    def counts(self) -> dict[str, Counts]:
-        called = list(map(sum, zip(*self.cells, strict=True)))
-        return {
-            label: Counts(row[i], called[i] - row[i], sum(row) - row[i])
-            for i, (label, row) in enumerate(zip(self.labels, self.cells, strict=True))
-        }
-
-    @cached_property
-    def size(self) -> int:
-        return sum(map(sum, self.cells))
-
-    @property
-    def own(self) -> Counts:
-        return self.counts[self.positive]
-
-    @property
-    def tn(self) -> int:
-        return self.size - sum(self.own)
-
-    @cached_property
-    def pooled(self) -> Counts:
-        return Counts(*map(sum, zip(*self.counts.values(), strict=True)))
-
-    def parts(self, rate: str, weighted: bool) -> tuple[list[Number], list[Number] | None] | None:
-        """What an average is taken of, and its weights. None if a class that counts has no such rate."""
-        sizes = {label: each.tp + each.fn for label, each in self.counts.items() if any(each)}
-        sizes = {label: size for label, size in sizes.items() if size or not weighted}
-        values = [value for label in sizes if (value := rates.defined(RATES[rate], *self.counts[label])) is not None]
-        if not values or len(values) < len(sizes):
-            return None
-        return values, list(map(number, sizes.values())) if weighted else None
-
-    def average(self, weighted: bool) -> Rates:
-        return Rates(*(averaged(*parts) if (parts := self.parts(rate, weighted)) else None for rate in RATES))
 
 
 def _refuse_scores(predicted: list[str], classes: set[str]) -> None:
@@ -144,26 +63,29 @@ class Problem(problem.Problem):
     positive: Label | None = Field(None, description="The class that is being looked for.")
     beta: Positive = default(1, "How many times as much recall matters as precision, in f_beta.")
 
-    @cached_property
-    def confusion(self) -> Confusion:
-        forms = [
-            form
-            for form in (("tp", "fp", "fn", "tn"), ("actual", "predicted"), ("matrix",))
-            if any(getattr(self, name) is not None for name in form)
-        ]
+    def _check_form(self) -> None:
+        """One of the three ways is used, and in full."""
+        forms = [form for form in _FORMS if any(getattr(self, name) is not None for name in form)]
         if len(forms) != 1:
             raise InputError(
                 "give one of these: tp, fp and fn; actual and predicted; or matrix", forms[1][0] if forms else "matrix"
             )
-        for name in forms[0][:3]:
-            if getattr(self, name) is None:
+        for name in forms[0]:
+            if name != "tn" and getattr(self, name) is None:
                 raise InputError(f"{name} is missing", name)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        self._check_form()
         keys = [key_of(label) for label in self.labels or ()]
         for place, key in enumerate(keys):
             if key in keys[:place]:
                 raise InputError(f"labels holds {quoted(key)} twice", "labels", place)
         if self.actual and self.predicted:
             return self._counted(self.actual, self.predicted)
+        return self._tabled()
+
+    def _tabled(self) -> Confusion:
         cells = self.matrix or [[self.tp or 0, self.fn or 0], [self.fp or 0, self.tn or 0]]
         for place, row in enumerate(cells):
             if len(row) != len(cells):

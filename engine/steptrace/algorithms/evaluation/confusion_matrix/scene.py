@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from steptrace.algorithms.evaluation.confusion_matrix.problem import (
-    Confusion,
-)
+from steptrace.algorithms.evaluation.confusion_matrix.measures import Confusion
 from steptrace.maths.terms import Term, named
 from steptrace.trace.views import table
 from steptrace.trace.views.picture import Frame

@@ -1,11 +1,7 @@
 """Explains the measures of the positive class."""
 
 from steptrace.algorithms.common import rates
-from steptrace.algorithms.evaluation.confusion_matrix.problem import (
-    Rates,
-    f_beta,
-    specificity,
-)
+from steptrace.algorithms.evaluation.confusion_matrix.measures import Rates, f_beta, specificity
 from steptrace.algorithms.evaluation.confusion_matrix.scene import SHOWN, Scene
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import total

@@ -26,6 +26,7 @@ from steptrace.algorithms.common.validation.scoring import (
 )
 from steptrace.algorithms.common.validation.steps import judging_conventions, set_out, told
 from steptrace.algorithms.common.validation.trials import Bench
+from steptrace.algorithms.common.variance import with_other_variance
 from steptrace.algorithms.evaluation.cross_validation import summary
 from steptrace.algorithms.evaluation.cross_validation.summary import (
     CompareModels,
@@ -163,7 +164,7 @@ MISTAKES: list[Mistake[Problem]] = [
         "wrong-variance",
         "That is the other standard deviation. The population form divides by k, and the sample form by k − 1.",
         "spread",
-        lambda problem: {"variance": "sample" if problem.variance == "population" else "population"},
+        with_other_variance,
     ),
     Mistake(
         "root-not-taken",

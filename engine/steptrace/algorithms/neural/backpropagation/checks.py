@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.neural._layers import forward, indexed
 from steptrace.algorithms.neural._network import link_id, link_ids
 from steptrace.algorithms.neural.backpropagation.backward import Blame
@@ -16,9 +17,7 @@ from steptrace.maths.number import Number, inexact, ratio
 from steptrace.maths.terms import named
 from steptrace.maths.words import listed
 from steptrace.trace.step import Context, Frames, Step, Working
-from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
-from steptrace.trace.views.plot import Plot
 
 _LOST = 1e-9
 """A change in the loss of less than this share is mostly rounding."""
@@ -132,8 +131,7 @@ class GradientsVanish(Step):
 
     def frames(self) -> Frames:
         names = [str(layer) for layer in range(1, len(self.largest_deltas) + 1)]
-        bars = marks.bars("deltas", [f"layer:{name}" for name in names], self.largest_deltas)
+        bars = {f"layer:{layer}": delta for layer, delta in enumerate(self.largest_deltas, 1)}
         said = "A bar for the largest δ of each layer. They shrink towards the input."
-        yield Plot(
-            "deltas", "δ by layer", said, Axis("layer", names=names), Axis("largest |δ|", low=0), [bars], height=220
-        ).frame(said)
+        x, y = Axis("layer", names=names), Axis("largest |δ|", low=0)
+        yield bar_chart("deltas", "δ by layer", said, bars, x, y).frame(said)

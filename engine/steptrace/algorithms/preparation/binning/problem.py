@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from steptrace import limits
-from steptrace.algorithms.preparation._choices import implied
+from steptrace.algorithms.common.choices import implied
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Num, Numbers, Positive, between
 from steptrace.inputs.problem import Problem

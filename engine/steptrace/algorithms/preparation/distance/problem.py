@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field, model_validator
 
 from steptrace import limits
+from steptrace.algorithms.common.choices import implied
 from steptrace.algorithms.common.distance import MetricName
-from steptrace.algorithms.preparation._choices import implied
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Cell, LogBase, Positive, default, read_number, same_length
 from steptrace.inputs.labels import label_of

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.preparation._pictures import short_table
 from steptrace.maths.number import Number
 from steptrace.maths.words import listed
@@ -21,10 +22,9 @@ def term_bars(axis: str, values: Sequence[Number]) -> Frame:
     shown = values[: table.MOST_ROWS]
     names = [str(place) for place in range(1, len(shown) + 1)]
     said = f"Bars of the {'first ' * (len(shown) < len(values))}terms: {listed(shown, 8)}."
-    bars = marks.bars("terms", [f"at:{name}" for name in names], shown)
-    return Plot(
-        "bars", "What each position gives", said, Axis("position", names=names), Axis(axis), [bars], height=220
-    ).frame(said)
+    bars = {f"at:{place}": value for place, value in enumerate(shown, 1)}
+    x, y = Axis("position", names=names), Axis(axis)
+    return bar_chart("bars", "What each position gives", said, bars, x, y).frame(said)
 
 
 def plane(x: Sequence[Number], y: Sequence[Number], said: str, more: Sequence[marks.Mark]) -> Frame:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field, model_validator
 
 from steptrace import limits
-from steptrace.algorithms.preparation._choices import implied
+from steptrace.algorithms.common.choices import implied
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column, read_column
 from steptrace.inputs.fields import Cell, Flag, Label, between, same_length

@@ -9,6 +9,7 @@ from steptrace.algorithms.common.validation import steps as trial_steps
 from steptrace.algorithms.common.validation.examples import wrong_direction
 from steptrace.algorithms.common.validation.scoring import NAMES, shown
 from steptrace.algorithms.common.validation.steps import judging_conventions
+from steptrace.algorithms.common.variance import divisor_for, with_other_variance
 from steptrace.algorithms.preparation.feature_selection import steps
 from steptrace.algorithms.preparation.feature_selection.problem import Problem, Result
 from steptrace.algorithms.preparation.feature_selection.search import Search
@@ -29,13 +30,11 @@ from steptrace.trace.flow import Steps, answer
 
 
 def by_variance(problem: Problem) -> Steps[Result]:
-    data, sample = problem.dataset, problem.variance == "sample"
-    if sample and len(data) == 1:
+    data = problem.dataset
+    if not (divisor := divisor_for(len(data), problem.variance)):
         raise InputError("a sample variance needs at least 2 rows", "variance")
-    variances = {
-        column.name: variance_of(column.scatter(column), number(len(data) - sample)) for column in data.features
-    }
-    yield Variances(variances, data, sample)
+    variances = {column.name: variance_of(column.scatter(column), number(divisor)) for column in data.features}
+    yield Variances(variances, data, problem.variance == "sample")
     threshold = ZERO if problem.threshold is None and problem.keep is None else problem.threshold
     top = sorted(variances, key=variances.__getitem__, reverse=True)[: problem.keep]
     selected = [name for name in variances if name in top and (threshold is None or variances[name] > threshold)]
@@ -57,10 +56,6 @@ def conclusion(problem: Problem, result: Result) -> str:
     )
 
 
-def _other_variance(problem: Problem) -> dict[str, str]:
-    return {"variance": "sample" if problem.variance == "population" else "population"}
-
-
 def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.way != "variance":
         yield from judging_conventions(problem, problem.plan)
@@ -73,7 +68,7 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         yield "target", "The last column is taken as the target. If it is a feature too, list it under features."
     ours, theirs = ("n", "n − 1") if problem.variance == "population" else ("n − 1", "n")
     other = (
-        answer(by_variance(problem.but(**_other_variance(problem)))).selected
+        answer(by_variance(problem.but(**with_other_variance(problem)))).selected
         if len(problem.dataset) > 1
         else result.selected
     )
@@ -134,7 +129,7 @@ MISTAKES: list[Mistake[Problem]] = [
         "wrong-variance",
         "That is the other variance. The population form divides by n, and the sample form by n − 1.",
         "variances",
-        _other_variance,
+        with_other_variance,
     ),
     Mistake(
         "standard-deviation",

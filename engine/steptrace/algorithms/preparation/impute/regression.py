@@ -7,8 +7,7 @@ from steptrace.algorithms.preparation._pictures import WORKED
 from steptrace.algorithms.preparation._sample import Sample
 from steptrace.algorithms.preparation.impute.problem import Problem
 from steptrace.algorithms.preparation.impute.scene import Pool, Scene
-from steptrace.algorithms.regression._design import Line
-from steptrace.algorithms.regression.linear_regression import ALGORITHM as LEAST_SQUARES
+from steptrace.algorithms.regression.linear_regression.work import best_line
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc, statement
@@ -17,7 +16,7 @@ from steptrace.maths.names import Name, sub
 from steptrace.maths.number import Number
 from steptrace.maths.terms import combination, named, term, unknown
 from steptrace.maths.words import listed, rows_word, sentences
-from steptrace.trace.flow import Steps, answer
+from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
@@ -25,11 +24,10 @@ from steptrace.trace.views.plot import Plot
 
 
 def regress(problem: Problem, pool: Pool, scene: Scene) -> Steps[dict[int, Number]]:
-    learner, data = LEAST_SQUARES.learner, problem.dataset
-    assert learner is not None
+    data = problem.dataset
     table = Dataset(data.names, tuple(problem.predictors), problem.gappy, data.named)
     try:
-        line = answer(learner.fit(learner.settings(), table.take(pool.donors)))
+        line = best_line(table.take(pool.donors))
     except InputError as error:
         where = "" if pool.group is None else f" in group {quoted(pool.group)}"
         cause = str(error).split(". ")[0]
@@ -38,7 +36,6 @@ def regress(problem: Problem, pool: Pool, scene: Scene) -> Steps[dict[int, Numbe
             " method",
             "method",
         ) from None
-    assert isinstance(line, Line)
     intercept, *slopes = (x.as_decimal() for x in line.numbers)
     coefficients = {column.name: slope for column, slope in zip(table.features, slopes, strict=True)}
     predictions = {row: line.predict(table.point(row)).as_decimal() for row in pool.gaps}

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from random import Random
 from typing import get_args
 
+from steptrace.algorithms.common.variance import other_variance
 from steptrace.algorithms.preparation import _statistics
 from steptrace.algorithms.preparation._sample import Quartiles, fences
 from steptrace.algorithms.preparation._statistics import (
     STD_MISTAKES,
     not_sorted,
-    other_variance,
     std_ask,
     variance_rule,
 )

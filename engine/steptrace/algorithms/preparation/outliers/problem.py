@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from steptrace.algorithms.preparation._choices import check_summary, implied
+from steptrace.algorithms.common.choices import check_summary, implied
 from steptrace.algorithms.preparation._sample import Quartiles
 from steptrace.errors import InputError
 from steptrace.inputs.fields import Num, Numbers, Positive, Variance

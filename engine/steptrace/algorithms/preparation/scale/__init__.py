@@ -5,6 +5,7 @@ from random import Random
 
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.scaling import rescaled
+from steptrace.algorithms.common.variance import other_variance
 from steptrace.algorithms.preparation import _statistics
 from steptrace.algorithms.preparation._pictures import WORKED
 from steptrace.algorithms.preparation._sample import Sample
@@ -42,7 +43,7 @@ def _become(found: Sequence[Cells | Number | None]) -> str:
 
 def _variance(problem: Problem, result: Result) -> str:
     """The other variance changes every z-score of a feature by one factor, so the first feature stands for all."""
-    said, other = _statistics.variance_rule(problem.variance), _statistics.other_variance(problem.variance)
+    said, other = _statistics.variance_rule(problem.variance), other_variance(problem.variance)
     firsts = (row[0] if isinstance(row, tuple) else row for row in result.scaled)
     scores = [z for z in firsts if z is not None]
     if not any(scores):

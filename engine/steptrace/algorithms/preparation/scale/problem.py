@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field, model_validator
 
 from steptrace import limits
-from steptrace.algorithms.preparation._choices import check_summary, implied
+from steptrace.algorithms.common.choices import check_summary, implied
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset

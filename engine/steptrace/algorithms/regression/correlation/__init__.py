@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from steptrace.algorithms.common.residuals import tidied
+from steptrace.algorithms.common.variance import with_other_variance
 from steptrace.algorithms.regression._lessons import pleasant_points
 from steptrace.algorithms.regression._summary import Known, ReadSummary
 from steptrace.algorithms.regression.correlation.problem import Pairs, Result
@@ -110,7 +111,7 @@ MISTAKES: list[Mistake[Pairs]] = [
         "wrong-variance",
         "That uses the other divisor. A sample divides by n − 1, and a population by n.",
         "covariance",
-        lambda problem: {"variance": "population" if problem.variance == "sample" else "sample"},
+        with_other_variance,
     ),
     Mistake(
         "root-left-out",

@@ -170,6 +170,10 @@ class Covariance(Step):
         yield calc("covariance", "cov(x, y)", working, self.covariance, formula=True)
 
 
+_STRENGTHS = ((0.7, "a strong"), (0.3, "a moderate"), (0.1, "a weak"), (0, "hardly any"))
+"""What a trend is called, from each size of r up."""
+
+
 class Correlate(Step):
     kind = "correlate"
     r: Number | None
@@ -197,16 +201,7 @@ class Correlate(Step):
                 " a U."
             )
         else:
-            size = abs(r.f)
-            trend = (
-                "a strong"
-                if size >= 0.7
-                else "a moderate"
-                if size >= 0.3
-                else "a weak"
-                if size >= 0.1
-                else "hardly any"
-            )
+            trend = next(words for least, words in _STRENGTHS if abs(r.f) >= least)
             found = (
                 f"At {r:~} it shows {trend} {way} trend. Its square is the share of the squared spread of y that the"
                 f" best straight line accounts for: {r * r:%}. No value of r shows that one causes the other."

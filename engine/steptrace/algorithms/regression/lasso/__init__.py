@@ -16,7 +16,7 @@ from steptrace.algorithms.regression._lessons import (
 )
 from steptrace.algorithms.regression._problem import Fit
 from steptrace.algorithms.regression._shrinkage import Shrinkage
-from steptrace.algorithms.regression.lasso import steps
+from steptrace.algorithms.regression.lasso import settle, steps
 from steptrace.algorithms.regression.lasso.problem import Problem, Settings
 from steptrace.algorithms.regression.lasso.work import fit, lasso
 from steptrace.inputs.problem import Conventions
@@ -124,7 +124,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Fit,
     work=lasso,
-    steps=[ScaleFeatures, steps, Shrinkage, _score_steps],
+    steps=[ScaleFeatures, steps, settle, Shrinkage, _score_steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, lambda _, result: sum(map(bool, result.coefficients)) == 1),

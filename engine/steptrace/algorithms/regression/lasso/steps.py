@@ -1,17 +1,16 @@
 from steptrace.algorithms.common.residuals import WORKED, summed
-from steptrace.algorithms.regression._design import Line, Y
-from steptrace.algorithms.regression._normal_equations import coefficient_lines, condition
+from steptrace.algorithms.regression._design import Y
 from steptrace.algorithms.regression._normal_equations import system as system_table
-from steptrace.algorithms.regression._scene import beta, beta_name, said
+from steptrace.algorithms.regression._scene import beta_name
 from steptrace.algorithms.regression.lasso.problem import from_alpha
 from steptrace.algorithms.regression.lasso.system import System, excess, soft_threshold
-from steptrace.maths.calculation import Calculation, calc, statement
+from steptrace.maths.calculation import calc
 from steptrace.maths.functions import total
 from steptrace.maths.linear import Vector
-from steptrace.maths.names import Name, sub, symbol
+from steptrace.maths.names import sub, symbol
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Key, Term, combination, named, node, relation, term, unknown
-from steptrace.maths.words import agree, listed, sentences
+from steptrace.maths.terms import Key, Term, named, term
+from steptrace.maths.words import listed, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 
@@ -20,11 +19,11 @@ def _lambda() -> str:
     return symbol("lambda", "λ")
 
 
-def _signs(betas: Vector) -> list[int]:
+def signs_of(betas: Vector) -> list[int]:
     return [(beta.f > 0) - (beta.f < 0) for beta in betas]
 
 
-def _shrunk(system: System, j: int, pull: Number, source: Key | None = None) -> Term:
+def shrunk(system: System, j: int, pull: Number, source: Key | None = None) -> Term:
     """The working of the coefficient that this pull gives."""
     size = named("S" + sub(j + 1, j + 1), system.spreads[j][j])
     size = size + named(symbol("lambda2", "λ₂"), system.second, "lambda2") if system.second else size
@@ -118,7 +117,7 @@ class Pass(Step):
 
     @property
     def steady(self) -> bool:
-        return _signs(self.coefficients) == _signs(self.before)
+        return signs_of(self.coefficients) == signs_of(self.before)
 
     def title(self) -> str:
         return f"Pass {self.number}: update each coefficient in turn"
@@ -182,7 +181,7 @@ class SoftThreshold(Step):
             *[size * value for size, value in others],
         )
         if system.spreads[j][j] or system.second:
-            working = _shrunk(system, j, self.pull, ("pull", j + 1))
+            working = shrunk(system, j, self.pull, ("pull", j + 1))
             yield calc(("update", j + 1), beta_name(j + 1), working, self.coefficient, formula=True)
 
     def frames(self) -> Frames:
@@ -191,94 +190,4 @@ class SoftThreshold(Step):
             spot = [marks.points("spot", ["pull"], at[:1], at[1:]), marks.label("spot:label", at, self.term)]
             yield self.system.plot.frame(
                 f"The threshold turns a pull of {at[0]} into {at[1]}.", add=spot, current=["pull"]
-            )
-
-
-class Settle(Step):
-    kind = "settle"
-    intercept: Number
-    coefficients: Vector
-    reached: Context[Vector]
-    line: Context[Line]
-    system: Context[System]
-
-    def title(self) -> str:
-        return "Solve exactly for the terms that are left" if len(self.reached) > 1 else "Write down the model"
-
-    def text(self) -> str:
-        system, design, found = self.system, self.line.design, self.coefficients
-        zeros = [system.name(j) for j, value in enumerate(found) if not value]
-        moved = [
-            system.name(j) for j, (a, b) in enumerate(zip(_signs(found), _signs(self.reached), strict=True)) if a != b
-        ]
-        if len(found) == 1:
-            how = "With one coefficient there is nothing to go round for, so that update is final."
-        elif not any(found):
-            how = "No pull is beyond the threshold, so nothing enters the model."
-        else:
-            how = sentences(
-                "The passes have reached the answer, and it can be checked directly."
-                if found == self.reached
-                else "More passes would only creep towards the answer.",
-                "Once the signs are known, each |β| is just β or"
-                " −β, and the minimum solves linear equations: those of least squares, with each pull moved t"
-                " towards 0.",
-                bool(moved)
-                and f"The signs so far are not quite final: followed to the end, they change for {listed(moved, 4)}.",
-                bool(zeros)
-                and (
-                    f"As a check, the {agree(len(zeros), 'pull', 'pulls')} on {listed(zeros, 4)}"
-                    f" {agree(len(zeros), 'stays', 'stay')} within the threshold, so 0 is right there."
-                ),
-            )
-        return sentences(
-            how,
-            design.intercept and "The intercept then puts the fit through the means.",
-            f"The model is {said(self.line)}.",
-        )
-
-    def _solution(self, active: list[int]) -> Calculation | None:
-        """The coefficients that are not 0, by an inverse, where a calculator could find one."""
-        system = self.system
-        matrix = tuple([tuple([system.spreads[j][k] + system.second * int(j == k) for k in active]) for j in active])
-        if not self.line.design.exact or not all(x.d for row in matrix for x in row) or condition(matrix) > 1e4:
-            return None
-        found = tuple([self.coefficients[j] for j in active])
-        label = f"({', '.join([beta_name(j + 1) for j in active])})"
-        return calc("beta", label, node("Inverse", [matrix]) @ term([self._side(j) for j in active]), found)
-
-    def _side(self, j: int) -> Term:
-        """The pull on a term, moved t towards 0."""
-        pull, edge = term(self.system.pulls[j]), named("t", self.system.threshold, "threshold")
-        return pull - edge if self.coefficients[j] > 0 else pull + edge
-
-    def working(self) -> Working:
-        system, line, design = self.system, self.line, self.line.design
-        signs = _signs(self.coefficients)
-        active = [j for j, way in enumerate(signs) if way]
-        if len(signs) > 1 and len(active) <= 4:
-            for j in active:
-                left = combination(
-                    [(system.spreads[j][k] + system.second * int(j == k), unknown(beta_name(k + 1))) for k in active]
-                )
-                yield statement(("equation", j + 1), Name("{}", system.name(j)), relation(left, "=", self._side(j)))
-        slopes = {}
-        if len(active) == 1:
-            slopes[active[0] + 1] = _shrunk(system, active[0], system.pulls[active[0]])
-        elif 1 < len(active) <= 3 and (solved := self._solution(active)):
-            yield solved
-        means = [(j + 1, design.written_mean(j + 1)) for j in active]
-        level, intercept = design.written_mean(Y), None
-        if len(active) <= 4:
-            working = total([named("ȳ", level), *[-(beta(line, j) * named("x̄" + sub(j), mean)) for j, mean in means]])
-            parts = [line.numbers[j] * mean for j, mean in means]
-            intercept = summed(("beta", 0), "β₀", working, self.intercept, level, *parts, formula=True)
-        yield from coefficient_lines(line, intercept, slopes)
-        for j in [j for j, way in enumerate(signs) if not way][: 4 * (len(signs) > 1)]:
-            pull = design.number(line.leftover(j + 1))
-            yield calc(
-                ("check", j + 1),
-                f"|ρ{sub(j + 1)}| ≤ t",
-                relation(abs(term(pull)), "<=", named("t", system.threshold, "threshold")),
-                True,
             )

@@ -6,7 +6,8 @@ from steptrace.algorithms.regression._scoring import Penalty, fitted_or_given, s
 from steptrace.algorithms.regression._shrinkage import compared
 from steptrace.algorithms.regression.lasso.active_set import settle
 from steptrace.algorithms.regression.lasso.problem import Problem, Settings
-from steptrace.algorithms.regression.lasso.steps import ConvertAlpha, Pass, Settle, SoftThreshold, Sums, Threshold
+from steptrace.algorithms.regression.lasso.settle import Settle
+from steptrace.algorithms.regression.lasso.steps import ConvertAlpha, Pass, SoftThreshold, Sums, Threshold
 from steptrace.algorithms.regression.lasso.system import System, soft_threshold
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.linear import Vector

@@ -1,3 +1,4 @@
+from steptrace.algorithms.regression._design import Line
 from steptrace.algorithms.regression._normal_equations import least_squares
 from steptrace.algorithms.regression._problem import Shape
 from steptrace.algorithms.regression._scoring import Penalty, fitted_or_given, scored, set_up
@@ -12,7 +13,7 @@ from steptrace.maths.number import Number, ratio
 from steptrace.maths.terms import named
 from steptrace.maths.words import plural, sentences
 from steptrace.trace.algorithm import Model
-from steptrace.trace.flow import Steps
+from steptrace.trace.flow import Steps, answer
 from steptrace.trace.step import Context, Step, Working
 
 
@@ -35,6 +36,11 @@ def linear_regression(problem: Problem) -> Steps[Result]:
 
 def fit(shape: Shape, data: Dataset) -> Steps[Model]:
     return (yield from least_squares((yield from set_up(shape, data))))
+
+
+def best_line(data: Dataset) -> Line:
+    """The plain least-squares fit with no steps, for another algorithm to build on."""
+    return answer(least_squares(answer(set_up(Shape.model_validate({}), data))))
 
 
 class Bic(Step):

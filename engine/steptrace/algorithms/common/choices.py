@@ -1,4 +1,4 @@
-"""Inputs that imply a method, and inputs that come in pairs."""
+"""Inputs that imply a method, that exclude each other, or that come in pairs."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,6 +14,13 @@ def implied(given: Any, field: str, by: Mapping[str, str]) -> Any:
             if given.get(name) is not None:
                 return {field: choice, **given}
     return given
+
+
+def check_either(problem: Problem, first: str, second: str, said: str = "") -> None:
+    """Exactly one of two inputs is given. `said` names them where their bare names would not do."""
+    lacking = getattr(problem, first) is None
+    if lacking == (getattr(problem, second) is None):
+        raise InputError(f"give either {said or f'{first} or {second}'}", first if lacking else second)
 
 
 def check_summary(problem: Problem, names: tuple[str, str], method: str, *methods: str) -> None:

@@ -132,13 +132,12 @@ def text_of(value: object, width: int = _WIDTH) -> str:
 
 def error_text(error: BaseException) -> str:
     own = type(error).__module__ == "__main__"
-    message = (
-        error.msg
-        if isinstance(error, SyntaxError)
-        else ", ".join(a if type(a) is str else text_of(a) for a in error.args)
-        if own or any(type(a) not in (str, int) for a in error.args)
-        else str(error)
-    )
+    if isinstance(error, SyntaxError):
+        message = error.msg
+    elif own or any(type(a) not in (str, int) for a in error.args):
+        message = ", ".join(a if type(a) is str else text_of(a) for a in error.args)
+    else:
+        message = str(error)
     return f"{type(error).__name__}: {str(message)[:300]}".removesuffix(": ")
 
 

@@ -80,13 +80,9 @@ def _branch(run: Execution, node: ast.If | Loop, returns: bool) -> str:
     said = f"{_values(run, node.test)} test {brief(node.test)} is {'true' if taken else 'false'}, so "
     if isinstance(node, ast.While):
         return said + ("the body runs." if taken else f"the loop ends{' and its else block runs' * bool(node.orelse)}.")
-    return said + (
-        "the block under it runs."
-        if taken
-        else "the next branch is taken."
-        if node.orelse
-        else "the block under it is skipped."
-    )
+    if taken:
+        return said + "the block under it runs."
+    return said + ("the next branch is taken." if node.orelse else "the block under it is skipped.")
 
 
 def _unpacking(target: ast.expr) -> str:

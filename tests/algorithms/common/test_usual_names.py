@@ -6,7 +6,10 @@ from steptrace.trace.registry import algorithm
 
 NAMES = {
     "backpropagation": ["MLP", "multilayer perceptron"],
+    "bayes-net": ["variable elimination"],
     "bayes-rule": ["Bayes' theorem"],
+    "chaining": ["modus ponens"],
+    "cluster-quality": ["silhouette"],
     "cnn-shapes": ["CNN"],
     "convolution": ["CNN"],
     "cross-validation": ["LOOCV"],
@@ -14,13 +17,24 @@ NAMES = {
     "decision-tree": ["ID3", "C4.5", "CART"],
     "encode": ["one-hot"],
     "forward-pass": ["MLP", "multilayer perceptron"],
+    "game-tree": ["minimax"],
+    "gaussian-mixture": ["EM", "GMM"],
     "gradient-descent": ["SGD"],
+    "graph-search": ["Dijkstra", "BFS", "DFS", "A*"],
+    "hierarchical": ["dendrogram"],
+    "k-means": ["elbow"],
+    "k-medoids": ["PAM"],
     "knn": ["k-NN", "KNN"],
     "lasso": ["elastic net"],
     "linear-regression": ["OLS", "least squares"],
+    "resolution": ["CNF"],
     "roc": ["AUC"],
     "scale": ["normalisation", "standardisation"],
     "svm": ["SVM"],
+    "tf-idf": ["bag of words"],
+    "tokenise": ["stemming", "lemmatisation"],
+    "topic-model": ["latent Dirichlet allocation"],
+    "unification": ["MGU"],
 }
 
 

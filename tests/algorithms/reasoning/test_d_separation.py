@@ -47,3 +47,9 @@ def test_too_many_paths_to_list_still_give_the_answer():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("d-separation", {"edges": [["A", "B"]], "x": "A", "y": "B", **more})
+
+
+def test_each_question_names_both_ends():
+    questions = steptrace.questions("d-separation", {"edges": [["P", "M"], ["M", "Q"]], "x": "P", "y": "Q"})
+    assert len(questions) == 3
+    assert all(" P " in each["prompt"] and " Q" in each["prompt"] for each in questions)

@@ -116,7 +116,10 @@ def draft(random: Random) -> Draft:
 
 ALGORITHM = Algorithm(
     title="Cluster quality",
-    summary="Scores a clustering by how tight and separate its clusters are, and by how well they match known classes.",
+    summary=(
+        "Scores a clustering by how tight and separate its clusters are (silhouette, WSS), and by how well they match"
+        " known classes (purity, Rand index)."
+    ),
     formula="s = (b − a)/max(a, b)",
     terms={
         "silhouette": "From −1 to 1: how much nearer a row is to its own cluster than to the next.",

@@ -83,25 +83,21 @@ class Silhouette(Step):
     def notable(self) -> bool:
         return self.s < 0 and len(self.clustering.space) <= 2 * TABLED
 
+    def _verdict(self) -> str:
+        if self.s < 0:
+            return "it would fit better there"
+        if self.s.f < 0.25:
+            return "it sits on the border"
+        return "it leans towards its own" if self.s.f <= 0.5 else "it is well placed"
+
     def text(self) -> str:
         if self.a is None or self.b is None:
             return "It is alone in its cluster, so it has no a. By convention its silhouette is 0."
         labels = self.clustering.labels
-        verdict = (
-            "it would fit better there"
-            if self.s < 0
-            else (
-                "it sits on the border"
-                if self.s.f < 0.25
-                else "it leans towards its own"
-                if self.s.f <= 0.5
-                else "it is well placed"
-            )
-        )
         return sentences(
             f"Its mean distance from the rest of cluster {spoken(labels[self.clustering.owners[self.row]])} is"
             f" a {self.a:=}, and from the nearest other, {spoken(labels[self.nearest])}, it is b {self.b:=}.",
-            f"So s {self.s:=}: {verdict}." if self.a or self.b else "Both are 0, so s is taken as 0.",
+            f"So s {self.s:=}: {self._verdict()}." if self.a or self.b else "Both are 0, so s is taken as 0.",
         )
 
     def _mean(self, members: Array, value: Number) -> Term:

@@ -19,6 +19,17 @@ from steptrace.trace.views import marks, table
 from steptrace.trace.views.marks import Mark
 
 
+def _cores_said(cores: Array, density: Density, cloud: Cloud) -> str:
+    if not len(cores):
+        return (
+            f"None is: the fullest neighbourhood holds {density.counts.max()}. A larger ε or a smaller min_points would"
+            " find some."
+        )
+    if len(cores) > 10:
+        return f"Of the {rows(len(cloud))}, {len(cores)} are core."
+    return f"The core {agree(len(cores), 'point is', 'points are')} {cloud.each(cores, 10)}."
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     density: Density
@@ -68,18 +79,7 @@ class FindCores(Step):
         return sentences(
             f"A {rows_word(1)}'s neighbourhood holds all that lie within ε = {density.eps} of it, itself included. With"
             f" at least {density.min_points} there, it is in a dense place, and is a core point.",
-            (
-                f"The core {agree(len(cores), 'point is', 'points are')} {cloud.each(cores, 10)}."
-                if 0 < len(cores) <= 10
-                else (
-                    f"Of the {rows(len(cloud))}, {len(cores)} are core."
-                    if len(cores)
-                    else (
-                        f"None is: the fullest neighbourhood holds {density.counts.max()}. A larger ε or a smaller"
-                        " min_points would find some."
-                    )
-                )
-            ),
+            _cores_said(cores, density, cloud),
             edge.any().item()
             and (
                 f"The distance between {cloud.each(divmod(int(edge.argmax()), len(cloud)))} is exactly ε, which "

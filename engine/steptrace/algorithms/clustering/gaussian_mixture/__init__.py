@@ -122,7 +122,10 @@ _STREAKS = table_of("x, y; 0, 1; 1, 1; 2, 3; 3, 3; 4, 5; 2, 2; 6, 4; 7, 4; 7, 2;
 
 ALGORITHM = Algorithm(
     title="Gaussian mixture",
-    summary="Fits several bell curves at once by EM, sharing each row among them and refitting them in turn.",
+    summary=(
+        "Fits a mixture of bell curves (a GMM) by expectation-maximisation (EM), sharing each row among them and"
+        " refitting them in turn."
+    ),
     formula="rᵢⱼ = πⱼ N(xᵢ | μⱼ, Σⱼ)/Σₖ πₖ N(xᵢ | μₖ, Σₖ)",
     terms={
         "component": "One bell curve of the mixture, with a weight π, a mean μ and a covariance Σ.",

@@ -133,7 +133,10 @@ def suits(problem: Problem, result: Result) -> bool:
 
 ALGORITHM = Algorithm(
     title="Hierarchical clustering",
-    summary="Builds a tree of clusters by merging the closest two again and again, or by splitting the widest.",
+    summary=(
+        "Builds a dendrogram, a tree of clusters, by merging the closest two again and again (agglomerative) or by"
+        " splitting the widest (divisive)."
+    ),
     formula="single: d(A, B) = min d(a, b); complete: max d(a, b); average: Σ d(a, b)/(|A| |B|)",
     terms={
         "linkage": "The rule for the distance between two clusters.",

@@ -61,6 +61,7 @@ ALGORITHM = Algorithm(
         "round": "One assignment of the rows, and one update of the centres.",
         "SSE": "The sum of squared distances from the rows to their centres, also called inertia.",
         "converged": "Another round would change nothing.",
+        "elbow method": "Choosing k by running with one value after another, until the SSE stops falling steeply.",
     },
     references=[
         "Lloyd, Least squares quantization in PCM, IEEE Trans. Information Theory 28(2), 1982",

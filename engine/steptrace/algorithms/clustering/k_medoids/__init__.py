@@ -158,7 +158,8 @@ def suits(problem: Problem, result: Result) -> bool:
 ALGORITHM = Algorithm(
     title="k-medoids clustering",
     summary=(
-        "Finds k rows that best stand for the rest, by swapping them for others while that lowers the total distance."
+        "Finds k rows that best stand for the rest by PAM, which swaps them for others while that lowers the total"
+        " distance."
     ),
     formula="cost = Σᵢ d(xᵢ, the nearest medoid)",
     terms={

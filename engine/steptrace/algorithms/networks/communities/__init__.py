@@ -179,8 +179,8 @@ _FRIENDS = pairs_of("AB AC BC CD DE DF EF EG FG")
 ALGORITHM = Algorithm(
     title="Communities",
     summary=(
-        "Splits a graph into closely knit groups, by removing its busiest edges or by joining groups to raise"
-        " modularity."
+        "Splits a graph into closely knit groups, by removing its busiest edges (Girvan-Newman) or by joining groups to"
+        " raise modularity."
     ),
     formula="Q = Σ (L/m − (D/2m)²)",
     terms={

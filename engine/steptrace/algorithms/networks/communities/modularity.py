@@ -132,19 +132,12 @@ class Plan(Step):
             "A community has more edges inside it than chance would give. For each group, take the share of the"
             f" {society.edges_word} inside it, L/m, less the share expected if the same degrees were wired at random,"
             f" {chance}. The sum is the modularity, Q.",
-            (
-                "Girvan and Newman's method finds the groups by cutting: the few edges between two communities carry"
-                " all the shortest paths from one to the other, so the busiest edge goes first."
-                if self.method == "girvan-newman"
-                else (
-                    ""
-                    if self.method is None
-                    else (
-                        "There are too many splits to try, so start with every node alone, and keep joining the two"
-                        " groups that raise Q most."
-                    )
-                )
-            ),
+            self.method == "girvan-newman"
+            and "Girvan and Newman's method finds the groups by cutting: the few edges between two communities carry"
+            " all the shortest paths from one to the other, so the busiest edge goes first.",
+            self.method == "modularity"
+            and "There are too many splits to try, so start with every node alone, and keep joining the two groups"
+            " that raise Q most.",
         )
 
     def working(self) -> Working:

@@ -84,13 +84,8 @@ class Connected(Step):
         alone = self.isolated
         return sentences(
             "A walk cannot jump, so all the edges must lie in one piece, whatever the degrees.",
-            (
-                f"They lie in {self.count} pieces: {listed(map(braces, self.pieces), 4)}."
-                if self.count > 1
-                else "They do."
-                if self.count
-                else "There are no edges at all."
-            ),
+            {0: "There are no edges at all.", 1: "They do."}.get(self.count)
+            or f"They lie in {self.count} pieces: {listed(map(braces, self.pieces), 4)}.",
             bool(alone)
             and (
                 f"{called(alone, 'Node')} {agree(len(alone), 'has', 'have')} no edge to walk, and so"

@@ -149,7 +149,10 @@ MISTAKES: list[Mistake[Recipe]] = [
 
 ALGORITHM = Algorithm(
     title="Random graphs",
-    summary="Makes a small world by rewiring a ring, or a graph with hubs by preferential attachment, and measures it.",
+    summary=(
+        "Makes a small world by rewiring a ring (Watts-Strogatz), or a graph with hubs by preferential attachment"
+        " (Barabási-Albert), and measures it."
+    ),
     formula="C(v) = links among neighbours/(d(d − 1)/2), P(v) = d(v)/Σd",
     terms={
         "clustering coefficient": "The share of the pairs of a node's neighbours that are linked.",

@@ -67,8 +67,8 @@ _LATE = {
 ALGORITHM = Algorithm(
     title="Inference in a Bayesian network",
     summary=(
-        "Finds the probability of one variable given others, by elimination, enumeration or one of three kinds of"
-        " sampling."
+        "Finds the probability of one variable given others, by variable elimination, enumeration, rejection sampling,"
+        " likelihood weighting or Gibbs sampling."
     ),
     formula="P(Q | e) ∝ Σ Π P(xᵢ | parents(xᵢ))",
     terms={

@@ -171,13 +171,14 @@ _GARDEN = {
 
 ALGORITHM = Algorithm(
     title="Forward and backward chaining",
-    summary="Applies if-then rules, from the facts towards a goal or from the goal back to the facts.",
+    summary="Applies if-then rules by modus ponens, from the facts towards a goal or from the goal back to the facts.",
     formula="p₁, …, pₙ, (p₁ ∧ … ∧ pₙ → q) ⊢ q",
     terms={
         "definite clause": "A fact, or a rule from atoms to one atom, with no negation.",
         "fire": "To add a rule's conclusion, once all its conditions are known.",
         "subgoal": "A condition that has to be proved before a rule can be used.",
         "proof tree": "The goal, with the conditions that support each fact drawn below it.",
+        "modus ponens": "From a rule and all its conditions, its conclusion follows.",
     },
     references=[
         "Russell and Norvig, Artificial Intelligence: A Modern Approach, 4th edition, Pearson, 2020, chapters 7 and 9"

@@ -59,7 +59,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         )
         yield Ask(
             ("result", "open_paths"),
-            f"How many of those paths are open, {scene.given}?",
+            f"How many of the paths from {scene.x} to {scene.y} are open, {scene.given}?",
             "Name each inner node as a chain, a fork or a collider.",
             before="find-paths",
         )

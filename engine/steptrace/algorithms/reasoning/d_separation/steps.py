@@ -198,13 +198,7 @@ class Decide(Step):
                 f" {plural(len(self.reached), 'node')}, and never {scene.y}."
             )
         else:
-            why = (
-                "No path joins them."
-                if not count
-                else "The only path is blocked."
-                if count == 1
-                else "Every path is blocked."
-            )
+            why = {0: "No path joins them.", 1: "The only path is blocked."}.get(count, "Every path is blocked.")
         return (
             f"{why} So {scene.x} {agree(len(scene.problem.xs), 'is', 'are')} d-separated from {scene.y}, {scene.given}:"
             " they are independent whatever numbers the tables hold."

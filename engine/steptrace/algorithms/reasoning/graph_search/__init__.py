@@ -116,8 +116,8 @@ _TREE = {"edges": _edges("A B, A C, B D, B E, C F, C G, D H"), "directed": True,
 ALGORITHM = Algorithm(
     title="Graph search",
     summary=(
-        "Finds a path through a graph: breadth-first, depth-first, depth-limited, iterative deepening, uniform-cost,"
-        " greedy or A*."
+        "Finds a path through a graph: breadth-first (BFS), depth-first (DFS), depth-limited, iterative deepening,"
+        " uniform-cost (Dijkstra), greedy best-first or A*."
     ),
     formula="f(n) = g(n) + h(n)",
     terms={

@@ -122,12 +122,12 @@ MISTAKES: list[Mistake[Argument]] = [
 
 ALGORITHM = Algorithm(
     title="Resolution",
-    summary="Proves a goal by turning the premises and its negation into clauses, and deriving a contradiction.",
+    summary="Proves a goal by turning the premises and its negation into clauses (CNF), and deriving a contradiction.",
     formula="α ∨ p, β ∨ ¬p ⊢ α ∨ β",
     terms={
         "literal": "An atom, or a negated atom.",
         "clause": "A disjunction of literals. The empty clause, □, is false.",
-        "conjunctive normal form": "A conjunction of clauses.",
+        "conjunctive normal form (CNF)": "A conjunction of clauses.",
         "resolvent": "What is left of two clauses when one literal cancels its opposite.",
         "Skolem function": "A new name for an object that is said to exist, as a function of what it depends on.",
     },

@@ -193,7 +193,10 @@ MISTAKES: list[Mistake[Terms]] = [
 
 ALGORITHM = Algorithm(
     title="Unification",
-    summary="Finds the most general substitution that makes two terms identical, or shows why there is none.",
+    summary=(
+        "Finds the most general unifier (MGU), a substitution that makes two terms identical, or shows why there is"
+        " none."
+    ),
     formula="unify(s, t) = θ, where sθ = tθ",
     terms={
         "substitution": "A set of bindings x/t, each of which puts a term in place of a variable.",

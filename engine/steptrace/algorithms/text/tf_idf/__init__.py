@@ -170,8 +170,8 @@ _PETS = ["The cat sat on the mat.", "The dog sat.", "The dog chased the dog."]
 ALGORITHM = Algorithm(
     title="TF-IDF",
     summary=(
-        "Weighs each word by how often a document uses it and how few documents do, and ranks documents against a"
-        " query."
+        "Turns each text into a bag of words, weighs each word by how often a document uses it and how few documents"
+        " do, and ranks documents against a query."
     ),
     formula="w(t, d) = tf(t, d) × log(N/df(t))",
     terms={

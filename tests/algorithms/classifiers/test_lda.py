@@ -110,3 +110,10 @@ def test_no_perpendicular_is_drawn_across_axes_in_unlike_units():
     trace = assert_sound("lda", {"data": {"columns": ["age", "loan", "default"], "rows": rows}})
     added = {mark["id"] for step in trace["steps"] for frame in step["frames"] for mark in frame.get("add", ())}
     assert "boundary" in added and added.isdisjoint({"w", "drop:0"})
+
+
+def test_deviations_from_a_huge_mean_come_ready_subtracted():
+    rows = [[10**13 + gap, label] for gap, label in zip((0, 1, 3, 5, 6, 9), "AAABBB", strict=True)]
+    steps = steptrace.run("lda", {"data": {"columns": ["a", "y"], "rows": rows}}).model_dump()["steps"]
+    lines = {line["id"]: line["text"] for step in steps for line in step["calculations"]}
+    assert lines["scatter/A/1/1"].startswith("S₁(a, a) = (−4/3)² + (−1/3)² + (5/3)²")

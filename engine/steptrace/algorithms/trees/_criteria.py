@@ -131,6 +131,10 @@ class Criterion:
             return f"mean {self.mean(tally)}" if tally[0] else "none"
         return listed([f"{count} {label}" for label, count in zip(self._counted, tally, strict=True) if count])
 
+    def pattern(self, children: Sequence[Tally]) -> tuple[Tally, ...]:
+        """Splits of one node with the same pattern score the same, whichever branch or class is which."""
+        return tuple(sorted([tuple(sorted(child)) for child in children] if self.classes else children))
+
     def split_information(self, children: Sequence[Tally]) -> Number:
         return entropy(shares_of(list(map(self.size, children))), 2)
 

@@ -119,7 +119,7 @@ class Candidates(Protocol):
 
 
 def best_of(splits: Sequence[Split]) -> list[Split]:
-    if len(splits) == 1 or len({tuple(sorted(split.children)) for split in splits}) == 1:
+    if len(splits) == 1 or len({split.criterion.pattern(split.children) for split in splits}) == 1:
         return list(splits)
     top = max([split.score for split in splits])
     return [split for split in splits if split.score == top]

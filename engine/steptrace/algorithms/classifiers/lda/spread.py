@@ -5,13 +5,14 @@ from itertools import combinations_with_replacement
 
 from steptrace.algorithms.classifiers.lda.model import Classes
 from steptrace.algorithms.classifiers.lda.pictures import WRITTEN, Scene
+from steptrace.algorithms.common.residuals import cancels
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import total
 from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
-from steptrace.maths.terms import Term, entries, named, term, terms
+from steptrace.maths.terms import Term, named, term, terms
 from steptrace.maths.words import listed, rows, rows_word, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 
@@ -111,15 +112,19 @@ class ClassScatter(Step):
             [x - centre for x, centre in zip(self.part.point(row), mean, strict=True)] for row in range(len(self.part))
         ]
 
+    def _subtractions(self, j: int) -> list[Term]:
+        """The deviations of one feature. They come ready subtracted where a calculator would lose their digits."""
+        centre, gaps = self.scene.model.means[self.label][j], [line[j] for line in self._deviations]
+        if cancels(max(gaps), centre):
+            return terms(gaps)
+        mean = named("μ", centre, ("mean", self.label))
+        return [term(x) - mean for x in self.part.features[j].numbers]
+
     def working(self) -> Working:
         scene, name = self.scene, self.scene.symbol("S", self.label)
         matrix = [terms(line) for line in self.scatter[:WRITTEN]]
         if 1 < len(self.part) <= _TERMS:
-            mean = entries(scene.model.means[self.label][:3], ("mean", self.label))
-            columns = [
-                [term(x) - centre for x in column.numbers]
-                for column, centre in zip(self.part.features, mean, strict=False)
-            ]
+            columns = [self._subtractions(j) for j in range(min(scene.size, 3))]
             for i, j in combinations_with_replacement(range(len(columns)), 2):
                 working = total([a**2 if i == j else a * b for a, b in zip(columns[i], columns[j], strict=True)])
                 label = Name(name + "({}, {})", scene.features[i].text, scene.features[j].text)

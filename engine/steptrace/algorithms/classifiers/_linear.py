@@ -142,6 +142,11 @@ class ClassifyQuery(Step):
     prediction: str | None
     query: Context[Vector]
 
+    @property
+    def star_said(self) -> str:
+        side = "the boundary" if self.prediction is None else f"the side of {self.prediction}"
+        return f"The query, a star, lies on {side}."
+
     def title(self) -> str:
         return "Classify the query"
 

@@ -28,7 +28,7 @@ def short_table(
     size = len(next(iter(columns.values())))
     lines = enumerate(zip(*(column[: table.MOST_ROWS] for column in columns.values()), strict=True))
     rows = [table.row(f"at:{place}", [place + 1] * counted + list(line)) for place, line in lines]
-    note = f"The first {len(rows)} of {size}." * (len(rows) < size)
+    note = table.first_of(len(rows), size)
     said = f"For each {unit}: {listed(columns)}."
     return table.Table(name, title, said, [unit] * counted + list(columns), rows, note=note)
 

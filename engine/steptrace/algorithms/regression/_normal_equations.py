@@ -53,7 +53,7 @@ def system(
     """A table of a square matrix and its right-hand side."""
     names = [design.name(j) if j else "1" for j in columns[:WORKED]]
     lines = [table.row(str(i), [name, *left[i], right[i]]) for i, name in enumerate(names)]
-    note = f"The first {WORKED} of {len(columns)} rows and columns." * (len(columns) > WORKED)
+    note = table.first_of(WORKED, len(columns), "rows and columns")
     words = f"{title}, with a row and a column for each term, and {side} in the last column."
     marked = [table.cell(str(i), i + 1) for i in range(len(names))] if diagonal else [table.column(len(names) + 1)]
     return table.Table("system", f"{title} and {side}", words, ["", *names, side], lines, note=note).frame(

@@ -27,6 +27,16 @@ def column(index: int) -> str:
     return f"*/{index}"
 
 
+def first_of(shown: int, size: int, what: str = "") -> str:
+    """The note under a table that is cut short, as in "The first 20 of 150 folds."."""
+    return f"The first {shown} of {size}{what and ' ' + what}." if shown < size else ""
+
+
+def and_more(count: int) -> str:
+    """The note for the rows that a table leaves out, if there are any."""
+    return f"And {count} more." if count > 0 else ""
+
+
 @dataclass(eq=False)
 class Table(Picture):
     name: str

@@ -56,7 +56,7 @@ class Compare(Step):
             table.row(str(i), [i + 1, a, b, (a - b) ** 2 if rbf else a * b])
             for i, (a, b) in enumerate(zip(x[:_TERMS], z, strict=False))
         ]
-        note = f"And {len(x) - _TERMS} more." * (len(x) > _TERMS)
+        note = table.and_more(len(x) - _TERMS)
         yield table.Table(
             "vectors", "x and z", said, ["", "x", "z", "(x − z)²" if rbf else "x × z"], lines, note=note
         ).frame(said)

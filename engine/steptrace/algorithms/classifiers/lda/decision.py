@@ -162,11 +162,7 @@ class Classify(ClassifyQuery):
         yield calc("projection", "w·x", dot(w, terms(self.query)), self.projection)
 
     def frames(self) -> Frames:
-        scene, model = self.scene, self.scene.model
-        said = (
-            "The query, a star, lies on"
-            f" {'the boundary' if self.prediction is None else f'the side of {self.prediction}'}."
-        )
+        scene, model, said = self.scene, self.scene.model, self.star_said
         if scene.flat:
             yield scene.frame(said, [*line_of("boundary", model.direction, -model.threshold), star_at(self.query)])
         else:

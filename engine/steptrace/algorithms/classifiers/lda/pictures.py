@@ -101,7 +101,7 @@ class Scene:
         rows = [
             table.row(str(i), [head, *line[:most]]) for i, (head, line) in enumerate(zip(heads, lines, strict=True))
         ]
-        note = f"The first {most} of {self.size} features." * (self.size > most)
+        note = table.first_of(most, self.size, "features")
         return table.Table(name, title, said, ["", *self.features[:most]], rows, note=note).frame(said)
 
     @cached_property

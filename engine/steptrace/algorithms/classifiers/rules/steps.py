@@ -208,5 +208,5 @@ class ApplyRules(Step):
             said,
             ["query", *(data.features[place] for place in places), "decided by", data.target],
             lines,
-            note=f"And {more} more." * bool(more),
+            note=table.and_more(more),
         ).frame(said)

@@ -279,5 +279,5 @@ class SolveEquations(Step):
             [rows_word(1), "y", "α"],
             lines,
             data.classes,
-            note=f"And {more} more." * bool(more),
+            note=table.and_more(more),
         ).frame(said)

@@ -246,7 +246,6 @@ class Classify(ReadSign):
 
     def frames(self) -> Frames:
         if len(self.query) < 3:
-            side = "the boundary" if self.prediction is None else f"the side of {self.prediction}"
             yield self.scene.picture.frame(
-                f"The query, a star, lies on {side}.", add=[marks.star("query", (*self.query, 0))], current=["query"]
+                self.star_said, add=[marks.star("query", (*self.query, 0))], current=["query"]
             )

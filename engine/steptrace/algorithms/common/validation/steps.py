@@ -175,7 +175,7 @@ class ScoreFold(Step):
         lines = [table.row(f"row:{cells[0]}", cells) for cells in zip(names, *columns.values(), strict=True)]
         wrong = [] if test.metric in ("auc", *ERRORS) else [f"row:{names[i]}" for i in test.wrong if i < len(names)]
         said = f"The truth and the model's answer for each test {rows_word(1)}."
-        note = f"The first {len(names)} of {len(test.said)}." * (len(test.said) > len(names))
+        note = table.first_of(len(names), len(test.said))
         headings = [rows_word(1), *columns]
         picture = table.Table(f"test-{self.fold}", f"Test {self.fold}", said, headings, lines, note=note)
         yield picture.frame(said + " Mistakes are marked." * bool(wrong), current=wrong)
@@ -236,7 +236,7 @@ def tabled(name: str, run: Run, plan: Plan, part: slice = slice(None)) -> Frame:
     columns["validation"] = [shown(trial.test.score) for trial in trials]
     lines = [table.row(f"fold:{cells[0]}", cells) for cells in zip(*columns.values(), strict=True)]
     said = f"The {NAMES[metric]} of each {plan.unit}."
-    note = f"The first {len(trials)} of {len(folds)} folds." * (len(trials) < len(folds))
+    note = table.first_of(len(trials), len(folds), "folds")
     return table.Table(name, said.rstrip("."), said, list(columns), lines, note=note).frame(said)
 
 

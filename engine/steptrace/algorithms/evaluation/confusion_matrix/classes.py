@@ -54,7 +54,7 @@ class PerClass(Step):
             )
             for label, each in list(self.per_class.items())[: table.MOST_ROWS]
         ]
-        note = f"The first {len(lines)} of {len(counts)} classes." * (len(lines) < len(counts))
+        note = table.first_of(len(lines), len(counts), "classes")
         yield table.Table(
             "classes", "Class by class", said, ["class", "TP", "FP", "FN", *_TITLES.values()], lines, note=note
         ).frame(said)

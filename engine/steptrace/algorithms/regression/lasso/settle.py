@@ -70,8 +70,7 @@ class Settle(Step):
 
     def _solution(self, active: list[int]) -> Calculation | None:
         """The coefficients that are not 0, by an inverse, where a calculator could find one."""
-        system = self.system
-        matrix = tuple([tuple([system.spreads[j][k] + system.second * int(j == k) for k in active]) for j in active])
+        matrix = self.system.block(active)
         if (
             not self.line.design.exact
             or not all(x.d for row in matrix for x in row)
@@ -92,10 +91,9 @@ class Settle(Step):
         signs = signs_of(self.coefficients)
         active = [j for j, way in enumerate(signs) if way]
         if len(signs) > 1 and len(active) <= _MOST_WRITTEN:
-            for j in active:
-                left = combination(
-                    [(system.spreads[j][k] + system.second * int(j == k), unknown(beta_name(k + 1))) for k in active]
-                )
+            unknowns = [unknown(beta_name(j + 1)) for j in active]
+            for j, row in zip(active, system.block(active), strict=True):
+                left = combination(zip(row, unknowns, strict=True))
                 yield statement(("equation", j + 1), Name("{}", system.name(j)), relation(left, "=", self._side(j)))
         slopes = {}
         if len(active) == 1:

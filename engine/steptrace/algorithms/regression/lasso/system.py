@@ -1,5 +1,6 @@
 """The sums that coordinate descent works from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +38,10 @@ class System:
 
     def name(self, j: int) -> str:
         return self.scene.design.name(j + 1)
+
+    def block(self, places: Sequence[int]) -> Matrix:
+        """S among some of the terms, with the squared penalty added along its diagonal."""
+        return tuple([tuple([self.spreads[j][k] + self.second * int(j == k) for k in places]) for j in places])
 
     def pull(self, j: int, betas: Vector) -> Number:
         """How term j varies with what the other terms leave unexplained."""

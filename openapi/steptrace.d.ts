@@ -135,7 +135,7 @@ export interface paths {
         put?: never;
         /**
          * Bayes' rule
-         * @description Turns how likely the evidence is under each hypothesis into how likely each hypothesis is.
+         * @description Uses Bayes' theorem to turn how likely the evidence is under each hypothesis into how likely each one is.
          */
         post: operations["traceBayesRule"];
         delete?: never;
@@ -366,7 +366,7 @@ export interface paths {
         put?: never;
         /**
          * Decision tree
-         * @description Splits the rows on the best feature, again and again, until each branch has one answer.
+         * @description Splits the rows on the best feature, again and again, as ID3, C4.5 and CART do.
          */
         post: operations["traceDecisionTree"];
         delete?: never;
@@ -450,7 +450,7 @@ export interface paths {
         put?: never;
         /**
          * Backpropagation
-         * @description Finds how the loss depends on every weight by the chain rule, from the output back, and steps downhill.
+         * @description Trains a multilayer perceptron (MLP): finds each weight's gradient by the chain rule, and steps downhill.
          */
         post: operations["traceBackpropagation"];
         delete?: never;
@@ -471,7 +471,7 @@ export interface paths {
         put?: never;
         /**
          * Shapes in a convolutional network
-         * @description Follows an image through convolution, pooling and dense layers, with each one's output and parameters.
+         * @description Follows an image through a CNN's convolution, pooling and dense layers, with each one's output and parameters.
          */
         post: operations["traceCnnShapes"];
         delete?: never;
@@ -492,7 +492,7 @@ export interface paths {
         put?: never;
         /**
          * Convolution
-         * @description Slides a filter over an image, and at each place adds up the cells times the weights that lie on them.
+         * @description Slides a filter over an image, as a CNN does, and at each place adds up the cells times their weights.
          */
         post: operations["traceConvolution"];
         delete?: never;
@@ -513,7 +513,7 @@ export interface paths {
         put?: never;
         /**
          * Forward pass
-         * @description Works an input through a network, layer by layer, to its output.
+         * @description Works an input through a multilayer perceptron (MLP), layer by layer, to its output.
          */
         post: operations["traceForwardPass"];
         delete?: never;
@@ -639,7 +639,7 @@ export interface paths {
         put?: never;
         /**
          * Cross-validation
-         * @description Estimates how a model will do on new data, by training and testing it on several splits of one table.
+         * @description Estimates how a model will do on new data, by testing it on k folds, or on one row at a time (LOOCV).
          */
         post: operations["traceCrossValidation"];
         delete?: never;
@@ -744,7 +744,7 @@ export interface paths {
         put?: never;
         /**
          * ROC curve
-         * @description Judges a classifier's scores at every threshold, and sums them up as the area under a curve.
+         * @description Judges a classifier's scores at every threshold, and sums them up as the area under a curve (AUC).
          */
         post: operations["traceRoc"];
         delete?: never;
@@ -786,7 +786,7 @@ export interface paths {
         put?: never;
         /**
          * Gradient descent
-         * @description Minimises a function, or a linear model's error, by repeatedly stepping against the gradient.
+         * @description Minimises a function, or a linear model's error, by stepping against the gradient, whole or in batches (SGD).
          */
         post: operations["traceGradientDescent"];
         delete?: never;
@@ -828,7 +828,7 @@ export interface paths {
         put?: never;
         /**
          * Linear regression
-         * @description Fits the line, plane or polynomial whose vertical misses have the least sum of squares.
+         * @description Fits a line, plane or polynomial by ordinary least squares (OLS), making its squared misses smallest.
          */
         post: operations["traceLinearRegression"];
         delete?: never;
@@ -1017,7 +1017,7 @@ export interface paths {
         put?: never;
         /**
          * Feature scaling
-         * @description Puts numbers on a common scale by z-scores, min-max, robust, decimal or log scaling.
+         * @description Rescales numbers by standardisation (z-scores), min-max normalisation, or robust, decimal or log scaling.
          */
         post: operations["traceScale"];
         delete?: never;
@@ -1038,7 +1038,7 @@ export interface paths {
         put?: never;
         /**
          * Cluster quality
-         * @description Scores a clustering by how tight and separate its clusters are, and by how well they match known classes.
+         * @description Scores a clustering by how tight and separate its clusters are (silhouette, WSS), and by how well they match known classes (purity, Rand index).
          */
         post: operations["traceClusterQuality"];
         delete?: never;
@@ -1080,7 +1080,7 @@ export interface paths {
         put?: never;
         /**
          * Gaussian mixture
-         * @description Fits several bell curves at once by EM, sharing each row among them and refitting them in turn.
+         * @description Fits a mixture of bell curves (a GMM) by expectation-maximisation (EM), sharing each row among them and refitting them in turn.
          */
         post: operations["traceGaussianMixture"];
         delete?: never;
@@ -1101,7 +1101,7 @@ export interface paths {
         put?: never;
         /**
          * Hierarchical clustering
-         * @description Builds a tree of clusters by merging the closest two again and again, or by splitting the widest.
+         * @description Builds a dendrogram, a tree of clusters, by merging the closest two again and again (agglomerative) or by splitting the widest (divisive).
          */
         post: operations["traceHierarchical"];
         delete?: never;
@@ -1143,7 +1143,7 @@ export interface paths {
         put?: never;
         /**
          * k-medoids clustering
-         * @description Finds k rows that best stand for the rest, by swapping them for others while that lowers the total distance.
+         * @description Finds k rows that best stand for the rest by PAM, which swaps them for others while that lowers the total distance.
          */
         post: operations["traceKMedoids"];
         delete?: never;
@@ -1269,7 +1269,7 @@ export interface paths {
         put?: never;
         /**
          * TF-IDF
-         * @description Weighs each word by how often a document uses it and how few documents do, and ranks documents against a query.
+         * @description Turns each text into a bag of words, weighs each word by how often a document uses it and how few documents do, and ranks documents against a query.
          */
         post: operations["traceTfIdf"];
         delete?: never;
@@ -1290,7 +1290,7 @@ export interface paths {
         put?: never;
         /**
          * Tokenising
-         * @description Turns a text into the words that a model counts: split, lower-case, drop stop words, and stem or lemmatise.
+         * @description Turns a text into the words that a model counts: splitting, lower-casing, dropping stop words, and stemming or lemmatisation.
          */
         post: operations["traceTokenise"];
         delete?: never;
@@ -1374,7 +1374,7 @@ export interface paths {
         put?: never;
         /**
          * Communities
-         * @description Splits a graph into closely knit groups, by removing its busiest edges or by joining groups to raise modularity.
+         * @description Splits a graph into closely knit groups, by removing its busiest edges (Girvan-Newman) or by joining groups to raise modularity.
          */
         post: operations["traceCommunities"];
         delete?: never;
@@ -1437,7 +1437,7 @@ export interface paths {
         put?: never;
         /**
          * Random graphs
-         * @description Makes a small world by rewiring a ring, or a graph with hubs by preferential attachment, and measures it.
+         * @description Makes a small world by rewiring a ring (Watts-Strogatz), or a graph with hubs by preferential attachment (Barabási-Albert), and measures it.
          */
         post: operations["traceRandomGraph"];
         delete?: never;
@@ -1458,7 +1458,7 @@ export interface paths {
         put?: never;
         /**
          * Inference in a Bayesian network
-         * @description Finds the probability of one variable given others, by elimination, enumeration or one of three kinds of sampling.
+         * @description Finds the probability of one variable given others, by variable elimination, enumeration, rejection sampling, likelihood weighting or Gibbs sampling.
          */
         post: operations["traceBayesNet"];
         delete?: never;
@@ -1479,7 +1479,7 @@ export interface paths {
         put?: never;
         /**
          * Forward and backward chaining
-         * @description Applies if-then rules, from the facts towards a goal or from the goal back to the facts.
+         * @description Applies if-then rules by modus ponens, from the facts towards a goal or from the goal back to the facts.
          */
         post: operations["traceChaining"];
         delete?: never;
@@ -1563,7 +1563,7 @@ export interface paths {
         put?: never;
         /**
          * Graph search
-         * @description Finds a path through a graph: breadth-first, depth-first, depth-limited, iterative deepening, uniform-cost, greedy or A*.
+         * @description Finds a path through a graph: breadth-first (BFS), depth-first (DFS), depth-limited, iterative deepening, uniform-cost (Dijkstra), greedy best-first or A*.
          */
         post: operations["traceGraphSearch"];
         delete?: never;
@@ -1584,7 +1584,7 @@ export interface paths {
         put?: never;
         /**
          * Resolution
-         * @description Proves a goal by turning the premises and its negation into clauses, and deriving a contradiction.
+         * @description Proves a goal by turning the premises and its negation into clauses (CNF), and deriving a contradiction.
          */
         post: operations["traceResolution"];
         delete?: never;
@@ -1626,7 +1626,7 @@ export interface paths {
         put?: never;
         /**
          * Unification
-         * @description Finds the most general substitution that makes two terms identical, or shows why there is none.
+         * @description Finds the most general unifier (MGU), a substitution that makes two terms identical, or shows why there is none.
          */
         post: operations["traceUnification"];
         delete?: never;
@@ -1697,7 +1697,7 @@ export interface components {
              * @description How many such layers a gradient passes back through.
              * @default null
              */
-            depth?: number | null;
+            depth?: (number | string) | null;
         };
         ActivationMorePoints: Record<string, never>;
         ActivationResult: {
@@ -2039,7 +2039,7 @@ export interface components {
              * @description How many updates to make. Times the number of weights, with 3 more for each layer, it may reach 200,000.
              * @default 1
              */
-            iterations?: number;
+            iterations?: number | string;
         };
         BackpropagationInputGradients: {
             gradients: components["schemas"]["NumberRecord"][];
@@ -2195,14 +2195,14 @@ export interface components {
              * @description How many to draw, or the samples themselves: each {variable: value}, or a list in the order of nodes.
              * @default 1000
              */
-            samples?: number | ({
+            samples?: (number | string) | ({
                 [key: string]: string | number | boolean;
             } | (string | number | boolean)[])[];
             /**
              * @description Seeds the draws.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
         };
         BayesNetMakeFactors: {
             count: number;
@@ -2461,7 +2461,7 @@ export interface components {
             counts?: {
                 [key: string]: {
                     [key: string]: {
-                        [key: string]: number;
+                        [key: string]: number | string;
                     };
                 };
             } | null;
@@ -2581,7 +2581,7 @@ export interface components {
              * @description How many bins to make.
              * @default null
              */
-            bins?: number | null;
+            bins?: (number | string) | null;
             /**
              * @description Bins of equal width, or with equally many values. Giving depth makes frequency the default.
              * @default width
@@ -2608,7 +2608,7 @@ export interface components {
              * @description In place of bins: how many values each holds. The last takes what is left. It may give up to 1,000 bins.
              * @default null
              */
-            depth?: number | null;
+            depth?: (number | string) | null;
         };
         BinningResult: {
             bins: components["schemas"]["NumberRecord"][][];
@@ -2844,11 +2844,11 @@ export interface components {
         } | {
             /** @constant */
             kind: "more";
-            facts: components["schemas"]["CommonMore"];
+            facts: components["schemas"]["WordingMore"];
         } | {
             /** @constant */
             kind: "rank-nodes";
-            facts: components["schemas"]["CommonRank"];
+            facts: components["schemas"]["RankingRank"];
         });
         CentralityUnitLength: {
             length: components["schemas"]["NumberRecord"];
@@ -3172,27 +3172,27 @@ export interface components {
              */
             type: "conv";
             /** @description How many filters, and so channels of output. */
-            filters: number;
+            filters: number | string;
             /** @description A filter's side, or [height, width]. */
-            size: number | [
-                number,
-                number
+            size: (number | string) | [
+                number | string,
+                number | string
             ];
             /**
              * @description How far the window moves each time, or [down, across].
              * @default 1
              */
-            stride?: number | [
-                number,
-                number
+            stride?: (number | string) | [
+                number | string,
+                number | string
             ];
             /**
              * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
              * @default 0
              */
-            padding?: number | [
-                number,
-                number
+            padding?: (number | string) | [
+                number | string,
+                number | string
             ] | ("same" | "valid" | "full");
             /**
              * @description Whether each filter has a bias.
@@ -3212,7 +3212,7 @@ export interface components {
              */
             type: "dense";
             /** @description How many units. */
-            units: number;
+            units: number | string;
             /**
              * @description Whether each unit has a bias.
              * @default true
@@ -3235,7 +3235,7 @@ export interface components {
             /** @default null */
             wording?: components["schemas"]["Wording"] | null;
             /** @description The input's [height, width, channels]. Without channels it has one, and [n] is a flat list. */
-            shape: number[];
+            shape: (number | string)[];
             /** @description From the first layer to the output, with up to 10¹³ parameters in all. */
             layers: (components["schemas"]["CnnShapesConvLayer"] | components["schemas"]["CnnShapesPoolLayer"] | components["schemas"]["CnnShapesDenseLayer"] | components["schemas"]["CnnShapesFlattenLayer"] | components["schemas"]["CnnShapesNormLayer"] | components["schemas"]["CnnShapesPlainLayer"])[];
         };
@@ -3279,25 +3279,25 @@ export interface components {
              * @description The window's side, or [height, width].
              * @default 2
              */
-            size?: number | [
-                number,
-                number
+            size?: (number | string) | [
+                number | string,
+                number | string
             ];
             /**
              * @description How far the window moves each time, or [down, across]. By default, its size.
              * @default null
              */
-            stride?: number | [
-                number,
-                number
+            stride?: (number | string) | [
+                number | string,
+                number | string
             ] | null;
             /**
              * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
              * @default 0
              */
-            padding?: number | [
-                number,
-                number
+            padding?: (number | string) | [
+                number | string,
+                number | string
             ] | ("same" | "valid" | "full");
         };
         CnnShapesResult: {
@@ -3347,13 +3347,6 @@ export interface components {
             kind: "add-layers";
             facts: components["schemas"]["CnnShapesAddUp"];
         });
-        /** @description Stands for a run of repeats that differ from those shown only in their numbers. */
-        CommonMore: {
-            count: number;
-        };
-        CommonRank: {
-            top: string[];
-        };
         CommunitiesChoose: {
             count: number;
             modularity: components["schemas"]["NumberRecord"];
@@ -3390,7 +3383,7 @@ export interface components {
              * @description How many communities. By default, the best modularity decides.
              * @default null
              */
-            k?: number | null;
+            k?: (number | string) | null;
             /**
              * @description A split to score, in place of finding one.
              * @default null
@@ -3461,7 +3454,7 @@ export interface components {
         } | {
             /** @constant */
             kind: "more";
-            facts: components["schemas"]["CommonMore"];
+            facts: components["schemas"]["WordingMore"];
         });
         ConfusionMatrixAccuracy: {
             value: components["schemas"]["NumberRecord"] | null;
@@ -3488,22 +3481,22 @@ export interface components {
              * @description True positives.
              * @default null
              */
-            tp?: number | string | null;
+            tp?: (number | string) | null;
             /**
              * @description False positives.
              * @default null
              */
-            fp?: number | string | null;
+            fp?: (number | string) | null;
             /**
              * @description False negatives.
              * @default null
              */
-            fn?: number | string | null;
+            fn?: (number | string) | null;
             /**
              * @description True negatives, if they are known.
              * @default null
              */
-            tn?: number | string | null;
+            tn?: (number | string) | null;
             /**
              * @description The true class of each row, out of at most 100 classes.
              * @default null
@@ -3648,17 +3641,17 @@ export interface components {
              * @description How far the window moves each time, or [down, across].
              * @default 1
              */
-            stride?: number | [
-                number,
-                number
+            stride?: (number | string) | [
+                number | string,
+                number | string
             ];
             /**
              * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
              * @default 0
              */
-            padding?: number | [
-                number,
-                number
+            padding?: (number | string) | [
+                number | string,
+                number | string
             ] | ("same" | "valid" | "full");
             /**
              * @description What is added to every sum.
@@ -3835,7 +3828,7 @@ export interface components {
              * @description How many folds, or the names of the test rows of each.
              * @default 5
              */
-            folds?: number | (string | number | boolean)[][];
+            folds?: (number | string) | (string | number | boolean)[][];
             /**
              * @description The share of the rows that a holdout keeps for testing.
              * @default 0.2
@@ -3861,12 +3854,12 @@ export interface components {
              * @description For shuffling and resampling.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description Reduces the features to this many principal components first.
              * @default null
              */
-            components?: number | null;
+            components?: (number | string) | null;
             /**
              * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
              * @default null
@@ -4104,7 +4097,7 @@ export interface components {
              * @description How many folds, or the names of the test rows of each.
              * @default 5
              */
-            folds?: number | (string | number | boolean)[][];
+            folds?: (number | string) | (string | number | boolean)[][];
             /**
              * @description The share of the rows that a holdout keeps for testing.
              * @default 0.2
@@ -4130,7 +4123,7 @@ export interface components {
              * @description For shuffling and resampling.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
              * @default holdout
@@ -4141,7 +4134,7 @@ export interface components {
              * @description How many rows, in place of a table.
              * @default null
              */
-            rows?: number | null;
+            rows?: (number | string) | null;
         };
         DataSplitMoreSplits: {
             first: number;
@@ -4247,7 +4240,7 @@ export interface components {
             /** @description The radius of a neighbourhood. A row at exactly this distance is inside. */
             eps: number | string;
             /** @description How many rows a core point's neighbourhood holds at least, itself included. */
-            min_points: number;
+            min_points: number | string;
         };
         DbscanLabel: {
             cores: number;
@@ -4348,17 +4341,17 @@ export interface components {
              * @description The most tests on any path.
              * @default null
              */
-            max_depth?: number | null;
+            max_depth?: (number | string) | null;
             /**
              * @description A node with fewer rows is a leaf.
              * @default 2
              */
-            min_samples_split?: number;
+            min_samples_split?: number | string;
             /**
              * @description No split may leave a branch with fewer rows.
              * @default 1
              */
-            min_samples_leaf?: number;
+            min_samples_leaf?: number | string;
             /**
              * @description How to cut the tree back.
              * @default none
@@ -4680,7 +4673,7 @@ export interface components {
              * @description The first code of a label or ordinal encoding.
              * @default 0
              */
-            start?: number;
+            start?: number | string;
             /**
              * @description Dummy coding: one-hot without the first category's column.
              * @default false
@@ -4815,7 +4808,7 @@ export interface components {
         } | {
             /** @constant */
             kind: "more";
-            facts: components["schemas"]["CommonMore"];
+            facts: components["schemas"]["WordingMore"];
         });
         EulerPathWalk: {
             length: number;
@@ -4875,7 +4868,7 @@ export interface components {
              * @description How many folds, or the names of the test rows of each.
              * @default 5
              */
-            folds?: number | (string | number | boolean)[][];
+            folds?: (number | string) | (string | number | boolean)[][];
             /**
              * @description The share of the rows that a holdout keeps for testing.
              * @default 0.2
@@ -4901,12 +4894,12 @@ export interface components {
              * @description For shuffling and resampling.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description Reduces the features to this many principal components first.
              * @default null
              */
-            components?: number | null;
+            components?: (number | string) | null;
             /**
              * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
              * @default null
@@ -4942,7 +4935,7 @@ export interface components {
              * @description How many features to keep.
              * @default null
              */
-            keep?: number | null;
+            keep?: (number | string) | null;
             /**
              * @description How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout.
              * @default k-fold
@@ -5088,7 +5081,7 @@ export interface components {
              * @description The most objects that a world may have. The search may take up to 2,000,000 steps.
              * @default 3
              */
-            domain?: number;
+            domain?: number | string;
             /**
              * @description The names that are variables although no quantifier binds them. By default these are u to z, and any others that the style of the facts suggests, as X does beside parent(ann, bob).
              * @default null
@@ -5377,12 +5370,12 @@ export interface components {
              * @description How many components, if no means are given.
              * @default null
              */
-            k?: number | null;
+            k?: (number | string) | null;
             /**
              * @description How many rounds. By default, until the likelihood settles, or 300.
              * @default null
              */
-            iterations?: number | null;
+            iterations?: (number | string) | null;
             /**
              * @description Added to every new variance, so that no component can collapse.
              * @default 0
@@ -5392,7 +5385,7 @@ export interface components {
              * @description Picks the starting means, if none are given.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
         };
         GaussianMixtureMaximise: {
             round: number;
@@ -5550,7 +5543,7 @@ export interface components {
              * @description How many updates to make. A long function or a large table has a lower limit, which the refusal gives.
              * @default 1
              */
-            iterations?: number;
+            iterations?: number | string;
             /**
              * @description With data: Σe²/n, Σe²/(2n), Σe² or Σe²/2.
              * @default mean-squared
@@ -5561,7 +5554,7 @@ export interface components {
              * @description With data: the rows in each update. By default, all.
              * @default null
              */
-            batch_size?: number | null;
+            batch_size?: (number | string) | null;
             /**
              * @description With data: whether the model has a constant term.
              * @default true
@@ -5697,7 +5690,7 @@ export interface components {
              * @description The greatest depth, for depth-limited and iterative-deepening. The start is at depth 0.
              * @default null
              */
-            limit?: number | null;
+            limit?: (number | string) | null;
             /**
              * @description How successors are ordered and ties broken. given follows nodes if they are listed, and else edges.
              * @default alphabetical
@@ -5835,7 +5828,7 @@ export interface components {
              * @description How many folds, or the names of the test rows of each.
              * @default 5
              */
-            folds?: number | (string | number | boolean)[][];
+            folds?: (number | string) | (string | number | boolean)[][];
             /**
              * @description The share of the rows that a holdout keeps for testing.
              * @default 0.2
@@ -5861,12 +5854,12 @@ export interface components {
              * @description For shuffling and resampling.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description Reduces the features to this many principal components first.
              * @default null
              */
-            components?: number | null;
+            components?: (number | string) | null;
             /**
              * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
              * @default null
@@ -6078,7 +6071,7 @@ export interface components {
              * @description Cut the tree into this many clusters.
              * @default null
              */
-            k?: number | null;
+            k?: (number | string) | null;
             /**
              * @description Cut the tree at this height. Merges at exactly it are kept.
              * @default null
@@ -6361,7 +6354,7 @@ export interface components {
              * @description How many clusters, if no centres are given.
              * @default null
              */
-            k?: number | null;
+            k?: (number | string) | null;
             /**
              * @description How a row's nearest centre is found. Centres are always means.
              * @default euclidean
@@ -6377,12 +6370,12 @@ export interface components {
              * @description The most rounds. By default, until nothing changes, or 300.
              * @default null
              */
-            iterations?: number | null;
+            iterations?: (number | string) | null;
             /**
              * @description Picks the starting centres, if none are given.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
         };
         KMeansMoreRounds: {
             first: number;
@@ -6511,12 +6504,12 @@ export interface components {
              * @description How many clusters, if no medoids are given.
              * @default null
              */
-            k?: number | null;
+            k?: (number | string) | null;
             /**
              * @description Picks the starting medoids, if none are given.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
         };
         KMedoidsMoreSwaps: {
             first: number;
@@ -6587,7 +6580,7 @@ export interface components {
              * @description The power of the polynomial kernel.
              * @default 2
              */
-            degree?: number;
+            degree?: number | string;
             /**
              * @description What the polynomial kernel adds before taking the power.
              * @default 1
@@ -6684,7 +6677,7 @@ export interface components {
              * @description How many neighbours vote, or a list of such numbers to compare.
              * @default 3
              */
-            k?: number | number[];
+            k?: (number | string) | (number | string)[];
             /**
              * @description How distance is measured. A category differs from another by 1.
              * @default euclidean
@@ -6837,7 +6830,7 @@ export interface components {
              * @description The highest power of each feature. The model may have 100 terms, each below 1e100 in size, and fewer where the cells have many digits.
              * @default 1
              */
-            degree?: number;
+            degree?: number | string;
             /**
              * @description Adds the product of each pair of features, after the powers.
              * @default false
@@ -7236,7 +7229,7 @@ export interface components {
              * @description How many folds, or the names of the test rows of each.
              * @default 5
              */
-            folds?: number | (string | number | boolean)[][];
+            folds?: (number | string) | (string | number | boolean)[][];
             /**
              * @description The share of the rows that a holdout keeps for testing.
              * @default 0.2
@@ -7262,12 +7255,12 @@ export interface components {
              * @description For shuffling and resampling.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description Reduces the features to this many principal components first.
              * @default null
              */
-            components?: number | null;
+            components?: (number | string) | null;
             /**
              * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
              * @default null
@@ -7428,7 +7421,7 @@ export interface components {
              * @description The highest power of each feature. The model may have 100 terms, each below 1e100 in size, and fewer where the cells have many digits.
              * @default 1
              */
-            degree?: number;
+            degree?: number | string;
             /**
              * @description Adds the product of each pair of features, after the powers.
              * @default false
@@ -7666,7 +7659,7 @@ export interface components {
              * @description Updates to make. By default 100, but none where weights are given without a learning rate. A large table has a lower limit: 2,400 for 10,000 rows of 5 features.
              * @default null
              */
-            iterations?: number | null;
+            iterations?: (number | string) | null;
             /**
              * @description Whether the rows' losses are averaged or added.
              * @default mean
@@ -7813,7 +7806,7 @@ export interface components {
              * @description How many values each average covers. By default, one for each weight.
              * @default null
              */
-            window?: number | null;
+            window?: (number | string) | null;
             /**
              * @description A weight for each place in the window, oldest first: up to 1,000. They are divided by their sum.
              * @default null
@@ -7865,7 +7858,7 @@ export interface components {
         });
         NaiveBayesClassCounts: {
             /** @description How many rows the class has. */
-            total: number;
+            total: number | string;
             /** @description For each feature, {value: count} or {mean, variance}. A bare count is that of "yes". */
             features: {
                 [key: string]: {
@@ -8274,7 +8267,7 @@ export interface components {
              * @description How many updates to make: iterations × (nodes + links) is at most 1,000,000. By default, the fixed point, for up to 2,000 nodes.
              * @default null
              */
-            iterations?: number | null;
+            iterations?: (number | string) | null;
             /**
              * @description The first ranks, by node or one for all: 1/n by default. They add up to 1, or to n for the form (1 − d) + d × Σ.
              * @default null
@@ -8331,11 +8324,11 @@ export interface components {
         } | {
             /** @constant */
             kind: "more";
-            facts: components["schemas"]["CommonMore"];
+            facts: components["schemas"]["WordingMore"];
         } | {
             /** @constant */
             kind: "rank-nodes";
-            facts: components["schemas"]["CommonRank"];
+            facts: components["schemas"]["RankingRank"];
         });
         ParameterCountAddLayers: {
             weights: number;
@@ -8370,7 +8363,7 @@ export interface components {
              * @description The units in each layer, from the input on.
              * @default null
              */
-            layers?: number[] | null;
+            layers?: (number | string)[] | null;
             /**
              * @description Whether each unit has a bias.
              * @default true
@@ -8380,17 +8373,17 @@ export interface components {
              * @description For naive Bayes: how many classes. By default, 2.
              * @default null
              */
-            classes?: number | null;
+            classes?: (number | string) | null;
             /**
              * @description For naive Bayes: how many features.
              * @default null
              */
-            features?: number | null;
+            features?: (number | string) | null;
             /**
              * @description For naive Bayes: how many values each feature takes, or “gaussian” for a numeric one; or a list of these. By default, 2.
              * @default null
              */
-            values?: number | "gaussian" | (number | "gaussian")[] | null;
+            values?: (number | string) | "gaussian" | ((number | string) | "gaussian")[] | null;
         };
         ParameterCountMoreLayers: Record<string, never>;
         ParameterCountResult: {
@@ -8493,7 +8486,7 @@ export interface components {
              * @description How many components to keep. By default, all.
              * @default null
              */
-            components?: number | null;
+            components?: (number | string) | null;
             /**
              * @description In place of components: keep the fewest that explain at least this share of the variance.
              * @default null
@@ -8632,7 +8625,7 @@ export interface components {
              * @description The most passes to make. By default, until one is clean. Passes × rows × (features + 2) may reach 6,000,000.
              * @default null
              */
-            epochs?: number | null;
+            epochs?: (number | string) | null;
             /**
              * @description step: fires at ≥ 0, and adds η(y − ŷ)x with 0/1. sign: adds ηyx with ±1 when y(w·x + b) ≤ 0.
              * @default step
@@ -8755,25 +8748,25 @@ export interface components {
              * @description The window's side, or [height, width].
              * @default 2
              */
-            size?: number | [
-                number,
-                number
+            size?: (number | string) | [
+                number | string,
+                number | string
             ];
             /**
              * @description How far the window moves each time, or [down, across]. By default, its size.
              * @default null
              */
-            stride?: number | [
-                number,
-                number
+            stride?: (number | string) | [
+                number | string,
+                number | string
             ] | null;
             /**
              * @description Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at stride 1. “full” pads until the window only just touches the image.
              * @default 0
              */
-            padding?: number | [
-                number,
-                number
+            padding?: (number | string) | [
+                number | string,
+                number | string
             ] | ("same" | "valid" | "full");
             /**
              * @description What is kept of each window.
@@ -8901,7 +8894,7 @@ export interface components {
              * @description Shuffles the options.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description How far a number may be out, in place of the default.
              * @default null
@@ -8952,17 +8945,17 @@ export interface components {
              * @description The most tests on any path.
              * @default null
              */
-            max_depth?: number | null;
+            max_depth?: (number | string) | null;
             /**
              * @description A node with fewer rows is a leaf.
              * @default 2
              */
-            min_samples_split?: number;
+            min_samples_split?: number | string;
             /**
              * @description No split may leave a branch with fewer rows.
              * @default 1
              */
-            min_samples_leaf?: number;
+            min_samples_leaf?: number | string;
             /**
              * @description How to cut the tree back.
              * @default none
@@ -8985,17 +8978,17 @@ export interface components {
              * @description How many trees.
              * @default 3
              */
-            trees?: number;
+            trees?: number | string;
             /**
              * @description How many features a node may choose from. By default, all.
              * @default null
              */
-            max_features?: number | "sqrt" | null;
+            max_features?: (number | string) | "sqrt" | null;
             /**
              * @description Fixes the samples and the features that are drawn.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description The names of each tree's rows. It overrules trees.
              * @default null
@@ -9113,12 +9106,12 @@ export interface components {
              * @description How many nodes. They are numbered from 0.
              * @default 12
              */
-            nodes?: number;
+            nodes?: number | string;
             /**
              * @description For watts-strogatz: each node's degree in the ring, an even number. At most 10,000 edges.
              * @default 4
              */
-            k?: number;
+            k?: number | string;
             /**
              * @description For watts-strogatz: the chance that an edge is rewired.
              * @default 0.2
@@ -9128,26 +9121,26 @@ export interface components {
              * @description For barabasi-albert: the edges of each new node. At most 10,000 in all.
              * @default 2
              */
-            m?: number;
+            m?: number | string;
             /**
              * @description Where the random choices come from.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description In place of random choices: each is [node, old end, new end].
              * @default null
              */
             rewirings?: [
-                number,
-                number,
-                number
+                number | string,
+                number | string,
+                number | string
             ][] | null;
             /**
              * @description In place of random choices: the m nodes that each new node links to.
              * @default null
              */
-            attachments?: number[][] | null;
+            attachments?: (number | string)[][] | null;
         };
         RandomGraphLattice: {
             edges: number;
@@ -9219,8 +9212,11 @@ export interface components {
         } | {
             /** @constant */
             kind: "more";
-            facts: components["schemas"]["CommonMore"];
+            facts: components["schemas"]["WordingMore"];
         });
+        RankingRank: {
+            top: string[];
+        };
         RegressionMetricsAbsoluteError: {
             mae: components["schemas"]["NumberRecord"];
         };
@@ -9400,7 +9396,7 @@ export interface components {
              * @description The highest power of each feature. The model may have 100 terms, each below 1e100 in size, and fewer where the cells have many digits.
              * @default 1
              */
-            degree?: number;
+            degree?: number | string;
             /**
              * @description Adds the product of each pair of features, after the powers.
              * @default false
@@ -10072,7 +10068,7 @@ export interface components {
              * @description The number of pairs.
              * @default null
              */
-            n?: number | null;
+            n?: (number | string) | null;
             /**
              * @description Σx.
              * @default null
@@ -10227,7 +10223,7 @@ export interface components {
              * @description The power of the polynomial kernel.
              * @default 2
              */
-            degree?: number;
+            degree?: number | string;
             /**
              * @description What the polynomial kernel adds before taking the power.
              * @default 1
@@ -10582,7 +10578,7 @@ export interface components {
              * @description Draws a random start, or the small shake that is given to a pca one.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description About how many neighbours each row has. By default a third of the others, from 2 up to 30.
              * @default null
@@ -10592,7 +10588,7 @@ export interface components {
              * @description How many updates are made. Rows × rows × iterations is at most 150,000,000.
              * @default 500
              */
-            iterations?: number;
+            iterations?: number | string;
             /**
              * @description The size of a step. By default, a quarter of the number of rows.
              * @default null
@@ -10734,7 +10730,7 @@ export interface components {
             reduce?: "none" | "stem" | "lemma";
             /** @description Each is a text, or {word: count}. In all, at most 500,000 characters and 20,000 different words. */
             documents: (string | {
-                [key: string]: number;
+                [key: string]: number | string;
             })[];
             /** @description The class of each document: up to 100 classes, and 200,000 likelihoods of a word in a class. */
             labels: (string | number | boolean)[];
@@ -10762,7 +10758,7 @@ export interface components {
              * @description For the multinomial model, where the vocabulary has more words than the documents show.
              * @default null
              */
-            vocabulary_size?: number | null;
+            vocabulary_size?: (number | string) | null;
         };
         TextNaiveBayesLikelihoods: Record<string, never>;
         TextNaiveBayesMultiplyScores: {
@@ -10860,7 +10856,7 @@ export interface components {
             reduce?: "none" | "stem" | "lemma";
             /** @description Each is a text, or {word: count}. In all, at most 500,000 characters and 20,000 different words. */
             documents: (string | {
-                [key: string]: number;
+                [key: string]: number | string;
             })[];
             /**
              * @description A word's count over the document's length, the count, or 1 + log(count).
@@ -10894,18 +10890,18 @@ export interface components {
              * @default null
              */
             document_frequencies?: {
-                [key: string]: number;
+                [key: string]: number | string;
             } | null;
             /**
              * @description N, with document_frequencies: by default, the documents.
              * @default null
              */
-            collection_size?: number | null;
+            collection_size?: (number | string) | null;
             /**
              * @description How many words each document has, where only some of them are given.
              * @default null
              */
-            lengths?: number[] | null;
+            lengths?: (number | string)[] | null;
         };
         TfIdfInverseFrequency: Record<string, never>;
         TfIdfMultiply: Record<string, never>;
@@ -11189,13 +11185,13 @@ export interface components {
             reduce?: "none" | "stem" | "lemma";
             /** @description Each is a text, or {word: count}. In all, at most 500,000 characters and 20,000 different words. */
             documents: (string | {
-                [key: string]: number;
+                [key: string]: number | string;
             })[];
             /**
              * @description How many topics: 2, or as many as assignments names. Each has a share for every document and different word, up to 200,000 in all.
              * @default null
              */
-            topics?: number | null;
+            topics?: (number | string) | null;
             /**
              * @description Added to each topic's count in a document, up to 1,000. Less favours few topics a document.
              * @default 0.5
@@ -11210,7 +11206,7 @@ export interface components {
              * @description Sweeps over all the words: 50, or fewer for a long text, which also has a lower limit. With 0, the start is kept.
              * @default null
              */
-            iterations?: number | null;
+            iterations?: (number | string) | null;
             /**
              * @description Each word's first topic, in one list or a list for each document. Topics count from 1, or from 0 if 0 is used; names are taken in alphabetical order.
              * @default null
@@ -11220,12 +11216,12 @@ export interface components {
              * @description The word whose draw is worked in full, counted through all the documents. Each sweep starts there.
              * @default 1
              */
-            first_word?: number;
+            first_word?: number | string;
             /**
              * @description Settles the start and every draw.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
         };
         TopicModelMoreSweeps: Record<string, never>;
         TopicModelResult: {
@@ -11464,12 +11460,12 @@ export interface components {
              * @description Draws a random start, or the small shake that is given to a pca one.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
             /**
              * @description How many nearest rows each looks at, itself included. By default half the rows, from 3 up to 15.
              * @default null
              */
-            neighbours?: number | null;
+            neighbours?: (number | string) | null;
             /**
              * @description How close together the map may pack neighbours, from 0 to 1.
              * @default 0.1
@@ -11479,7 +11475,7 @@ export interface components {
              * @description How many updates are made. Rows × rows × iterations is at most 150,000,000.
              * @default 200
              */
-            iterations?: number;
+            iterations?: number | string;
             /**
              * @description The size of the first step. Later ones shrink evenly towards 0.
              * @default 0.25
@@ -11684,17 +11680,17 @@ export interface components {
              * @description How many words on each side are neighbours.
              * @default 2
              */
-            window?: number;
+            window?: number | string;
             /**
              * @description The length of a vector: 2, or that of the given vectors. Times the vocabulary, up to 50,000.
              * @default null
              */
-            dimensions?: number | null;
+            dimensions?: (number | string) | null;
             /**
              * @description Passes over the text: 50, or fewer for a long text, which also has a lower limit. With 0, the start is kept.
              * @default null
              */
-            iterations?: number | null;
+            iterations?: (number | string) | null;
             /**
              * @description The size of each step, up to 100.
              * @default 0.1
@@ -11718,7 +11714,7 @@ export interface components {
              * @description Settles the vectors that are not given.
              * @default 0
              */
-            seed?: number;
+            seed?: number | string;
         };
         Word2vecMakePairs: {
             size: number;
@@ -11836,6 +11832,10 @@ export interface components {
                 [key: string]: components["schemas"]["StepWording"];
             };
         };
+        /** @description Stands for a run of repeats that differ from those shown only in their numbers. */
+        WordingMore: {
+            count: number;
+        };
     };
     responses: {
         /** @description The JSON is not well formed. */
@@ -11897,7 +11897,7 @@ export interface components {
         /** @description outline leaves out substeps, and answer all steps. */
         detail: "full" | "outline" | "answer";
         /** @description Decimal places of rounded numbers. */
-        decimals: number;
+        decimals: number | string;
         /** @description What each calculation holds beside its text. */
         math: ("latex" | "mathml" | "expression")[];
         /** @description The form of the answer. */
@@ -12082,8 +12082,6 @@ export type CnnShapesPoolLayer = components['schemas']['CnnShapesPoolLayer'];
 export type CnnShapesResult = components['schemas']['CnnShapesResult'];
 export type CnnShapesTrace = components['schemas']['CnnShapesTrace'];
 export type CnnShapesTraceStep = components['schemas']['CnnShapesTraceStep'];
-export type CommonMore = components['schemas']['CommonMore'];
-export type CommonRank = components['schemas']['CommonRank'];
 export type CommunitiesChoose = components['schemas']['CommunitiesChoose'];
 export type CommunitiesInput = components['schemas']['CommunitiesInput'];
 export type CommunitiesJoin = components['schemas']['CommunitiesJoin'];
@@ -12537,6 +12535,7 @@ export type RandomGraphRewired = components['schemas']['RandomGraphRewired'];
 export type RandomGraphStar = components['schemas']['RandomGraphStar'];
 export type RandomGraphTrace = components['schemas']['RandomGraphTrace'];
 export type RandomGraphTraceStep = components['schemas']['RandomGraphTraceStep'];
+export type RankingRank = components['schemas']['RankingRank'];
 export type RegressionMetricsAbsoluteError = components['schemas']['RegressionMetricsAbsoluteError'];
 export type RegressionMetricsExplained = components['schemas']['RegressionMetricsExplained'];
 export type RegressionMetricsInput = components['schemas']['RegressionMetricsInput'];
@@ -12775,6 +12774,7 @@ export type Word2vecStartVectors = components['schemas']['Word2vecStartVectors']
 export type Word2vecTrace = components['schemas']['Word2vecTrace'];
 export type Word2vecTraceStep = components['schemas']['Word2vecTraceStep'];
 export type Wording = components['schemas']['Wording'];
+export type WordingMore = components['schemas']['WordingMore'];
 export type ResponseMalformed = components['responses']['Malformed'];
 export type ResponseNotFound = components['responses']['NotFound'];
 export type ResponseTooLarge = components['responses']['TooLarge'];
@@ -13058,7 +13058,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description The same seed gives the same problem. */
-                seed?: number;
+                seed?: number | string;
             };
             header?: never;
             path: {

@@ -31,7 +31,8 @@ def page(id: str) -> str:
         for name, default, meaning in inputs_of(algorithm.problem.model_json_schema())
         if name != "wording"
     ]
-    result = adapter(algorithm.result).json_schema(mode="serialization")
+    kind: type = algorithm.result
+    result = adapter(kind).json_schema(mode="serialization")
     fields = [
         (_code(name), _code(shape_of(each, result.get("$defs", {})))) for name, each in result["properties"].items()
     ]

@@ -113,10 +113,10 @@ def _decimals(size: float, places: int) -> int:
 
 
 def rounded_figure(value: float, places: int) -> Figure:
-    if 0.1 <= value < 1e12 and places <= 3:
-        text = f"{value:.{places}f}"
-        return Figure(LEAF, (text,), text, places, True)
     size = abs(value)
+    if 0.1 <= size < 1e12 and places == 3:  # Nearly every figure of a large result.
+        text = f"{size:.3f}"
+        return Figure(LEAF, (text,), text, 3, True) if value > 0 else Figure(_NEGATIVE, (text,), "−" + text, 3, True)
     if 1e-5 <= size < 1e12:
         decimals = min(_decimals(size, places), _FLOAT_DIGITS - 1 - math.floor(math.log10(size)))
         return _plain(f"{size:.{decimals}f}", value < 0, places, True)

@@ -9,7 +9,6 @@ import numpy as np
 from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._neighbours import nearest_of
 from steptrace.algorithms.clustering._space import Space
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.common.scatter import MOST_LABELS
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.maths.functions import Array
@@ -40,7 +39,7 @@ class MapScene:
         """A table with a line for each of the first rows."""
         size = len(self.cloud)
         lines = [table.row(str(row), [self.cloud.tag(row), *line(row)]) for row in range(min(size, _LISTED))]
-        note = first_of(_LISTED, size)
+        note = table.first_of(_LISTED, size)
         return table.Table(name, title, said, [rows_word(1), *columns], lines, note=note).frame(said)
 
 
@@ -63,7 +62,7 @@ def heat_table(name: str, title: str, values: Array, cloud: Cloud, top: float | 
         for a, line in enumerate(shown)
     ]
     said = f"{title}, for each pair of {rows_word()}. Darker is larger."
-    return table.Table(name, title, said, ["", *tags], lines, note=first_of(size, len(cloud))).frame(said)
+    return table.Table(name, title, said, ["", *tags], lines, note=table.first_of(size, len(cloud))).frame(said)
 
 
 def map_frame(title: str, places: Array, scene: MapScene, before: Array | None = None) -> Frame:

@@ -1,6 +1,7 @@
 """From scores to probabilities that add up to 1."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.winners import best_few, leaders
@@ -11,6 +12,7 @@ from steptrace.maths.names import Name
 from steptrace.maths.number import ONE, Number
 from steptrace.maths.terms import named
 from steptrace.maths.words import listed, sentences, spoken
+from steptrace.trace.exercise import Mistake
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.axes import Axis
 
@@ -89,3 +91,11 @@ def normalised(scores: Mapping[str, Number], score_id: str = "score", given: str
     if posteriors and len(left) == 1 and posteriors[left[0]] == ONE:
         posteriors[left[0]] = ONE  # However the one score is rounded, its share of itself is exact.
     return Normalise(whole, posteriors, scores, score_id, given, remark)
+
+
+NOT_NORMALISED: Mistake[Any] = Mistake(
+    "not-normalised",
+    "That is the score. Divide it by the sum of all the scores.",
+    "normalise",
+    swaps={share: lambda score, _: score},
+)

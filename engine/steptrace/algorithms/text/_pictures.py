@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.maths.number import Number
 from steptrace.maths.words import listed, sentences
 from steptrace.trace.views import marks, table
@@ -64,7 +63,8 @@ def word_table(
         for word, line, size_of in zip(shown, cells, sizes, strict=True)
     ]
     note = sentences(
-        len(shown) < whole and f"{len(shown)} of the {whole:,} words.", first_of(len(kept), len(columns), "columns")
+        len(shown) < whole and f"{len(shown)} of the {whole:,} words.",
+        table.first_of(len(kept), len(columns), "columns"),
     )
     return table.Table(
         name,

@@ -29,12 +29,12 @@ def column(index: int) -> str:
 
 def first_of(shown: int, size: int, what: str = "") -> str:
     """The note under a table that is cut short, as in "The first 20 of 150 folds."."""
-    return f"The first {shown} of {size}{what and ' ' + what}." if shown < size else ""
+    return f"The first {shown} of {size:,}{what and ' ' + what}." if shown < size else ""
 
 
 def and_more(count: int) -> str:
     """The note for the rows that a table leaves out, if there are any."""
-    return f"And {count} more." if count > 0 else ""
+    return f"And {count:,} more." if count > 0 else ""
 
 
 @dataclass(eq=False)

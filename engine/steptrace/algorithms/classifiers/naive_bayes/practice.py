@@ -4,11 +4,11 @@ from random import Random
 from steptrace.algorithms.classifiers.naive_bayes.evidence import density
 from steptrace.algorithms.classifiers.naive_bayes.problem import Problem, Result
 from steptrace.algorithms.classifiers.naive_bayes.work import naive_bayes
-from steptrace.algorithms.common.bayes import score, smoothed
-from steptrace.algorithms.common.normalise import share
+from steptrace.algorithms.common.bayes import PRIOR_LEFT_OUT, score, smoothed
+from steptrace.algorithms.common.normalise import NOT_NORMALISED
 from steptrace.algorithms.common.variance import with_other_variance
 from steptrace.maths.formula import original
-from steptrace.maths.functions import product, sqrt, total
+from steptrace.maths.functions import sqrt, total
 from steptrace.maths.number import ZERO
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import answer
@@ -79,24 +79,14 @@ MISTAKES: list[Mistake[Problem]] = [
         "count-priors",
         {"smooth_priors": True},
     ),
-    Mistake(
-        "prior-left-out",
-        "The likelihoods were multiplied without the prior. A common class starts ahead of a rare one.",
-        "multiply-scores",
-        swaps={score: lambda prior, likelihoods: product(likelihoods or [prior])},
-    ),
+    PRIOR_LEFT_OUT,
     Mistake(
         "likelihoods-added",
         "The likelihoods were added. All the features must match at once, so multiply them.",
         "multiply-scores",
         swaps={score: lambda prior, likelihoods: prior * total(likelihoods)},
     ),
-    Mistake(
-        "not-normalised",
-        "That is the score. Divide it by the sum of all the scores.",
-        "normalise",
-        swaps={share: lambda score, _: score},
-    ),
+    NOT_NORMALISED,
     Mistake(
         "wrong-variance",
         "The variance was divided by the other of n and n − 1.",

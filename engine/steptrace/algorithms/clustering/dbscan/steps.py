@@ -6,7 +6,6 @@ import numpy as np
 
 from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering.dbscan.density import Density, Wave, members_of
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import Array
@@ -120,7 +119,7 @@ class FindCores(Step):
             )
             for row, id in zip(shown, cloud.ids(shown), strict=True)
         ]
-        note = first_of(len(shown), len(cloud))
+        note = table.first_of(len(shown), len(cloud))
         picture = table.Table(
             "neighbourhoods",
             "Neighbourhoods",

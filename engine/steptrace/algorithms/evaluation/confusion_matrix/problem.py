@@ -2,9 +2,9 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from steptrace.algorithms.evaluation._labels import Labels, spelt_alike
 from steptrace.algorithms.evaluation.confusion_matrix.measures import Confusion, Rates
@@ -18,14 +18,6 @@ from steptrace.trace.step import Record
 MOST_CLASSES = 100
 _FORMS = (("tp", "fp", "fn", "tn"), ("actual", "predicted"), ("matrix",))
 _DECIMAL = re.compile(r"-?[0-9]*\.[0-9]*[1-9][0-9]*")
-
-
-def _digits(value: Any) -> Any:
-    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,13}", value.strip()) else value
-
-
-Tally: TypeAlias = Annotated[Count, BeforeValidator(_digits, json_schema_input_type=Count | str)]
-"""A count, which a form or a spreadsheet may have sent as a string."""
 
 
 def _refuse_scores(predicted: list[str], classes: set[str]) -> None:
@@ -42,17 +34,17 @@ def _refuse_scores(predicted: list[str], classes: set[str]) -> None:
 
 
 class Problem(problem.Problem):
-    tp: Tally | None = Field(None, description="True positives.")
-    fp: Tally | None = Field(None, description="False positives.")
-    fn: Tally | None = Field(None, description="False negatives.")
-    tn: Tally | None = Field(None, description="True negatives, if they are known.")
+    tp: Count | None = Field(None, description="True positives.")
+    fp: Count | None = Field(None, description="False positives.")
+    fn: Count | None = Field(None, description="False negatives.")
+    tn: Count | None = Field(None, description="True negatives, if they are known.")
     actual: Labels | None = Field(
         None, description=f"The true class of each row, out of at most {MOST_CLASSES} classes."
     )
     predicted: Labels | None = Field(None, description="The predicted class of each row.")
     matrix: (
         Annotated[
-            list[Annotated[list[Tally], Field(max_length=MOST_CLASSES)]], Field(min_length=2, max_length=MOST_CLASSES)
+            list[Annotated[list[Count], Field(max_length=MOST_CLASSES)]], Field(min_length=2, max_length=MOST_CLASSES)
         ]
         | None
     ) = Field(None, description="The counts, as a square table with a row for each class.")

@@ -4,13 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.reasoning._logic.worlds import Objects, World, object_name
 from steptrace.maths.words import listed
 from steptrace.trace.step import Frames
 from steptrace.trace.views.diagram import Diagram, edge, node
 from steptrace.trace.views.picture import Json
-from steptrace.trace.views.table import Table, row
+from steptrace.trace.views.table import Table, first_of, row
 
 _MOST_ROWS = 60
 

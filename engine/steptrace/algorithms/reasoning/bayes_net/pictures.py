@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.common.graphs import GraphPicture
 from steptrace.algorithms.reasoning.bayes_net.network import Variable, spelt, worlds
 from steptrace.algorithms.reasoning.bayes_net.problem import Problem
@@ -14,7 +13,7 @@ from steptrace.maths.number import ONE, Number
 from steptrace.maths.terms import Key
 from steptrace.maths.words import listed
 from steptrace.trace.views.picture import Frame
-from steptrace.trace.views.table import MOST_COLUMNS, Table, row
+from steptrace.trace.views.table import MOST_COLUMNS, Table, first_of, row
 
 MOST_LINES = 16
 _MOST_ROWS = 32

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.common.reach import reached_from
 from steptrace.algorithms.reasoning._logic.syntax import AND, Substitution, Tree, join, substitute, variables
 from steptrace.algorithms.reasoning._logic.unify import match
@@ -14,7 +13,7 @@ from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.diagram import Diagram, edge, node
 from steptrace.trace.views.layouts import tree as tree_layout
-from steptrace.trace.views.table import MOST_ROWS, Table, row
+from steptrace.trace.views.table import MOST_ROWS, Table, first_of, row
 
 _MOST_NODES = 40
 

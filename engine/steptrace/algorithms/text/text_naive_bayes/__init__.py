@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from random import Random
 
-from steptrace.algorithms.common.bayes import score, smoothed
-from steptrace.algorithms.common.normalise import Normalise, share
+from steptrace.algorithms.common.bayes import PRIOR_LEFT_OUT, smoothed
+from steptrace.algorithms.common.bayes import score as score
+from steptrace.algorithms.common.normalise import NOT_NORMALISED, Normalise
+from steptrace.algorithms.common.normalise import share as share
 from steptrace.algorithms.text.text_naive_bayes import scores, steps
 from steptrace.algorithms.text.text_naive_bayes.problem import Problem, Result, factor
 from steptrace.algorithms.text.text_naive_bayes.work import text_naive_bayes
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.formula import original
-from steptrace.maths.functions import product
+from steptrace.maths.functions import product as product
 from steptrace.maths.number import ZERO
 from steptrace.maths.words import labels, spoken
 from steptrace.trace.algorithm import Algorithm
@@ -128,18 +130,8 @@ MISTAKES: list[Mistake[Problem]] = [
         "multiply-scores",
         swaps={factor: lambda likelihood, times: likelihood**times},
     ),
-    Mistake(
-        "prior-left-out",
-        "The likelihoods were multiplied without the prior. A common class starts ahead of a rare one.",
-        "multiply-scores",
-        swaps={score: lambda prior, likelihoods: product(likelihoods or [prior])},
-    ),
-    Mistake(
-        "not-normalised",
-        "That is the score. Divide it by the sum of all the scores.",
-        "normalise",
-        swaps={share: lambda score, _: score},
-    ),
+    PRIOR_LEFT_OUT,
+    NOT_NORMALISED,
 ]
 _STORIES = [
     (("spam", "genuine"), ("win", "cash", "now", "lunch")),

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.text._corpus import TextProblem
 from steptrace.algorithms.text._pictures import MOST_BARS, bar_chart
@@ -46,7 +45,7 @@ class Scene:
         names = list(self._stages)[: list(self._stages).index(stage) + 1]
         lines = list(zip(*[self._stages[name] for name in names], strict=True))
         rows = [table.row(str(place), [place, *line]) for place, line in enumerate(lines, 1)]
-        note = first_of(len(rows), len(self.written), "words")
+        note = table.first_of(len(rows), len(self.written), "words")
         picture = table.Table(
             stage.replace(" ", "-"), "The words, stage by stage", description, ["place", *names], rows, note=note
         )

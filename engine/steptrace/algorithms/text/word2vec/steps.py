@@ -7,7 +7,6 @@ import numpy as np
 
 from steptrace.algorithms.common.distance import cosine_similarity
 from steptrace.algorithms.common.eigen import float_eigen
-from steptrace.algorithms.common.excerpts import first_of
 from steptrace.algorithms.text._pictures import progress
 from steptrace.algorithms.text._vectors import written
 from steptrace.algorithms.text._words import quotes
@@ -61,7 +60,7 @@ class MakePairs(Step):
             table.row(str(place), [centre, ", ".join(context)])
             for place, (centre, context) in enumerate(self.contexts[: table.MOST_ROWS])
         ]
-        note = first_of(len(rows), len(self.contexts), "windows")
+        note = table.first_of(len(rows), len(self.contexts), "windows")
         said = "Each centre word beside its neighbours."
         yield table.Table("pairs", "The windows", said, ["centre", "neighbours"], rows, note=note).frame(
             said, current=["0"]
@@ -101,7 +100,7 @@ class StartVectors(Step):
             table.row(f"w:{word}", [word, written(self.inputs[word]), written(self.outputs[word])])
             for word in list(self.inputs)[: table.MOST_ROWS]
         ]
-        note = first_of(len(rows), len(self.inputs), "words")
+        note = table.first_of(len(rows), len(self.inputs), "words")
         said = "Each word's two vectors, before training."
         yield table.Table(
             "start", "The vectors at the start", said, ["word", "input v", "output u"], rows, note=note

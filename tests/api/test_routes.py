@@ -197,3 +197,16 @@ def test_starting_up_imports_no_algorithm():
 def test_a_table_sent_as_a_form_is_refused(client):
     response = client.post("/v1/tables", files={"file": ("marks.csv", b"mark\n1\n2\n")})
     assert response.status_code == 422 and "--data-binary" in response.json()["detail"]
+
+
+def test_a_failure_in_cleaning_up_is_logged_without_its_message():
+    code = """
+from steptrace_api.server.logs import log_to_stderr
+log_to_stderr()
+class Abandoned:
+    def __del__(self):
+        raise ValueError("Asha failed")
+Abandoned()
+"""
+    logged = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr
+    assert json.loads(logged)["type"] == "ValueError" and "Asha" not in logged

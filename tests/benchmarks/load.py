@@ -30,10 +30,12 @@ _FINE = (200, 499)
 """499: wrk leaves with requests in flight."""
 _SCRIPT = """
 local file, fresh, problems, sent = os.getenv("PROBLEMS"), os.getenv("FRESH"), {}, 0
-for line in io.lines(file) do
-  local method, path, before, after = line:match("^(%S+) (%S+) (.-)@@(.*)$")
-  local fixed = wrk.format(method, path, nil, method == "POST" and before .. after or nil)
-  problems[#problems + 1] = {path = path, before = before, after = after, fixed = fixed}
+function init() -- Until now, wrk has no Host header to send.
+  for line in io.lines(file) do
+    local method, path, before, after = line:match("^(%S+) (%S+) (.-)@@(.*)$")
+    local fixed = wrk.format(method, path, nil, method == "POST" and before .. after or nil)
+    problems[#problems + 1] = {path = path, before = before, after = after, fixed = fixed}
+  end
 end
 function request()
   sent = sent + 1
@@ -108,6 +110,8 @@ def rates(server, panels, seconds):
             (load(bare, [f"GET / {MARK}"], seconds), load(server, panels, seconds, True), load(server, panels, seconds))
             for _ in range(3)
         ]
+    assert not any(each[0]["errors"] for each in rounds), "the bare route failed, so it is no measure"
+    print(f"a bare route: {statistics.median(each[0]['rate'] for each in rounds):,.0f} requests a second")
     for place, name, goal in ((1, "fresh", 15), (2, "repeated", 70)):
         ratios = sorted(each[place]["rate"] / each[0]["rate"] for each in rounds)
         errors = sum(each[place]["errors"] for each in rounds)

@@ -62,7 +62,7 @@ def _parameters(query: Schema) -> dict[str, Schema]:
             schema |= either[0]
         found[name] = {"name": name, "in": "query", "description": field["description"], "schema": schema}
         if schema.get("type") == "array":
-            found[name]["explode"] = False
+            found[name] |= {"explode": False, "allowEmptyValue": True}
     return found
 
 

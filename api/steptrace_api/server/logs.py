@@ -32,8 +32,14 @@ class _Handler(logging.Handler):
             log(record.levelname.lower(), record.name.partition(".")[0], message=message)
 
 
+def _log_unraisable(event: "sys.UnraisableHookArgs") -> None:
+    """Abandoned work can fail as it is cleared away. Python's own report would print its message and its objects."""
+    log("info", "clean-up", type=event.exc_type.__name__)
+
+
 def log_to_stderr() -> None:
     """Sends what libraries log, and their warnings, the same way."""
     logging.basicConfig(level=logging.WARNING, handlers=[_Handler()], force=True)
     logging.getLogger("uvicorn.error").setLevel(logging.INFO)
     logging.captureWarnings(True)
+    sys.unraisablehook = _log_unraisable

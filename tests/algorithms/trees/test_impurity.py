@@ -26,3 +26,7 @@ def test_entropy_is_exact_where_it_is_rational():
 def test_an_empty_node_is_refused():
     with pytest.raises(steptrace.InputError, match="every count is 0"):
         steptrace.run("impurity", {"counts": [0, 0]})
+
+
+def test_a_class_that_dwarfs_the_others_is_still_drawn():
+    assert steptrace.run("impurity", {"counts": [10**39, 2, 2]}).result["entropy"]["value"] < 1e-30

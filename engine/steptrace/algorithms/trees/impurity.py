@@ -88,7 +88,7 @@ class Node:
     def plot(self) -> Plot:
         """The curves that the node would follow if its first class grew or shrank, and the rest kept their ratio."""
         (label, first), *others = self.shares.items()
-        rest = [share.f / (1 - first.f) if first != 1 else 1 / len(others) for _, share in others] or [1.0]
+        rest = [(share / (1 - first)).f if first != 1 else 1 / len(others) for _, share in others] or [1.0]
         p = np.linspace(0, 1, 41)
         curves = _measures([p, *((1 - p) * share for share in rest)], self.base)
         drawn = [marks.curve(name, p.round(3), curve.round(4), group=name) for name, curve in curves.items()]

@@ -1,5 +1,6 @@
-"""How much of a 60 Hz frame the player needs for a step at 1,500 points: `python -m tests.browser.benchmark`."""
+"""The player's first paint, and a step at 1,500 points against a 60 Hz frame: `python -m tests.browser.benchmark`."""
 
+import json
 import random
 import shutil
 import statistics
@@ -21,6 +22,19 @@ TIME_STEPS = """async () => {
     }
     return times;
 }"""
+TIME_FIRST_PAINT = """async (text) => {
+    await new Promise(requestAnimationFrame);
+    const start = performance.now();
+    const element = document.body.appendChild(document.createElement("step-trace"));
+    const loaded = new Promise((done) => element.addEventListener("steptrace:load", done));
+    element.trace = JSON.parse(text);
+    await loaded;
+    await new Promise(requestAnimationFrame);
+    await new Promise((painted) => ((onmessage = painted), postMessage("", "*")));
+    const time = performance.now() - start;
+    element.remove();
+    return time;
+}"""
 
 
 def main():
@@ -32,6 +46,8 @@ def main():
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_content("<!doctype html><main></main>")
         page.add_script_tag(path=PLAYER, type="module")
+        for name, each in (("the k-NN panel, in a new page", traced("knn")), (f"{drawn:,} points", trace)):
+            print(f"First paint of {name}: {page.evaluate(TIME_FIRST_PAINT, json.dumps(each)):.0f} ms")
         show(page, trace)
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})

@@ -58,3 +58,10 @@ def test_it_says_what_a_leaking_dead_end_would_give():
     """With the leak, r(A) = 1/4 and r(B) = 1/4 + r(A)/2."""
     conventions = assert_sound("pagerank", {"edges": [["A", "B"]], "damping": 0.5})["conventions"]
     assert any("0.375 for B" in each["text"] for each in conventions)
+
+
+def test_the_drawn_course_is_that_of_the_iterations():
+    input = {"edges": [["A", "B", 2], ["A", "C", 1], ["B", "C", 1], ["B", "D", 3], ["C", "A", 1]], "damping": 0.8}
+    drawn = {mark["id"]: mark["y"] for mark in assert_sound("pagerank", input)["views"]["course"]["marks"]}
+    for node, rank in result_of("pagerank", {**input, "iterations": 5})["scores"].items():
+        assert drawn[f"course:{node}"][5] == pytest.approx(rank, abs=1e-6)

@@ -16,6 +16,9 @@ from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
+_FOLLOWED = 12
+"""How many iterations are set beside the fixed point."""
+
 
 class Solve(Step):
     kind = "solve-fixed-point"
@@ -24,7 +27,7 @@ class Solve(Step):
 
     def _course(self) -> list[Scores]:
         course = [self.web.start]
-        while len(course) <= 12:
+        while len(course) <= _FOLLOWED:
             course.append(self.web.update(course[-1]))
         return course
 
@@ -78,9 +81,9 @@ class Solve(Step):
             yield calc(("rank", node), Name("r({})", node), self.scores[node])
 
     def frames(self) -> Frames:
-        names, course = ranked(self.scores)[:5], self._course()
-        times = range(len(course))
-        drawn = [marks.curve(f"course:{n}", times, [round(r[n].f, 5) for r in course], group=n) for n in names]
+        names, course = ranked(self.scores)[:5], self.web.sketch(_FOLLOWED)
+        times = range(_FOLLOWED + 1)
+        drawn = [marks.curve(f"course:{n}", times, course[n], group=n) for n in names]
         drawn += [
             marks.line(f"limit:{n}", (0, self.scores[n]), (times[-1], self.scores[n]), group=n, dashed=True)
             for n in names

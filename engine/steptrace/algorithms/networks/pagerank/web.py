@@ -17,7 +17,7 @@ from steptrace.errors import InputError
 from steptrace.inputs.fields import Flag, Iterations, NonNegative, Probability, Text, default
 from steptrace.inputs.graph import Edge, GraphProblem
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import V, total
+from steptrace.maths.functions import Array, V, total
 from steptrace.maths.linear import SingularError
 from steptrace.maths.number import ONE, ZERO, Number, ratio
 
@@ -122,6 +122,21 @@ class Web:
             rank = updated(self.damping, self.size // self.whole, arriving)
             new[node] = rank.as_decimal(not rank.exact)
         return new
+
+    def sketch(self, count: int) -> dict[str, Array]:
+        """Each node's rank at the start and after each of `count` updates, in floats, for a picture."""
+        place = {node: index for index, node in enumerate(self.graph.nodes)}
+        links = [link for links in self.into.values() for link in links]
+        sources = np.array([place[edge.source] for edge, _ in links], dtype=int)
+        targets = np.array([place[edge.target] for edge, _ in links], dtype=int)
+        shares = np.array([passed(ONE, edge.weight, out).f for edge, out in links])
+        dead = np.array([not self.out[node] for node in place])
+        course = [np.array([self.start[node].f for node in place])]
+        for _ in range(count):
+            arriving = np.bincount(targets, shares * course[-1][sources], self.size)
+            arriving = arriving + spread(course[-1][dead].sum(), self.size)
+            course.append(updated(np.full(self.size, self.damping.f), self.size // self.whole, arriving))
+        return dict(zip(place, np.transpose(course), strict=True))
 
     def _balance(self, nodes: Sequence[int], right: Scores) -> list[Equation]:
         """r − d × (what arrives from these nodes) = right, for each of them."""

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from lark import Lark
 
 from steptrace_api.server import allowance
 from steptrace_api.server.jobs import Job, link
@@ -75,6 +76,13 @@ class TestAllowance:
         monkeypatch.syspath_prepend(tmp_path)
         allowance.within(0.02, lambda: importlib.import_module("slow_to_import"))
         assert sys.modules.pop("slow_to_import").DONE
+
+    def test_building_a_parser_is_never_interrupted(self):
+        """Otherwise it would never be built in the server process, and every formula would go to a worker."""
+        rules = "\n".join(f'r{n}: "w{n}" r{n + 1} | "end{n}"' for n in range(150))
+        built = []
+        allowance.within(0.01, lambda: built.append(Lark(f'start: r0\n{rules}\nr150: "."', parser="lalr")))
+        assert built
 
 
 def test_heavy_work_holds_up_only_heavy_work(tmp_path):

@@ -19,9 +19,9 @@ class _Spent(BaseException):
 
 
 def _setting_up(frame: FrameType | None) -> bool:
-    """An import or the building of a validator happens once, and would be left broken if it were interrupted."""
+    """An import, or the building of a validator or a parser, happens once. Interrupted, it is left broken or undone."""
     while frame is not None and frame.f_code is not within.__code__:
-        if frame.f_globals.get("__name__", "").startswith(_SETTING_UP):
+        if frame.f_globals.get("__name__", "").startswith(_SETTING_UP) or frame.f_code.co_qualname == "Lark.__init__":
             return True
         frame = frame.f_back
     return False

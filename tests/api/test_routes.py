@@ -66,7 +66,7 @@ def test_formats(client, format, media, inside):
 @pytest.mark.parametrize(
     ("path", "body", "status", "pointer", "words"),
     [
-        ("/v1/traces/knn", '{"k": 3,}', 400, "", "line 1, column 9"),
+        ("/v1/traces/knn", '{"k": 3 4}', 400, "", "line 1, column 9"),
         ("/v1/traces/knn", "", 400, "", "not JSON"),
         ("/v1/traces/knn", '{"k": NaN}', 400, "", "NaN"),
         ("/v1/traces/knnn", "{", 404, "", "Did you mean “knn”?"),

@@ -12,6 +12,8 @@ from steptrace.errors import Fault, InputError, MalformedError, UnknownNameError
 
 PROBLEM_JSON = "application/problem+json"
 _WORTH_COMPRESSING = 1000
+_TITLES = {413: "Content Too Large", 414: "URI Too Long", 422: "Unprocessable Content"}
+"""RFC 9110's names, which Python has only from 3.13."""
 
 
 class ProblemDocument(TypedDict):
@@ -47,7 +49,7 @@ def json_reply(value: Any) -> Reply:
 def problem(status: int, detail: str, errors: list[Fault] | None = None) -> Reply:
     document: ProblemDocument = {
         "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
+        "title": _TITLES.get(status) or HTTPStatus(status).phrase,
         "status": status,
         "detail": detail,
         "errors": errors or [{"pointer": "", "message": detail}],

@@ -92,7 +92,7 @@ def _advance(char: str) -> float:
 @lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     """An upper estimate for a line of 12-pixel sans-serif text."""
-    return sum(map(_advance, text))
+    return round(sum(map(_advance, text)), 1)  # Versions of Python differ in how they add floats.
 
 
 def shortened(text: str, width: float) -> str:

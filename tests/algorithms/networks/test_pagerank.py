@@ -65,3 +65,9 @@ def test_the_drawn_course_is_that_of_the_iterations():
     drawn = {mark["id"]: mark["y"] for mark in assert_sound("pagerank", input)["views"]["course"]["marks"]}
     for node, rank in result_of("pagerank", {**input, "iterations": 5})["scores"].items():
         assert drawn[f"course:{node}"][5] == pytest.approx(rank, abs=1e-6)
+
+
+def test_equal_gains_and_equal_supplies_are_told_as_ties():
+    edges = [["home", "blog"], ["home", "shop"], ["blog", "home"], ["blog", "faq"], ["shop", "faq"], ["shop", "home"]]
+    text = assert_sound("pagerank", {"edges": edges, "damping": 0.9, "iterations": 1})["steps"][2]["text"]
+    assert "and faq gains as much." in text and "supply to home comes from blog and shop, equally." in text

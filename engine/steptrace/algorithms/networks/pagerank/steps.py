@@ -178,12 +178,15 @@ class Iterate(Step):
     def text(self) -> str:
         old, new, web = self.old, self.new, self.web
         change = {node: new[node] - old[node] for node in new}
-        up, top = leaders(change)[0], leaders(new)
+        (up, *level), top = leaders(change), leaders(new)
         how = "adds up what its links bring" + ", and its part of the rank stranded at dead ends" * bool(web.dead_ends)
         before, after = f"{old[up]:~}", f"{new[up]:~}"
         if before == after:
             before, after = apart(inexact(old[up].f), inexact(new[up].f))
-        giver = max(web.into[up], key=lambda k: passed(old[k.edge.source], k.edge.weight, k.out), default=None)
+        supplies: Scores = {}
+        for edge, out in web.into[up]:
+            supplies[edge.source] = supplies.get(edge.source, ZERO) + passed(old[edge.source], edge.weight, out)
+        givers = leaders(supplies) if any(supplies.values()) else ()
         return sentences(
             self.iteration == 1
             and (
@@ -193,12 +196,12 @@ class Iterate(Step):
             old == new and "Nothing changes, so these ranks are the fixed point.",
             old != new
             and f"{called(up, 'Node')} gains most, from {before} to {after}"
-            + (
-                ", and its largest supply comes from"
-                f" {'its own loop' if giver.edge.source == up else called(giver.edge.source)}."
-                if giver
-                else "."
-            ),
+            + f", and {called(level)} {agree(len(level), 'gains', 'gain')} as much" * bool(level)
+            + ".",
+            old != new
+            and bool(givers)
+            and f"The largest supply to {called(up)} comes from"
+            f" {'its own loop' if givers == (up,) else called(givers)}{', equally' * (len(givers) > 1)}.",
             self.iteration > 1
             and top != leaders(old)
             and f"Now {called(top)} {agree(len(top), 'leads alone', 'share the lead')}.",

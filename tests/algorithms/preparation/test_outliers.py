@@ -75,3 +75,9 @@ def test_a_narrow_box_has_one_label_for_both_quartiles():
 
     assert "Q₁ to Q₃" in drawn([10, 11, 12, 13, 900])
     assert "Q₁ to Q₃" not in drawn([10, 11, 12, 13, 20])
+
+
+def test_the_label_of_a_narrow_box_stays_above_it_between_close_fences():
+    trace = steptrace.run("outliers", {"values": [12, 15, 14, 10, 48, 13, 16, 11, -9, 14], "quartiles": "halves"})
+    label = next(mark for mark in trace.steps[2].frames[0]["add"] if mark.get("text") == "Q₁ to Q₃")
+    assert (label["x"], label["dx"]) == (13, 0) and label["dy"] < 0

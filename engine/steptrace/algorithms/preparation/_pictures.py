@@ -60,11 +60,13 @@ class NumberLine:
     def box(self, q1: Number, median: Number | None, q3: Number) -> list[Mark]:
         """The box of a box plot, above the dots. A narrow one has one label, as two could be pushed past each other."""
         narrow = q3.f - q1.f <= text_width("Q₁ ") * self._pixel
-        names = {"q1": (q1, "Q₁ to Q₃")} if narrow else {"q1": (q1, "Q₁"), "q3": (q3, "Q₃")}
+        names = {"q1": ((q1 + q3) / 2, "Q₁ to Q₃")} if narrow else {"q1": (q1, "Q₁"), "q3": (q3, "Q₃")}
+        # Fences stand close to a narrow box, so its label goes a line above theirs.
+        level = 1.27 if narrow and self.reach else 1
         return [
             marks.polygon("box", [q1, q3, q3, q1], [0.6, 0.6, 1, 1]),
             *([] if median is None else [marks.line("median", (median, 0.6), (median, 1))]),
-            *[marks.label(id, (x, 1), text, side="above") for id, (x, text) in names.items()],
+            *[marks.label(id, (x, level), text, side="above") for id, (x, text) in names.items()],
         ]
 
     def _labels(self) -> list[Mark]:
@@ -93,7 +95,8 @@ class NumberLine:
             drawn += self._labels() if len(ordered) <= 2 * WORKED else []
             some = f" It shows {len(across)} of the {len(ordered)}." * (len(across) < len(ordered))
             said = f"A number line of the values, from {ordered[0]:~} to {ordered[-1]:~}.{some}"
-        return Plot(self.name, self.title, said, Axis(self.axis), Axis("", -0.5, 1.5, ()), drawn, height=170)
+        top, height = (1.75, 185) if self.reach else (1.5, 170)
+        return Plot(self.name, self.title, said, Axis(self.axis), Axis("", -0.5, top, ()), drawn, height=height)
 
     def frame(self, said: str = "", add: Sequence[Mark] = (), current: Sequence[int] = ()) -> Frame:
         """`current` holds places in `ordered`."""

@@ -2,7 +2,7 @@
 
 import gc
 
-from litestar import Litestar, Response, Router
+from litestar import Litestar, Response
 from litestar.config.compression import CompressionConfig
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
@@ -18,8 +18,6 @@ from steptrace_api.server.replies import FAULT, problem, refusal
 from steptrace_api.server.routes import AnyRequest, response_of
 from steptrace_api.server.settings import Settings
 
-_SHARED = {"access-control-allow-origin": "*"}
-"""Sent whether or not a request has an Origin, so that a cache's copy of the player loads on any site."""
 _DETAILS = {404: "there is nothing at this address. /docs lists the routes", 405: "this route takes another method"}
 
 
@@ -38,7 +36,7 @@ def create_app(settings: Settings | None = None) -> Front:
     settings = settings or Settings()
     lanes = Lanes(settings)
     app = Litestar(
-        [*routes.ROUTES, *explorer.ROUTES, Router("/", route_handlers=pages.ROUTES, response_headers=_SHARED)],
+        [*routes.ROUTES, *explorer.ROUTES, *pages.ROUTES],
         state=State({"settings": settings, "lanes": lanes}),
         on_shutdown=[lanes.close],
         exception_handlers={Exception: _as_problem},

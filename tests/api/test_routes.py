@@ -137,6 +137,13 @@ def test_any_origin_may_call(client):
     assert client.get("/player.js").headers["access-control-allow-origin"] == "*"
 
 
+@pytest.mark.parametrize("path", ["/v1/traces/knn?decimals=7", "/player.js", "/v1/traces/nothing"])
+def test_one_visitors_origin_and_cookie_do_not_reach_the_next(client, path):
+    for headers in ({"origin": "https://a.example", "cookie": "a=1"}, {"origin": "https://b.example"}, {}):
+        answered = client.get(path, headers=headers).headers
+        assert (answered["access-control-allow-origin"], answered["vary"]) == ("*", "Accept-Encoding")
+
+
 def test_catalogue(client):
     assert [each["id"] for each in client.get("/v1/algorithms").json()] == list(registry.families())
     about = client.get("/v1/algorithms/knn").json()

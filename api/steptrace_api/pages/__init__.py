@@ -21,7 +21,7 @@ def _read(package: str, *path: str) -> bytes:
 
 
 def _file(package: str, *path: str, policy: str = _POLICY) -> Response[bytes]:
-    headers = {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Cache-Control": "max-age=300"}
+    headers = {"Content-Security-Policy": policy, "Cache-Control": "max-age=300"}
     return Response(_read(package, *path), media_type=_MEDIA_TYPES[path[-1].rpartition(".")[2]], headers=headers)
 
 

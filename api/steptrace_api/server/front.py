@@ -26,28 +26,17 @@ Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 CLIENT_LEFT = 499
 _EVERYWHERE = {
-    "access-control-allow-origin": "*",
-    "access-control-expose-headers": "ETag, Retry-After",
-    "x-content-type-options": "nosniff",
-    "vary": "Accept-Encoding",
+    b"access-control-allow-origin": b"*",
+    b"access-control-expose-headers": b"ETag, Retry-After",
+    b"cache-control": b"no-store",
+    b"x-content-type-options": b"nosniff",
+    b"vary": b"Accept-Encoding",
 }
-_RETRY_SECONDS = "5"
+"""On every answer that does not set its own. They are the same for any origin, so a cache can keep one copy."""
 _OVERHEAD_BYTES = 2000
 """Roughly what Python spends on a remembered reply beside its bodies."""
 _LONG_BODY = problem(413, f"the body is past the limit of {limits.BODY_BYTES:,} bytes")
 _LONG_LINK = problem(414, f"the link is past the limit of {LINK_BYTES:,} bytes. Send the input in a POST")
-
-
-def headers_of(reply: Reply, settings: Settings) -> dict[str, str]:
-    """The same for any origin, so that a shared cache can keep one copy."""
-    headers = {**_EVERYWHERE, "cache-control": "no-store"}
-    if reply.etag:
-        headers |= {"etag": reply.etag, "cache-control": f"public, max-age={settings.max_age_seconds}"}
-    if reply.gzipped:
-        headers["content-encoding"] = "gzip"
-    if reply.status == 503:
-        headers["retry-after"] = _RETRY_SECONDS
-    return headers
 
 
 class _Answer(NamedTuple):
@@ -114,15 +103,17 @@ class Front:
         too_long = len(scope.get("raw_path") or path) + len(query) > LINK_BYTES
         body = _LONG_LINK if too_long else await _body(receive, headers.get(b"content-length", b""))
         if isinstance(body, Reply):
-            own = {"content-type": body.media_type, "content-length": str(len(body.body))}
-            fields = (headers_of(body, self._settings) | own).items()
-            return _Answer(body.status, [(name.encode(), value.encode()) for name, value in fields], body.body)
+            own = {b"content-type": body.media_type.encode(), b"content-length": b"%d" % len(body.body)}
+            return _Answer(body.status, list((_EVERYWHERE | own).items()), body.body)
         method = "GET" if scope["method"] == "HEAD" else scope["method"]
         key = (method, path, query, headers.get(b"accept-encoding", b""), body)
         if (answer := self._kept.get(key)) is not None:
             REMEMBERED.inc()
             return answer
         scope = {**scope, "method": method}
+        if method != "OPTIONS":
+            # Given an origin and a cookie, Litestar would allow that origin alone, in an answer that others then get.
+            scope["headers"] = [header for header in scope["headers"] if header[0] != b"origin"]
         if method == "OPTIONS" or not path.startswith(("/v1/", "/openapi")) or len(body) > QUICK_BYTES:
             return await self._routed(scope, body, receive)
         return await self._once(key, scope, body, receive)
@@ -157,7 +148,7 @@ class Front:
         id = scope.get("path_params", {}).get("id")
         return _Answer(
             start["status"],
-            list(start["headers"]),
+            list((_EVERYWHERE | dict(start["headers"])).items()),
             b"".join([part.get("body", b"") for part in parts]),
             scope.get("path_template") or "other",
             id if id in registry.families() else None,

@@ -11,13 +11,14 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from steptrace import __version__
 from steptrace.errors import InputError
 from steptrace_api.server import jobs
-from steptrace_api.server.front import CLIENT_LEFT, headers_of
+from steptrace_api.server.front import CLIENT_LEFT
 from steptrace_api.server.jobs import Job
 from steptrace_api.server.lanes import Lanes
 from steptrace_api.server.metrics import exposition
 from steptrace_api.server.replies import Reply, json_reply
 
 AnyRequest: TypeAlias = Request[Any, Any, Any]
+_RETRY_SECONDS = "5"
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 
 
@@ -26,7 +27,13 @@ def accepts_gzip(request: AnyRequest) -> bool:
 
 
 def response_of(request: AnyRequest, reply: Reply) -> Response[bytes]:
-    headers = headers_of(reply, request.app.state.settings)
+    headers = {}
+    if reply.etag:
+        headers = {"etag": reply.etag, "cache-control": f"public, max-age={request.app.state.settings.max_age_seconds}"}
+    if reply.gzipped:
+        headers["content-encoding"] = "gzip"
+    if reply.status == 503:
+        headers["retry-after"] = _RETRY_SECONDS
     return Response(reply.body, status_code=reply.status, media_type=reply.media_type, headers=headers)
 
 
@@ -104,7 +111,7 @@ async def health(request: AnyRequest) -> Response[bytes]:
 
 @get("/metrics")
 async def metrics() -> Response[bytes]:
-    return Response(exposition(), headers={"content-type": CONTENT_TYPE_LATEST, "cache-control": "no-store"})
+    return Response(exposition(), headers={"content-type": CONTENT_TYPE_LATEST})
 
 
 ROUTES = [algorithms, description, trace, questions, check, problem, table, contract, health, metrics]

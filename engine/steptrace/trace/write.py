@@ -1,7 +1,7 @@
 """Words and draws the collected steps."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from steptrace.inputs.problem import StepWording
 from steptrace.maths.calculation import Calculation, record_of
@@ -10,9 +10,13 @@ from steptrace.maths.style import Style
 from steptrace.maths.terms import identifier
 from steptrace.trace.collect import Node
 from steptrace.trace.records import StepRecord
-from steptrace.trace.views.picture import Json, Picture
+from steptrace.trace.step import Step
+from steptrace.trace.views.picture import Picture
+from steptrace.trace.views.records import FrameRecord
 
 _ABRIDGED = " The working inside this step is left out to keep the trace short; the result covers it."
+_Placed: TypeAlias = tuple[Step, StepRecord, tuple[str, ...]]
+"""A step, its record and its scopes."""
 
 
 class Line(NamedTuple):
@@ -31,22 +35,15 @@ class Writer:
         self.wording = wording
         self.substeps = substeps
         self.lines: dict[str, Line] = {}
-        self._frames: dict[Picture, list[Json]] = {}
 
     def write(self, nodes: list[Node]) -> tuple[list[StepRecord], dict[str, Any]]:
-        """The steps and the views."""
-        steps = [self._step(node, str(place), ("",)) for place, node in enumerate(nodes, 1)]
-        for id, line in self.lines.items():
-            if refs := line.record["uses"]:
-                found = dict.fromkeys([self.resolve(ref, line) for ref in refs])
-                line.record["uses"] = [used for used in found if used is not None and used != id]
-        views: dict[str, Any] = {}
-        for picture, frames in self._frames.items():
-            name = _unused(picture.name, views, "-")
-            views[name] = picture.view(frames)
-            for frame in frames:
-                frame["view"] = name
-        return steps, views
+        """The steps and the views. One job at a time is done for all steps, which suits the processor's caches."""
+        top: list[StepRecord] = []
+        steps = list(self._worded(nodes, top, "", ("",)))
+        for step, record, _ in steps:
+            record["facts"] = step.facts()
+        self._work(steps)
+        return top, self._draw(steps)
 
     def resolve(self, ref: str, line: Line) -> str | None:
         """The id that a reference means, looking outwards through the sections. None if it is not shown.
@@ -58,34 +55,56 @@ class Writer:
                 return id
         return None
 
-    def _step(self, node: Node, id: str, scopes: tuple[str, ...]) -> StepRecord:
-        step = node.step
-        if node.key is not None:
-            scopes = (f"{scopes[0]}{identifier(node.key)}/", *scopes)
-        title, text = step.title(), step.text() + _ABRIDGED * node.abridged
-        if own := self.wording.get(step.kind):
-            title, text = own.title or title, f"{text} {own.note}" if own.note else text
-        calculations = []
-        for calculation in step.working():
+    def _worded(
+        self, nodes: list[Node], siblings: list[StepRecord], prefix: str, outer: tuple[str, ...]
+    ) -> Iterator[_Placed]:
+        """Each step in reading order, once its record has joined `siblings` with its title and text."""
+        for place, node in enumerate(nodes, 1):
+            step = node.step
+            scopes = outer if node.key is None else (f"{outer[0]}{identifier(node.key)}/", *outer)
+            title, text = step.title(), step.text() + _ABRIDGED * node.abridged
+            if own := self.wording.get(step.kind):
+                title, text = own.title or title, f"{text} {own.note}" if own.note else text
+            record: StepRecord = {
+                "id": f"{prefix}{place}",
+                "kind": step.kind,
+                "title": title,
+                "text": text,
+                "facts": {},
+                "calculations": [],
+                "frames": [],
+                "steps": [],
+            }
+            siblings.append(record)
+            yield step, record, scopes
+            if node.children and self.substeps:
+                yield from self._worded(node.children, record["steps"], f"{prefix}{place}.", scopes)
+
+    def _work(self, steps: list[_Placed]) -> None:
+        working = [(calculation, owner, scopes) for step, owner, scopes in steps for calculation in step.working()]
+        for calculation, owner, scopes in working:
             record = record_of(calculation, self.style)
-            record["id"] = _unused(scopes[0] + calculation.id, self.lines, "#")
-            self.lines[record["id"]] = Line(calculation, record, id, scopes)
-            calculations.append(record)
-        frames: list[Any] = []
-        for picture, frame in step.frames():
-            self._frames.setdefault(picture, []).append(frame)
-            frames.append(frame)
-        children = node.children if self.substeps else ()
-        return {
-            "id": id,
-            "kind": step.kind,
-            "title": title,
-            "text": text,
-            "facts": step.facts(),
-            "calculations": calculations,
-            "frames": frames,
-            "steps": [self._step(child, f"{id}.{place}", scopes) for place, child in enumerate(children, 1)],
-        }
+            id = record["id"] = _unused(scopes[0] + calculation.id, self.lines, "#")
+            self.lines[id] = Line(calculation, record, owner["id"], scopes)
+            owner["calculations"].append(record)
+        for id, line in self.lines.items():
+            if refs := line.record["uses"]:
+                found = dict.fromkeys([self.resolve(ref, line) for ref in refs])
+                line.record["uses"] = [used for used in found if used is not None and used != id]
+
+    def _draw(self, steps: list[_Placed]) -> dict[str, Any]:
+        shown: dict[Picture, list[Any]] = {}
+        for step, record, _ in steps:
+            for picture, frame in step.frames():
+                shown.setdefault(picture, []).append(frame)
+                record["frames"].append(cast(FrameRecord, frame))
+        views: dict[str, Any] = {}
+        for picture, frames in shown.items():
+            name = _unused(picture.name, views, "-")
+            views[name] = picture.view(frames)
+            for frame in frames:
+                frame["view"] = name
+        return views
 
 
 def calculations_of(nodes: list[Node]) -> dict[str, Calculation]:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from steptrace.maths.evaluate import evaluate, float_plan, one_step_on
 from steptrace.maths.figures import Figure
 from steptrace.maths.mathjson import expression_of
 from steptrace.maths.names import Name
-from steptrace.maths.notation import LEAF, RELATIONS, Templates, templates
+from steptrace.maths.notation import LEAF, RELATIONS, templates
 from steptrace.maths.number import Number, inexact
 from steptrace.maths.records import CalculationRecord, ValueRecord
 from steptrace.maths.style import STYLE, Style
 from steptrace.maths.terms import Given, Key, Term, identifier, term, unknown
 
+_Sign: TypeAlias = tuple[str, str, str]
+"""In text, LaTeX and MathML."""
 _MOST_PLACES = 17
 _EQUALS = (" = ", " = ", "<mo>=</mo>")
 _ABOUT = (" ≈ ", r" \approx ", "<mo>≈</mo>")
@@ -69,31 +71,24 @@ def statement(key: Key, label: Name | str, said: Term | Name) -> Calculation:
 
 
 class _Stage:
-    """What stands between two equals signs."""
+    """What stands between two equals signs. A lone number's `Figure` serves as one too."""
 
-    __slots__ = ("fill", "rounded", "templates", "text")
+    __slots__ = ("digits", "form", "rounded", "text")
 
-    def __init__(self, templates: Templates, fill: Any, rounded: bool, text: str = "") -> None:
-        self.templates, self.fill, self.rounded = templates, fill, rounded
-        self.text = text or templates.text.format(*fill)
-
-
-def _stage(working: Term, places: int, symbolic: bool = False) -> _Stage:
-    forms, rounded = [], False
-    fill: list[str | Name] = []
-    for leaf in working.leaves:
-        if isinstance(leaf, Number):
-            figure = leaf.figure(places)
-            forms.append(figure.shape)
-            fill += figure.digits
-            rounded = rounded or figure.rounded
-        else:
-            fill.append(leaf)
-    return _Stage(templates(working.shape, tuple(forms), symbolic), fill, rounded)
-
-
-def _alone(figure: Figure) -> _Stage:
-    return _Stage(templates(LEAF, (figure.shape,), False), figure.digits, figure.rounded, figure.text)
+    def __init__(self, working: Term, places: int, symbolic: bool = False) -> None:
+        forms = []
+        digits: list[str | Name] = []
+        self.rounded = False
+        for leaf in working.leaves:
+            if isinstance(leaf, Number):
+                figure = leaf.figure(places)
+                forms.append(figure.form)
+                digits += figure.digits
+                self.rounded |= figure.rounded
+            else:
+                digits.append(leaf)
+        self.form, self.digits = templates(working.shape, symbolic, *forms), digits
+        self.text = self.form.text.format(*digits)
 
 
 def _as_printed(leaf: Number | Name, places: int) -> Number | Name:
@@ -136,7 +131,7 @@ def _reproduces(working: Term, value: Any, digits: int, places: int) -> bool:
 
 def _reproducing(working: Term, value: Any, places: int) -> _Stage:
     """The working, with as many digits in its operands as it takes to give the printed value."""
-    stage = _stage(working, places)
+    stage = _Stage(working, places)
     if not stage.rounded or working.shape == LEAF:
         return stage
     for digits in range(places, max(places + 1, _MOST_PLACES)):
@@ -146,7 +141,7 @@ def _reproducing(working: Term, value: Any, places: int) -> _Stage:
         except (ArithmeticError, ValueError):
             if isinstance(value, Number) and not value.finite:
                 break
-    return stage if digits == places else _stage(working, digits)
+    return stage if digits == places else _Stage(working, digits)
 
 
 def places_to_differ(a: Number, b: Number) -> int:
@@ -165,7 +160,7 @@ def apart(a: Number, b: Number) -> tuple[str, str]:
 
 def text_of(value: Given) -> str:
     """A vector, a matrix or a term, for a sentence or a cell."""
-    return _stage(term(value), STYLE.get().decimals).text
+    return _Stage(term(value), STYLE.get().decimals).text
 
 
 def _value_record(value: Any, text: str) -> ValueRecord:
@@ -180,35 +175,36 @@ def _value_record(value: Any, text: str) -> ValueRecord:
     return {"type": "matrix", "value": [[entry.record() for entry in row] for row in value], "text": text}
 
 
-def _stages(line: Calculation, places: int) -> list[tuple[tuple[str, str, str], _Stage]]:
+def _stages(line: Calculation, places: int) -> list[tuple[_Sign, _Stage | Figure]]:
     """Each stage, with the sign that leads to it."""
     working, value = line.working, line.value
     if value is None:
-        stage = _stage(working, places)
+        stage = _Stage(working, places)
         return [(_COLON if line.spoken else _ABOUT if stage.rounded else _EQUALS, stage)]
     if isinstance(value, bool):
-        verdict = _stage(unknown("true" if value else "false"), places)
+        verdict = _Stage(unknown("true" if value else "false"), places)
         return [(_COLON, _reproducing(working, value, places)), (_IS, verdict)]
     if line.unlike is not None:
         places = places_to_differ(value, line.unlike)
-    found = [_reproducing(working, value, places)]
+    found: list[_Stage | Figure] = [_reproducing(working, value, places)]
     if line.expand:
         found.append(_reproducing(one_step_on(working), value, places))
     if isinstance(value, Number):
         figure = value.figure(places)
-        found.append(_alone(figure))
+        found.append(figure)
         if figure.opaque:
-            found.append(_alone(value.in_decimals(places)))
+            found.append(value.in_decimals(places))
     else:
-        found.append(_stage(term(value), places))
-    stages, last, rounded = [], line.label.text, False
+        found.append(_Stage(term(value), places))
+    stages: list[tuple[_Sign, _Stage | Figure]] = []
+    last, rounded = line.label.text, False
     has_formula = line.formula and Name in map(type, working.leaves)
-    if has_formula and (stage := _stage(working, places, symbolic=True)).text not in (last, found[0].text):
+    if has_formula and (stage := _Stage(working, places, symbolic=True)).text not in (last, found[0].text):
         stages.append((_EQUALS, stage))
-    for stage in found:
-        if stage.text != last or not stages:
-            stages.append((_ABOUT if rounded or stage.rounded else _EQUALS, stage))
-            last, rounded = stage.text, stage.rounded
+    for each in found:
+        if each.text != last or not stages:
+            stages.append((_ABOUT if rounded or each.rounded else _EQUALS, each))
+            last, rounded = each.text, each.rounded
     return stages
 
 
@@ -220,7 +216,7 @@ def record_of(line: Calculation, style: Style) -> CalculationRecord:
     for sign, stage in stages:
         text += sign[0] + stage.text
         if style.latex:
-            latex += sign[1] + stage.templates.latex.format(*stage.fill)
+            latex += sign[1] + stage.form.latex.format(*stage.digits)
     record: CalculationRecord = {
         "id": line.id,
         "label": label,
@@ -231,7 +227,7 @@ def record_of(line: Calculation, style: Style) -> CalculationRecord:
     if style.latex:
         record["latex"] = latex
     if style.mathml:
-        mathml = [f"{sign[2]}<mrow>{stage.templates.mathml.format(*stage.fill)}</mrow>" for sign, stage in stages]
+        mathml = [f"{sign[2]}<mrow>{stage.form.mathml.format(*stage.digits)}</mrow>" for sign, stage in stages]
         record["mathml"] = (
             f'<math xmlns="http://www.w3.org/1998/Math/MathML">{line.label.mathml}{"".join(mathml)}</math>'
         )

@@ -2,9 +2,10 @@
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 from math import gcd
 
-from steptrace.maths.notation import LEAF, Shape, templates
+from steptrace.maths.notation import LEAF, Shape, Templates, templates
 
 _LONGEST_WHOLE = 10**21
 _LONGEST_DENOMINATOR = 9_999
@@ -14,20 +15,21 @@ _SHORT_DIGITS = 6
 _FLOAT_DIGITS = 16
 """Digits past these are the float's own noise."""
 _WIDE = Context(prec=130, rounding=ROUND_HALF_UP)
-_NEGATIVE: Shape = ("Negate", LEAF)
-_FRACTION: Shape = ("Divide", LEAF, LEAF)
-_NEGATIVE_FRACTION: Shape = ("Negate", _FRACTION)
+PLAIN = templates(LEAF)
+_NEGATIVE = templates(("Negate", LEAF))
+_FRACTION = templates(("Divide", LEAF, LEAF))
+_NEGATIVE_FRACTION = templates(("Negate", _FRACTION.shape))
 
 
 class Figure:
-    """A written number: a shape, and the runs of digits that fill it."""
+    """A written number: its form, and the runs of digits that fill it. Numbers of one value may share one."""
 
-    __slots__ = ("digits", "opaque", "places", "rounded", "shape", "text")
+    __slots__ = ("digits", "form", "opaque", "places", "rounded", "text")
 
     def __init__(
-        self, shape: Shape, digits: tuple[str, ...], text: str, places: int, rounded: bool, opaque: bool = False
+        self, form: Templates, digits: tuple[str, ...], text: str, places: int, rounded: bool, opaque: bool = False
     ) -> None:
-        self.shape = shape
+        self.form = form
         self.digits = digits
         self.text = text
         self.places = places
@@ -36,12 +38,13 @@ class Figure:
         """Whether a reader would want the decimal beside it."""
 
     def _exponent(self) -> int:
-        shape = self.shape[1] if self.text[0] == "−" and isinstance(self.shape, tuple) else self.shape
+        shape = self.form.shape
+        shape = shape[1] if self.text[0] == "−" and isinstance(shape, tuple) else shape
         return int(shape[2][2]) if isinstance(shape, tuple) else 0
 
     def read(self) -> float:
         """What a reader takes a decimal to be."""
-        if self.shape is LEAF:
+        if self.form is PLAIN:
             return float(self.text)
         size = float(f"{self.digits[0]}e{self._exponent()}") if self.digits else math.inf
         return -size if self.text[0] == "−" else size
@@ -58,13 +61,12 @@ class Figure:
 def _plain(text: str, negative: bool, places: int, rounded: bool) -> Figure:
     if negative:
         return Figure(_NEGATIVE, (text,), "−" + text, places, rounded)
-    return Figure(LEAF, (text,), text, places, rounded)
+    return Figure(PLAIN, (text,), text, places, rounded)
 
 
 def _built(shape: Shape, digits: tuple[str, ...], negative: bool, places: int, rounded: bool, opaque: bool) -> Figure:
-    shape = ("Negate", shape) if negative else shape
-    text = templates(shape, (LEAF,) * len(digits), False).text.format(*digits)
-    return Figure(shape, digits, text, places, rounded, opaque)
+    form = templates(("Negate", shape) if negative else shape)
+    return Figure(form, digits, form.text.format(*digits), places, rounded, opaque)
 
 
 def _scientific(text: str, negative: bool, places: int, rounded: bool) -> Figure:
@@ -72,12 +74,13 @@ def _scientific(text: str, negative: bool, places: int, rounded: bool) -> Figure
     return _built(("Multiply", LEAF, ("Power", 10, int(exponent))), (mantissa,), negative, places, rounded, False)
 
 
+@lru_cache(maxsize=2048)
 def figure_of(n: int, d: int, decimal: bool, places: int) -> Figure:
     if d == 1 and -_LONGEST_WHOLE < n < _LONGEST_WHOLE:
         text = str(n)
-        return Figure(LEAF, (text,), text, places, False) if n >= 0 else _plain(text[1:], True, places, False)
+        return Figure(PLAIN, (text,), text, places, False) if n >= 0 else _plain(text[1:], True, places, False)
     if decimal or d > _LONGEST_DENOMINATOR or abs(n) > _LONGEST_NUMERATOR:
-        return decimal_figure(n, d, places)
+        return _decimal_figure(n, d, places)
     top, bottom = str(abs(n)), str(d)
     opaque = d > 10 or abs(n) > d
     if n < 0:
@@ -85,7 +88,7 @@ def figure_of(n: int, d: int, decimal: bool, places: int) -> Figure:
     return Figure(_FRACTION, (top, bottom), f"{top}/{bottom}", places, False, opaque)
 
 
-def decimal_figure(n: int, d: int, places: int) -> Figure:
+def _decimal_figure(n: int, d: int, places: int) -> Figure:
     """The rational n/d in full where its decimals end soon, and otherwise rounded, with halves going up."""
     if 10**60 % d:
         return rounded_figure(n / d, places)
@@ -116,7 +119,7 @@ def rounded_figure(value: float, places: int) -> Figure:
     size = abs(value)
     if 0.1 <= size < 1e12 and places == 3:  # Nearly every figure of a large result.
         text = f"{size:.3f}"
-        return Figure(LEAF, (text,), text, 3, True) if value > 0 else Figure(_NEGATIVE, (text,), "−" + text, 3, True)
+        return Figure(PLAIN, (text,), text, 3, True) if value > 0 else Figure(_NEGATIVE, (text,), "−" + text, 3, True)
     if 1e-5 <= size < 1e12:
         decimals = min(_decimals(size, places), _FLOAT_DIGITS - 1 - math.floor(math.log10(size)))
         return _plain(f"{size:.{decimals}f}", value < 0, places, True)
@@ -127,6 +130,7 @@ def rounded_figure(value: float, places: int) -> Figure:
     return _scientific(f"{size:.{min(max(places, 3) - (size < 1), _FLOAT_DIGITS - 1)}e}", value < 0, places, True)
 
 
+@lru_cache(maxsize=512)
 def surd_figure(a: int, b: int, r: int, d: int, places: int) -> Figure | None:
     """(a + b√r)/d, or None where that would be harder to read than a decimal."""
     common = gcd(a, b, d)
@@ -136,7 +140,7 @@ def surd_figure(a: int, b: int, r: int, d: int, places: int) -> Figure | None:
     shape: Shape = ("Sqrt", LEAF) if abs(b) == 1 else ("Beside", LEAF, ("Sqrt", LEAF))
     digits: tuple[str, ...] = (str(r),) if abs(b) == 1 else (str(abs(b)), str(r))
     if a:
-        shape = ("Add" if b > 0 else "Subtract", LEAF if a > 0 else _NEGATIVE, shape)
+        shape = ("Add" if b > 0 else "Subtract", LEAF if a > 0 else _NEGATIVE.shape, shape)
         digits = (str(abs(a)), *digits)
     if d != 1:
         shape, digits = ("Divide", shape, LEAF), (*digits, str(d))

@@ -192,7 +192,8 @@ _TEXT, _LATEX, _MATHML = _Writer(0, "text"), _Writer(1, "latex"), _Writer(2, "ma
 class Templates:
     """Format strings for one shape. They take the names and the runs of digits, in reading order."""
 
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, shape: Shape, tree: Any) -> None:
+        self.shape = shape
         self._tree = tree
         self.text = _TEXT.bare(tree)
 
@@ -205,9 +206,9 @@ class Templates:
         return _MATHML.bare(self._tree)
 
 
-def _numbered(shape: Shape, forms: Iterator[Shape] | None, index: Iterator[int], symbolic: bool) -> Any:
+def _numbered(shape: Shape, forms: Iterator[Templates] | None, index: Iterator[int], symbolic: bool) -> Any:
     if shape == LEAF:
-        return _numbered(next(forms), None, index, symbolic) if forms else _Hole(next(index), False)
+        return _numbered(next(forms).shape, None, index, symbolic) if forms else _Hole(next(index), False)
     if shape == SYMBOL:
         return _Hole(next(index), True)
     if not isinstance(shape, tuple):
@@ -220,6 +221,6 @@ def _numbered(shape: Shape, forms: Iterator[Shape] | None, index: Iterator[int],
 
 
 @lru_cache(maxsize=4096)
-def templates(shape: Shape, forms: tuple[Shape, ...], symbolic: bool) -> Templates:
-    """`forms` has the shape of each number as it is written. With `symbolic`, named values show their names."""
-    return Templates(_numbered(shape, iter(forms), count(), symbolic))
+def templates(shape: Shape, symbolic: bool = False, *forms: Templates) -> Templates:
+    """`forms` has the form of each number, unless all are plain. With `symbolic`, named values show their names."""
+    return Templates(shape, _numbered(shape, iter(forms) if forms else None, count(), symbolic))

@@ -13,8 +13,7 @@ import numpy as np
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from steptrace.maths.figures import Figure, decimal_figure, figure_of, rounded_figure, surd_figure
-from steptrace.maths.notation import LEAF
+from steptrace.maths.figures import PLAIN, Figure, figure_of, rounded_figure, surd_figure
 from steptrace.maths.records import NumberRecord
 from steptrace.maths.style import STYLE
 
@@ -32,6 +31,8 @@ Operand: TypeAlias = "Number | int | float"
 
 class Number:
     """The rational n/d, or just the float `f` when `d` is 0. Make one with `number`, `ratio` or `inexact`.
+
+    Each result is a new object: marking follows a value through a trace by its identity.
 
     `decimal` says that it came from typed decimals, and so is written as one. In an f-string, `{x}` is its short
     text, `{x:=}` is "= 243/371 ≈ 0.655" or "≈ 0.971", `{x:~}` is a plain decimal and `{x:%}` a percentage.
@@ -101,8 +102,9 @@ class Number:
         return self if self.d and not self.n else Number(0, 0, quotient, True)
 
     def __pow__(self, power: Operand) -> Number:
-        if type(power) is int and self.d and 0 <= power <= 200:
-            return ratio(self.n**power, self.d**power, self.decimal)
+        whole = power.n if isinstance(power, Number) and power.d == 1 else power
+        if type(whole) is int and self.d and 0 <= whole <= 200:
+            return ratio(self.n**whole, self.d**whole, self.decimal)
         return _power(self, number(power))
 
     def __radd__(self, other: Operand) -> Number:
@@ -186,9 +188,9 @@ class Number:
     def in_decimals(self, places: int) -> Figure:
         """As `figure`, but never a fraction or a surd."""
         figure = self.figure(places)
-        if figure.rounded or figure.shape is LEAF:
+        if figure.rounded or figure.form is PLAIN:
             return figure
-        return decimal_figure(self.n, self.d, places) if self.d else rounded_figure(self.f, places)
+        return figure_of(self.n, self.d, True, places) if self.d else rounded_figure(self.f, places)
 
     def __str__(self) -> str:
         return self.figure(STYLE.get().decimals).text
@@ -304,7 +306,9 @@ def _mixed(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Numbe
     """An operation with one side that is not a Number. Beside a NumPy column, a Number acts as its float."""
     other = right if isinstance(left, Number) else left
     result: Number = NotImplemented
-    if isinstance(other, _SCALARS):
+    if type(other) is int:
+        result = operation(left, ratio(other)) if other is right else operation(ratio(other), right)
+    elif isinstance(other, _SCALARS):
         result = operation(number(left), number(right))
     elif isinstance(other, np.ndarray):
         result = operation(left.f, other) if other is right else operation(other, right.f)
@@ -367,7 +371,7 @@ def _power(base: Number, power: Number) -> Number:
     if power.d == 1 and base.exact and abs(power.n) <= 200:
         if power.n < 0:
             return ONE / base**-power.n
-        return base**power.n if base.d else math.prod([base] * power.n, start=ONE)
+        return math.prod([base] * power.n, start=ONE)
     if power.d == 2 and base.d and base.n >= 0:
         return square_root(base) ** power.n
     if 2 < power.d <= 64 and base.d and base.n >= 0:

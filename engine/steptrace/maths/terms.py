@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from steptrace.errors import escape
 from steptrace.maths.names import Name
 from steptrace.maths.notation import LEAF, SYMBOL, Shape
-from steptrace.maths.number import Number, number
+from steptrace.maths.number import Number, number, ratio
 
 Key: TypeAlias = str | tuple[str | int, ...]
 """A calculation's id. The parts of a tuple may be users' text: they are escaped and joined by "/"."""
@@ -90,6 +90,8 @@ def term(value: Given) -> Term:
         return Term(LEAF, (value,))
     if isinstance(value, Term):
         return value
+    if type(value) is int:
+        return Term(LEAF, (ratio(value),))
     if isinstance(value, _SEQUENCES):
         return node("Matrix" if value and isinstance(value[0], _SEQUENCES) else "List", value)
     return Term(LEAF, (number(value),))  # type: ignore[arg-type]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -23,6 +24,7 @@ from steptrace.maths.style import STYLE
 FEW_ROWS = 30
 """Up to this many rows, plain loops are quicker than NumPy."""
 _MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null"))
+_DIGIT = re.compile(r"\d")
 _NUMERIC_TYPES = frozenset((int, float))
 
 
@@ -179,21 +181,21 @@ def _number_in(cell: Any) -> Number | None:
 
 def _labelled(name: str, cells: Sequence[Any], counts: dict[Any, int]) -> Column:
     """Spellings of one label are merged into the commonest."""
+    spelt = {cell: label_of(cell) for cell in counts}
     spellings: dict[str, dict[str, int]] = {}
-    keys = {}
-    for cell, count in counts.items():
-        label = label_of(cell)
-        keys[cell] = key = key_of(label)
-        seen = spellings.setdefault(key, {})
-        seen[label] = seen.get(label, 0) + count
-    chosen = {key: max(seen, key=seen.__getitem__) for key, seen in spellings.items()}
-    spelt = {cell: chosen[key] for cell, key in keys.items()}
+    for cell, label in spelt.items():
+        seen = spellings.setdefault(key_of(label), {})
+        seen[label] = seen.get(label, 0) + counts[cell]
+    merged = {}
+    for seen in spellings.values():
+        if len(seen) > 1:
+            chosen = max(seen, key=seen.__getitem__)
+            merged[chosen] = [other for other in seen if other != chosen]
+    if merged:
+        usual = {other: chosen for chosen, others in merged.items() for other in others}
+        spelt = {cell: usual.get(label, label) for cell, label in spelt.items()}
     column = Column(name, list(map(spelt.get, cells)), False)
-    column.merged = {
-        chosen[key]: [other for other in seen if other != chosen[key]]
-        for key, seen in spellings.items()
-        if len(seen) > 1
-    }
+    column.merged = merged
     return column
 
 
@@ -217,6 +219,8 @@ def read_column(name: str, cells: Sequence[Any], at: Sequence[str | int], kind: 
     if bool in types:
         cells = [label_of(cell) if isinstance(cell, bool) else cell for cell in cells]
     counts = {cell: count for cell, count in Counter(cells).items() if not is_missing(cell)}
+    if kind != "numbers" and types == {str} and not _DIGIT.search("".join(counts)):
+        kind = "labels"
     numbers: dict[Any, Number] = {}
     for cell in counts:
         try:

@@ -1,7 +1,8 @@
 """What each route takes in its query string."""
 
 import re
-from typing import Annotated, Any, Literal, TypeVar
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, cast
 from urllib.parse import parse_qsl
 
 from pydantic import Field
@@ -49,7 +50,14 @@ def _value(name: str, text: str) -> Any:
     return int(text) if re.fullmatch(r"-?[0-9]{1,40}", text) else {"true": True, "false": False}.get(text, text)
 
 
+@cache
+def _defaults(model: type[Fields]) -> Fields:
+    return validate(model, {})
+
+
 def read_query(model: type[Q], query: bytes) -> Q:
+    if not query:
+        return cast(Q, _defaults(model))
     try:
         pairs = parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
     except UnicodeError:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ _TANGLE = 200
 """The same, for the straight pieces of lines."""
 _AROUND = ((1, -1), (1, 1), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0))
 _SIDES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "on": (0, 0)}
+_RISE = LINE_HEIGHT / 2
 _STROKES = ("line", "curve", "arrow", "polygon")
 
 
@@ -23,15 +25,26 @@ Ring: TypeAlias = tuple[float, float, float, float]
 
 def _is_on_ring(box: Box, rings: Iterable[Ring]) -> bool:
     """Whether a box has places both inside a ring and outside it."""
+    left, top, right, bottom = box
     for x, y, across, up in rings:
-        left, top, right, bottom = (box[0] - x) / across, (box[1] - y) / up, (box[2] - x) / across, (box[3] - y) / up
-        if (
-            math.hypot(max(left, -right, 0), max(top, -bottom, 0))
-            < 1
-            < math.hypot(max(-left, right), max(-top, bottom))
-        ):
-            return True
+        near_x = left - x if x < left else x - right if x > right else 0.0
+        near_y = top - y if y < top else y - bottom if y > bottom else 0.0
+        if math.hypot(near_x / across, near_y / up) < 1:
+            far_x = right - x if x + x < left + right else x - left
+            far_y = bottom - y if y + y < top + bottom else y - top
+            if math.hypot(far_x / across, far_y / up) > 1:
+                return True
     return False
+
+
+@lru_cache(maxsize=1024)
+def _offsets(half: float, asked: str | None) -> list[tuple[float, float]]:
+    """From a point to the middle of a label of that half-width, best first."""
+    return [
+        (round(side * (half + gap), 1), level * (_RISE + (gap - 4 if side else gap)))
+        for gap in (7, 16)
+        for side, level in (_AROUND if asked is None else (_SIDES[asked], *_AROUND))
+    ]
 
 
 def _shows(mark: Json, stage: int) -> bool:
@@ -75,30 +88,29 @@ class Labeller:
     def places(self, label: Json, taken: Sequence[Box]) -> Iterator[tuple[float, float, Box]]:
         """The free places round a label's point, best first: the offset of each, and its box."""
         left, top, right, bottom = self.area
-        half, rise = text_width(label["text"]) / 2, LINE_HEIGHT / 2
+        half = text_width(label["text"]) / 2
         x, y = self.pixel(label["x"], label["y"])
-        around = (_SIDES[label["side"]], *_AROUND) if "side" in label else _AROUND
-        for gap in (7, 16):
-            for side, level in around:
-                dx, dy = round(side * (half + gap), 1), level * (rise + (gap - 4 if side else gap))
-                box = (x + dx - half, y + dy - rise, x + dx + half, y + dy + rise)
-                if left <= box[0] and box[2] <= right and top <= box[1] and box[3] <= bottom and is_free(box, taken):
-                    yield dx, dy, box
+        for dx, dy in _offsets(half, label.get("side")):
+            box = (x + dx - half, y + dy - _RISE, x + dx + half, y + dy + _RISE)
+            if left <= box[0] and box[2] <= right and top <= box[1] and box[3] <= bottom and is_free(box, taken):
+                yield dx, dy, box
 
     def settle(self, label: Json, taken: list[Box], strokes: Sequence[Segment], rings: Sequence[Ring]) -> None:
         """Gives the label its place, which is then taken, or hides it. The side that it asks for may cross a line."""
         label["text"] = shortened(label["text"], 200)
-        places = self.places(label, taken)
-        best = next(places, None)
+        best, fewest = None, math.inf
+        for place in self.places(label, taken):
+            box = place[2]
+            faults = 0 if "side" in label else 2 if is_crossed(box, strokes) else int(_is_on_ring(box, rings))
+            if faults < fewest:
+                best, fewest = place, faults
+            if not faults:
+                break
         if best is None:
             label.update(dx=0.0, dy=0.0, hidden=True)
-            return
-        if "side" not in label and (is_crossed(best[2], strokes) or _is_on_ring(best[2], rings)):
-            clear = (place for place in chain([best], places) if not is_crossed(place[2], strokes))
-            best = next(clear, best)
-            best = next((place for place in chain([best], clear) if not _is_on_ring(place[2], rings)), best)
-        label["dx"], label["dy"], box = best
-        taken.append(box)
+        else:
+            label["dx"], label["dy"], box = best
+            taken.append(box)
 
     def place(self, marks: list[Json], frames: Sequence[Json]) -> None:
         """Labels that never change are placed once, and the others in each frame that shows them."""

@@ -1,5 +1,6 @@
 """Marks of a plot, in data coordinates."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, SupportsFloat, TypeAlias, Unpack
 
@@ -26,16 +27,17 @@ class Window(NamedTuple):
 Late: TypeAlias = Callable[[Window], Sequence[Json]]
 """Marks that fill whatever window the other marks need."""
 Mark: TypeAlias = Json | Late
+Decide: TypeAlias = Callable[[Array, Array], Array]
+"""From a row of x and a column of y to each sample's place among the classes, or −1 for none."""
 
 
 def floats(values: Coordinates) -> list[float]:
     return values.astype(float).tolist() if isinstance(values, np.ndarray) else list(map(float, values))
 
 
-def _short(values: Array, span: float) -> list[float]:
+def _short(values: Array, span: float) -> Array:
     """Sampled coordinates, to no more digits than a screen can show."""
-    shortened: list[float] = np.round(values, 4 - int(np.floor(np.log10(span)))).tolist()
-    return shortened
+    return values.round(4 - math.floor(math.log10(span)))
 
 
 def points(
@@ -140,30 +142,29 @@ def graph_of(id: str, function: Callable[[Array], Array], **look: Unpack[Look]) 
     return draw
 
 
-def regions(
-    id: str, decide: Callable[[Array, Array], Array], classes: Sequence[str], cells: int = 40, **look: Unpack[Look]
-) -> Late:
-    """Decision regions. `decide(x, y)` gives each sample's place in `classes`, or −1 for none."""
+def regions(id: str, decide: Decide, classes: Sequence[str], cells: int = 40, **look: Unpack[Look]) -> Late:
+    """Decision regions, sampled on a grid."""
 
     def draw(window: Window) -> list[Json]:
         steps = np.arange(cells + 1) / cells
         width, height = window.right - window.left, window.high - window.low
         x, y = window.left + width * steps, window.low + height * steps
-        across, up = x[:-1] + width / cells / 2, y[:-1] + height / cells / 2
-        found = decide(np.tile(across, cells), np.repeat(up, cells))
+        found = decide(x[None, :-1] + width / cells / 2, y[:-1, None] + height / cells / 2).ravel()
         # Each run of one class along a row of the grid is one rectangle.
         begins = np.ones(len(found) + 1, dtype=bool)
         begins[1:-1] = found[1:] != found[:-1]
         begins[::cells] = True
-        edges = np.flatnonzero(begins)
-        xs, ys = _short(x, width), _short(y, height)
-        runs = [
-            (*divmod(start, cells), end - start, place)
-            for start, end, place in zip(edges.tolist(), edges[1:].tolist(), found[edges[:-1]].tolist(), strict=False)
-            if place >= 0
-        ]
-        left, right = [xs[run[1]] for run in runs], [xs[run[1] + run[2]] for run in runs]
-        low, high = [ys[run[0]] for run in runs], [ys[run[0] + 1] for run in runs]
-        return [boxes(id, left, low, right, high, [classes[run[3]] for run in runs], **look)]
+        edges = begins.nonzero()[0]
+        classed = found[edges[:-1]] >= 0
+        starts, ends = edges[:-1][classed], edges[1:][classed]
+        rows, xs, ys = starts // cells, _short(x, width), _short(y, height)
+        left, right = xs[starts - rows * cells], xs[ends - rows * cells]
+        groups = [classes[place] for place in found[starts].tolist()]
+        return [boxes(id, left, ys[rows], right, ys[rows + 1], groups, **look)]
 
     return draw
+
+
+def pointwise(decide: Callable[[Array, Array], Array]) -> Decide:
+    """For a function that needs the x and the y of every sample, as two flat arrays."""
+    return lambda x, y: decide(x.repeat(y.size, axis=0).ravel(), y.repeat(x.size))

@@ -93,7 +93,8 @@ class Scene:
             return []
         x, y = (value.f for value in numbers_in(self.ranking.query))
         radius = reach**0.5 if metric.name == "squared-euclidean" else reach
-        top_taken = (np.hypot(*(self.ranking.data.floats - (x, y + radius)).T) < radius / 4).any()
+        xs, ys = (column.floats for column in self.ranking.data.features)
+        top_taken = np.count_nonzero(np.hypot(xs - x, ys - (y + radius)) < radius / 4)
         height = y - radius if top_taken else y + radius
         label = marks.label("ring:label", (x, height), text, side="below" if top_taken else "above")
         if metric.symbol == "d²":
@@ -110,7 +111,8 @@ class Scene:
             return []
 
         def decide(x: Array, y: Array) -> Array:
-            keys = metric.key([x[:, None], y[:, None]], [column.floats for column in data.features])
+            keys = metric.key([x[..., None], y[..., None]], [column.floats for column in data.features])
+            keys = keys.reshape(-1, len(data))
             votes = (keys <= np.partition(keys, k - 1, axis=1)[:, k - 1 : k]).astype(float)
             if weights != "uniform":
                 votes *= weight(metric.distance(keys) + 1e-150, weights)

@@ -164,4 +164,4 @@ class Scene:
             found: Array = (lines @ [x, y, np.ones(len(x))]).argmax(axis=0)
             return found
 
-        return marks.regions("regions", decide, self.labels, 60)
+        return marks.regions("regions", marks.pointwise(decide), self.labels, 60)

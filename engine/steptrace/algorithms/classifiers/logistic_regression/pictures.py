@@ -72,4 +72,6 @@ class Scene:
             found: Array = (model.floats @ [*[x, y][: len(self.plane.features)], np.ones(len(x))]).argmax(axis=0)
             return found
 
-        return [] if before or not any(model.point) else [marks.regions("regions", decide, model.classes)]
+        return (
+            [] if before or not any(model.point) else [marks.regions("regions", marks.pointwise(decide), model.classes)]
+        )

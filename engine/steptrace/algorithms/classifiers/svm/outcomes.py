@@ -220,7 +220,10 @@ class Vote(Step):
                         votes[classes.index(side)] += wins
                 return np.where((votes == votes.max(axis=0)).sum(axis=0) == 1, votes.argmax(axis=0), -1)
 
-            drawn = [marks.regions("regions", decide, classes), *([star_at(self.query)] if self.query else [])]
+            drawn = [
+                marks.regions("regions", marks.pointwise(decide), classes),
+                *([star_at(self.query)] if self.query else []),
+            ]
             yield self.plane.plot.frame("The plane, shaded by the class that wins the vote at each place.", add=drawn)
         elif self.votes:
             said = "The votes for each class."

@@ -1,5 +1,7 @@
 """best-split, decision-tree and random-forest, against brute force and scikit-learn."""
 
+import gc
+import weakref
 from collections import Counter
 from itertools import combinations
 from random import Random
@@ -11,7 +13,9 @@ from sklearn.tree import DecisionTreeRegressor
 
 import steptrace
 from steptrace.algorithms.common.examples import PLAY_TENNIS, table_of
+from steptrace.algorithms.trees import _thresholds
 from tests.conformance.checks import assert_sound, result_of
+from tests.samples import IRIS, sample
 
 CRITERIA = ["entropy", "gini", "gain-ratio", "variance", "std"]
 
@@ -180,3 +184,23 @@ def test_the_branches_of_a_split_may_be_given_in_any_order():
     input = {"counts": {"size": {"small": {"sold": 4, "unsold": 1}, "large": {"sold": 1, "unsold": 2}}}}
     assert steptrace.check("best-split", input, {"result/branches": ["large", "small"]})["score"] == 1
     assert steptrace.check("best-split", input, {"result/branches": ["large"]})["score"] == 0
+
+
+def test_features_measured_in_batches_give_the_same_trace(monkeypatch):
+    input = sample("decision-tree", size=IRIS)
+    together = steptrace.run("decision-tree", input)
+    monkeypatch.setattr(_thresholds, "_MOST_TOTALS", 1)
+    assert steptrace.run("decision-tree", input) == together
+
+
+def test_a_trees_arrays_are_freed_without_the_collector():
+    """Cross-validation grows many, and the server pauses the collector while it works."""
+    input = sample("decision-tree")
+    gc.disable()
+    try:
+        steps = list(steptrace.steps("decision-tree", input))
+        ruler = weakref.ref(next(step for step in steps if step.kind == "try-feature").candidates.ruler)
+        del steps
+        assert ruler() is None
+    finally:
+        gc.enable()

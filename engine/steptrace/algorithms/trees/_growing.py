@@ -1,7 +1,7 @@
 """The steps of growing a tree, in the order of working by hand: a node, and then each of its branches."""
 
 from collections.abc import Sequence
-from itertools import count
+from dataclasses import dataclass
 
 from pydantic import computed_field
 
@@ -162,6 +162,32 @@ class MoreNodes(Step):
         return last.drawn(f"The tree after {last.node} nodes.")
 
 
+@dataclass
+class _Growth:
+    settings: GrowthSettings
+    scene: Scene
+    shown: int
+    nodes: int = 1
+
+    def grow(self, bud: Bud, place: Place) -> Steps[Node]:
+        scene = self.scene
+        if bud.contest is None or (split := bud.split) is None:
+            yield MakeLeaf(place.number, place, scene, place.answers[0], bud.reason, self.settings)
+            return Node(place)
+        heading = SplitNode(place.number, place, scene, split.feature, split.threshold, bud.contest, bud.offered)
+        if place.number <= self.shown + 1:
+            yield from section(scoring(bud.contest), heading, f"node-{place.number}")
+        else:
+            yield heading
+        children = []
+        for branch, child in enumerate(bud.children):
+            self.nodes += 1
+            answers = split.criterion.answers(child.tally) if len(child.rows) else place.answers
+            below = Place(self.nodes, place.depth + 1, child.tally, answers, place, split, branch)
+            children.append((yield from self.grow(child, below)))
+        return Node(place, split, tuple(children))
+
+
 def grow_tree(
     search: Search,
     settings: GrowthSettings,
@@ -171,25 +197,8 @@ def grow_tree(
     shown: int = 10,
 ) -> Steps[Tree]:
     """The nodes after the first `shown` are folded, unless there is only one, and so have no substeps."""
-    criterion, numbers = search.criterion, count(1)
-
-    def grow(bud: Bud, place: Place) -> Steps[Node]:
-        if bud.contest is None or (split := bud.split) is None:
-            yield MakeLeaf(place.number, place, scene, place.answers[0], bud.reason, settings)
-            return Node(place)
-        heading = SplitNode(place.number, place, scene, split.feature, split.threshold, bud.contest, bud.offered)
-        if place.number <= shown + 1:
-            yield from section(scoring(bud.contest), heading, f"node-{place.number}")
-        else:
-            yield heading
-        children = []
-        for branch, child in enumerate(bud.children):
-            answers = criterion.answers(child.tally) if len(child.rows) else place.answers
-            below = Place(next(numbers), place.depth + 1, child.tally, answers, place, split, branch)
-            children.append((yield from grow(child, below)))
-        return Node(place, split, tuple(children))
-
     top = sprout(search, settings, sample, draw)
-    place = Place(next(numbers), 0, top.tally, criterion.answers(top.tally), None, None, 0)
-    scene.tree = Tree((yield from fold(grow(top, place), MoreNodes, shown)), search.data, criterion)
+    place = Place(1, 0, top.tally, search.criterion.answers(top.tally), None, None, 0)
+    root = yield from fold(_Growth(settings, scene, shown).grow(top, place), MoreNodes, shown)
+    scene.tree = Tree(root, search.data, search.criterion)
     return scene.tree

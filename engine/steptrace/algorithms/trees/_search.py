@@ -1,6 +1,7 @@
 """Finds the candidate splits of any rows of one table."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,11 +9,12 @@ from pydantic import Field
 
 from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally
 from steptrace.algorithms.trees._splits import Candidates, Contest, Split, groupings
-from steptrace.algorithms.trees._thresholds import Ruler
+from steptrace.algorithms.trees._thresholds import Ruler, batches
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.fields import Fields
+from steptrace.maths.functions import Array
 
 MOST_VALUES = 100
 """Classes in the target, or values of a categorical feature."""
@@ -29,6 +31,13 @@ class SplitSettings(Fields):
     @property
     def regresses(self) -> bool:
         return self.criterion in ("variance", "std")
+
+
+def _tally(targets: Array, classes: int, rows: Rows) -> Tally:
+    if classes:
+        return tuple(np.bincount(targets.take(rows), minlength=classes).tolist())
+    values = targets.take(rows).tolist()
+    return len(values), sum(values), sum([value * value for value in values])
 
 
 class Search:
@@ -54,15 +63,12 @@ class Search:
             )
         else:
             self.targets, self.criterion = np.array(data.target.codes), Criterion(settings.criterion, data.classes)
+        self.tally = partial(_tally, self.targets, len(self.criterion.classes))
         numeric = [column for column in data.features if column.numeric]
         floats = data.target.floats if settings.regresses else self.targets
-        self.ruler = Ruler(numeric, floats, self.criterion, self.tally, smallest) if numeric else None
-
-    def tally(self, rows: Rows) -> Tally:
-        if self.criterion.classes:
-            return tuple(np.bincount(self.targets.take(rows), minlength=len(self.criterion.classes)).tolist())
-        values = self.targets.take(rows).tolist()
-        return len(values), sum(values), sum([value * value for value in values])
+        self.rulers = [
+            Ruler(batch, floats, self.criterion, self.tally, smallest) for batch in batches(numeric, self.criterion)
+        ]
 
     def parts(self, split: Split, rows: Rows) -> Sequence[Rows]:
         if split.at:
@@ -71,7 +77,11 @@ class Search:
         return [[row for row in map(int, rows) if cells[row] in group] for group in split.groups]
 
     def thresholds(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> Sequence[Mapping[str, Candidates]]:
-        return self.ruler.thresholds(nodes, tallies) if self.ruler and nodes else [{}] * len(nodes)
+        found: list[dict[str, Candidates]] = [{} for _ in nodes]
+        for ruler in self.rulers:
+            for own, more in zip(found, ruler.thresholds(nodes, tallies), strict=True):
+                own.update(more)
+        return found
 
     def contest(
         self, rows: Rows, tally: Tally, features: Sequence[Column], thresholds: Mapping[str, Candidates]

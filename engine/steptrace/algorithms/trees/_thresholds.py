@@ -14,9 +14,18 @@ from steptrace.algorithms.trees._splits import Cut, Split, best_of
 from steptrace.inputs.column import Column
 from steptrace.maths.functions import Array
 
+_MOST_TOTALS = 250_000
+
+
+def batches(columns: Sequence[Column], criterion: Criterion) -> list[Sequence[Column]]:
+    """A ruler holds a running total for each cell and class, so a large table takes several."""
+    each = len(columns[0]) * max(len(criterion.classes), 2) if columns else 1
+    size = max(1, _MOST_TOTALS // each)
+    return [columns[start : start + size] for start in range(0, len(columns), size)]
+
 
 class Ruler:
-    """The numeric features of a table, each sorted once."""
+    """Numeric features of a table, each sorted once."""
 
     def __init__(
         self,

@@ -1,3 +1,6 @@
+from fractions import Fraction
+from operator import mul
+
 import pytest
 
 from steptrace import InputError
@@ -135,3 +138,14 @@ def test_a_whole_number_may_be_sent_as_its_digits():
     for wrong in ("2.5", "0", "five", "5\n"):
         with pytest.raises(InputError, match="layers, item 2"):
             result_of("parameter-count", {"layers": [10, wrong, 1]})
+
+
+@pytest.mark.parametrize("size", [1, 0.001, 10**6, 3_300_000, 3_400_000, 10**8, 10**15, 10**20, 1.23456789012e-3])
+def test_sums_of_products_are_exact_on_either_side_of_the_machines_integers(size):
+    xs = [(100 - row % 3) * size for row in range(40)]
+    ys = [(row % 7 - 100) * size for row in range(40)]
+    x, y = problem({"x": xs, "y": ys, "class": list("ab") * 20}).dataset.features
+    a, b = ([Fraction(str(cell)) for cell in cells] for cells in (xs, ys))
+    products = sum(map(mul, a, b))
+    assert x.dot(y).fraction() == products
+    assert x.scatter(y).fraction() == products - sum(a) * sum(b) / 40

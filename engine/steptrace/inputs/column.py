@@ -35,10 +35,12 @@ def is_missing(cell: Any) -> bool:
 class Column:
     """A cell is a label in a categorical column, and a number as typed in a numeric one. None is a missing cell."""
 
-    def __init__(self, name: str, cells: Sequence[Any], numeric: bool) -> None:
+    def __init__(self, name: str, cells: Sequence[Any], numeric: bool, plain: bool = False) -> None:
         self.name = name
         self.cells = cells
         self.numeric = numeric
+        self.plain = plain
+        """Whether every cell is known to be an int or a float."""
         self._few = len(cells) <= FEW_ROWS and None not in cells
         self.merged: dict[str, list[str]] = {}
         """For each label that was spelt in several ways, the other spellings."""
@@ -57,7 +59,7 @@ class Column:
 
     def take(self, rows: Sequence[int]) -> Column:
         cells = self.cells
-        taken = Column(self.name, [cells[row] for row in rows], self.numeric)
+        taken = Column(self.name, [cells[row] for row in rows], self.numeric, self.plain)
         taken.merged = self.merged
         return taken
 
@@ -103,7 +105,7 @@ class Column:
     @cached_property
     def integers(self) -> tuple[list[int], int, bool] | None:
         """The cells over one denominator, and whether any is a decimal. None if a cell is irrational."""
-        if len(self) > FEW_ROWS and set(map(type, self.cells)) <= _NUMERIC_TYPES:
+        if len(self) > FEW_ROWS and (self.plain or set(map(type, self.cells)) <= _NUMERIC_TYPES):
             largest = float(np.abs(self.floats).max())
             for scale in (10**places for places in range(10) if largest * 10**places < 1e15):
                 whole = np.rint(self.floats * scale)
@@ -114,8 +116,27 @@ class Column:
         return [x.n * (scale // x.d) for x in self.numbers], scale, any(x.decimal for x in self.numbers)
 
     @cached_property
+    def _short(self) -> Array | None:
+        """A long column's `integers` as the machine's own, if no sum of their products can overflow."""
+        if len(self) <= FEW_ROWS or not self.plain or not self.integers:
+            return None
+        whole: Array = np.rint(self.floats * float(self.integers[1]))
+        return whole.astype(np.int64) if np.abs(whole).max() < 2**31 / len(self) ** 0.5 else None
+
+    @cached_property
+    def _sum(self) -> int:
+        assert self.integers
+        return sum(self.integers[0])
+
+    def _products(self, other: Column) -> int:
+        if self._short is not None and other._short is not None:
+            return int(self._short @ other._short)
+        assert self.integers and other.integers
+        return sum(map(mul, self.integers[0], other.integers[0]))
+
+    @cached_property
     def total(self) -> Number:
-        return ratio(sum(whole[0]), whole[1], whole[2]) if (whole := self.integers) else total(self.numbers)
+        return ratio(self._sum, whole[1], whole[2]) if (whole := self.integers) else total(self.numbers)
 
     @cached_property
     def mean(self) -> Number:
@@ -124,14 +145,14 @@ class Column:
     def dot(self, other: Column) -> Number:
         """Σxy, exactly."""
         if (a := self.integers) and (b := other.integers):
-            return ratio(sum(map(mul, a[0], b[0])), a[1] * b[1], a[2] or b[2])
+            return ratio(self._products(other), a[1] * b[1], a[2] or b[2])
         return dot(self.numbers, other.numbers)
 
     def scatter(self, other: Column) -> Number:
         """Σ(x − x̄)(y − ȳ), exactly."""
         size = len(self)
         if (a := self.integers) and (b := other.integers):
-            spread = size * sum(map(mul, a[0], b[0])) - sum(a[0]) * sum(b[0])
+            spread = size * self._products(other) - self._sum * other._sum
             return ratio(spread, size * a[1] * b[1], a[2] or b[2])
         return dot([x - self.mean for x in self.numbers], [y - other.mean for y in other.numbers])
 
@@ -205,7 +226,7 @@ def read_column(name: str, cells: Sequence[Any], at: Sequence[str | int], kind: 
     `at` points at the rows, and its last part is the column's place in a row, if it has one.
     """
     types = set(map(type, cells))
-    if kind != "labels" and types <= _NUMERIC_TYPES and _in_range(column := Column(name, cells, True)):
+    if kind != "labels" and types <= _NUMERIC_TYPES and _in_range(column := Column(name, cells, True, plain=True)):
         return column
 
     def refuse(row: int, cause: str) -> InputError:

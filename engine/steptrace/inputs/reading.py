@@ -166,4 +166,6 @@ def read(
 
 
 def _gaps(column: Column) -> list[int]:
-    return [row for row, cell in enumerate(column.cells) if cell is None] if None in column.cells else []
+    if column.plain or None not in column.cells:
+        return []
+    return [row for row, cell in enumerate(column.cells) if cell is None]

@@ -25,6 +25,7 @@ from tests.samples import sample
 
 MARK = "@@"
 """Stands in each problem's title. A fresh request puts a new number there, so that no cache can answer it."""
+PANELS = ("knn", "naive-bayes")
 _RUNS = count()
 _FINE = (200, 499)
 """499: wrk leaves with requests in flight."""
@@ -58,8 +59,8 @@ def bare_app():
     return Litestar([fixed], logging_config=None, openapi_config=None)
 
 
-def line(id, input):
-    return f"POST /v1/traces/{id} {json.dumps({**input, 'wording': {'title': MARK}})}"
+def line(id, input, query=""):
+    return f"POST /v1/traces/{id}{query} {json.dumps({**input, 'wording': {'title': MARK}})}"
 
 
 @contextmanager
@@ -102,21 +103,30 @@ def resident_mb(server):
 
 
 def rates(server, panels, seconds):
+    """Fresh problems are generated ones for the panels' algorithms, so their numbers differ as well as their titles."""
     os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
+    problems = [(id, sample(id, seed)) for seed in range(1000) for id in PANELS]
+    loads = {
+        "fresh traces (goal 15%)": ([line(*each) for each in problems], True),
+        "fresh answers with no steps": ([line(*each, "?detail=answer") for each in problems], True),
+        "repeated traces (goal 70%)": (panels, False),
+    }
     with serving(
         (sys.executable, "-m", "uvicorn", "--factory", "--no-access-log", "tests.benchmarks.load:bare_app")
     ) as bare:
         rounds = [
-            (load(bare, [f"GET / {MARK}"], seconds), load(server, panels, seconds, True), load(server, panels, seconds))
+            (
+                load(bare, [f"GET / {MARK}"], seconds),
+                *(load(server, lines, seconds, fresh) for lines, fresh in loads.values()),
+            )
             for _ in range(3)
         ]
     assert not any(each[0]["errors"] for each in rounds), "the bare route failed, so it is no measure"
     print(f"a bare route: {statistics.median(each[0]['rate'] for each in rounds):,.0f} requests a second")
-    for place, name, goal in ((1, "fresh", 15), (2, "repeated", 70)):
+    for place, name in enumerate(loads, 1):
         ratios = sorted(each[place]["rate"] / each[0]["rate"] for each in rounds)
         errors = sum(each[place]["errors"] for each in rounds)
-        spread = f"{ratios[0]:.0%} to {ratios[2]:.0%}"
-        print(f"{name} traces: {ratios[1]:.0%} of a bare route's rate ({spread}; goal {goal}%), {errors} errors")
+        print(f"{name}: {ratios[1]:.1%} of a bare route's rate ({ratios[0]:.1%} to {ratios[2]:.1%}), {errors} errors")
 
 
 def isolation(server, panel, seconds):
@@ -148,7 +158,7 @@ def memory(server, panels, requests):
 @click.option("--seconds", default=5, help="The length of each burst.")
 @click.option("--requests", default=100_000, help="How many requests to watch memory over.")
 def main(seconds, requests):
-    panels = [line(id, registry.algorithm(id).example()) for id in ("knn", "naive-bayes")]
+    panels = [line(id, registry.algorithm(id).example()) for id in PANELS]
     with serving() as server:
         load(server, panels, 1, True)
         rates(server, panels, seconds)

@@ -17,6 +17,7 @@ from steptrace_api.server.logs import log_fault, log_to_stderr
 from steptrace_api.server.replies import FAULT, problem, refusal
 from steptrace_api.server.routes import AnyRequest, response_of
 from steptrace_api.server.settings import Settings
+from steptrace_api.server.supervisor import end_with_supervisor
 
 _DETAILS = {404: "there is nothing at this address. /docs lists the routes", 405: "this route takes another method"}
 
@@ -40,7 +41,7 @@ def create_app(settings: Settings | None = None) -> Front:
         state=State({"settings": settings, "lanes": lanes}),
         on_shutdown=[lanes.close],
         exception_handlers={Exception: _as_problem},
-        cors_config=CORSConfig(allow_methods=["GET", "HEAD", "POST"], max_age=86_400),
+        cors_config=CORSConfig(max_age=86_400),
         # Jobs compress their own replies.
         compression_config=CompressionConfig("gzip", gzip_compress_level=5, exclude=["^/v1/", "^/openapi", "^/docs"]),
         openapi_config=None,
@@ -52,6 +53,7 @@ def create_app(settings: Settings | None = None) -> Front:
 def server_process() -> Front:
     """The application, in a process that does nothing else."""
     log_to_stderr()
+    end_with_supervisor()
     app = create_app()
     gc.freeze()
     return app

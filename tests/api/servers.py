@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
@@ -51,6 +52,12 @@ class Server:
 
     def log(self):
         return self._log.read_text()
+
+    def sent(self, data):
+        """A connection of its own, on which these bytes have been sent."""
+        connection = socket.create_connection(("127.0.0.1", self.client.base_url.port), timeout=60)
+        connection.sendall(data)
+        return connection
 
     def metric(self, name):
         found = re.search(rf"^{re.escape(name)} (\S+)$", self.client.get("/metrics").text, re.MULTILINE)

@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import importlib
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -103,6 +104,34 @@ def test_heavy_work_holds_up_only_heavy_work(tmp_path):
     with_lanes(scenario, heavy_queue=1, quick_seconds=0.05)
 
 
+def test_a_client_that_leaves_does_not_cost_the_quick_lane_its_worker():
+    async def scenario(lanes):
+        before = await lanes.quick.run(work.pid, 5)
+        left = asyncio.create_task(lanes.quick.run(partial(work.spin, 0.05), 5))
+        await asyncio.sleep(0.01)
+        left.cancel()
+        assert await lanes.quick.run(work.pid, 5) == before and lanes.quick.pending == 0
+
+    with_lanes(scenario, quick_workers=1)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_to_every_process_does_not_fail_the_job_of_a_worker_that_is_starting(ending, monkeypatch):
+    started, start = [], asyncio.create_subprocess_exec
+
+    async def signalled(*command, **options):
+        started.append(await start(*command, **options))
+        if len(started) == 1:
+            os.kill(started[0].pid, ending)
+        return started[-1]
+
+    async def scenario(lanes):
+        assert (await lanes.heavy.run(work.pid)).status == 200
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", signalled)
+    with_lanes(scenario)
+
+
 def test_a_deadline_ends_the_process(tmp_path):
     async def scenario(lanes):
         pid = int((await lanes.heavy.run(work.pid)).body)
@@ -116,8 +145,8 @@ def test_a_deadline_ends_the_process(tmp_path):
 
 def test_a_failure_costs_one_request(capfd):
     async def scenario(lanes):
-        replies = [await lanes.heavy.run(job) for job in (work.fail, work.hoard, work.die, work.pid)]
-        assert [reply.status for reply in replies] == [500, 503, 503, 200]
+        replies = [await lanes.heavy.run(job) for job in (work.fail, work.hoard, work.die, work.panic, work.pid)]
+        assert [reply.status for reply in replies] == [500, 503, 503, 500, 200]
         assert b"limit of 500 MB" in replies[1].body and b"stopped" in replies[2].body
 
     with_lanes(scenario, memory_mb=500)

@@ -1,7 +1,8 @@
 import json
+import re
 import subprocess
 import sys
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import pytest
 from litestar.testing import TestClient
@@ -142,6 +143,45 @@ def test_one_visitors_origin_and_cookie_do_not_reach_the_next(client, path):
     for headers in ({"origin": "https://a.example", "cookie": "a=1"}, {"origin": "https://b.example"}, {}):
         answered = client.get(path, headers=headers).headers
         assert (answered["access-control-allow-origin"], answered["vary"]) == ("*", "Accept-Encoding")
+
+
+def test_an_answer_is_shared_only_by_those_whom_it_suits(client):
+    for path in ("/player.js", "/v1/traces/knn?decimals=8"):
+        for accepted, encoding in (("gzip, br", "gzip"), ("gzip;q=0", None), ("GZIP", "gzip"), ("br", None)):
+            assert client.get(path, headers={"accept-encoding": accepted}).headers.get("content-encoding") == encoding
+    kinds = ("text/csv", "multipart/form-data; boundary=a", "text/plain")
+    tables = [client.post("/v1/tables", content="a\n1\n", headers={"content-type": kind}) for kind in kinds]
+    assert [each.status_code for each in tables] == [200, 422, 200]
+
+
+def test_pages_are_remembered_for_any_browser_and_metrics_are_not(client):
+    def hits():
+        return float(re.search(r"^steptrace_cache_hits_total (.+)", client.get("/metrics").text, re.MULTILINE)[1])
+
+    before = hits()
+    for accepted in ("gzip, deflate, br", "gzip, deflate, br, zstd", "gzip"):
+        client.get("/player.js?v=2", headers={"accept-encoding": accepted})
+    assert hits() == before + 2
+
+
+def test_a_page_may_learn_that_its_method_is_wrong(client):
+    asking = {"origin": "https://course.example", "access-control-request-method": "PUT"}
+    assert "PUT" in client.options("/v1/traces/knn", headers=asking).headers["access-control-allow-methods"]
+    refused(client.put("/v1/traces/knn"), 405, "", "another method")
+
+
+@pytest.mark.parametrize(
+    ("path", "page"), [("/docs/", "/docs"), ("/embed/knn/?example=weighted", "/embed/knn?example=weighted")]
+)
+def test_a_last_slash_would_break_a_pages_links_so_it_is_dropped(client, path, page):
+    location = client.get(path, follow_redirects=False).headers["location"]
+    assert urljoin(f"https://course.example/prefix{path}", location) == f"https://course.example/prefix{page}"
+
+
+def test_an_empty_setting_is_no_setting(monkeypatch):
+    """An empty host would mean every interface."""
+    monkeypatch.setenv("STEPTRACE_HOST", "")
+    assert Settings().host == "127.0.0.1"
 
 
 def test_catalogue(client):

@@ -31,5 +31,9 @@ def die():
     os._exit(1)
 
 
+def panic():
+    raise BaseException("private")
+
+
 def fail():
     raise KeyError("private")

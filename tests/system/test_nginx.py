@@ -68,9 +68,14 @@ def test_two_copies_under_a_prefix_lose_nothing_when_one_stops():
         assert links[1].json()["result"]["prediction"] and links[1].headers["access-control-allow-origin"] == "*"
         assert client.get("v1/traces/knn?input=" + "+" * 7900).status_code == 400
         assert client.post("v1/traces/knn", content=" " * 3_999_000).status_code == 400
-        assert client.get("metrics").status_code == 404
-        for page in ("", "docs", "embed/knn"):
-            response = client.get(page)
+        for refused, limit in (
+            (client.get("v1/traces/knn?input=" + "+" * 60_000), "8,000 bytes"),
+            (client.post("v1/traces/knn", content=" " * 5_000_000), "4,000,000 bytes"),
+        ):
+            assert limit in refused.json()["detail"] and refused.headers["access-control-allow-origin"] == "*"
+        assert {client.get(path).status_code for path in ("metrics", "metrics/", "%2Fmetrics", "%6Detrics")} == {404}
+        for page in ("", "docs", "docs/", "embed/knn", "embed/knn/"):
+            response = client.get(page, follow_redirects=True)
             for link in re.findall(r'(?:src|href)="(?!data:|#)([^"]+)"', response.text):
                 target = response.url.join(link)
                 assert str(target).startswith(str(client.base_url)) and client.get(target).is_success, link

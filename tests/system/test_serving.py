@@ -3,10 +3,10 @@
 import json
 import os
 import signal
-import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +24,10 @@ def large(k):
 
 def post(server, k):
     return server.client.post("/v1/traces/knn", content=large(k))
+
+
+def posting(k):
+    return f"POST /v1/traces/knn HTTP/1.1\r\nHost: test\r\nContent-Length: {len(large(k))}\r\n\r\n{large(k)}".encode()
 
 
 @contextmanager
@@ -57,15 +61,19 @@ def test_a_full_queue_refuses_heavy_work_and_answers_small_work():
         assert [future.result().status_code for future in futures] == [200, 200]
 
 
-def test_a_class_that_opens_one_heavy_link_shares_one_job():
+@pytest.mark.parametrize(("method", "body"), [("GET", None), ("POST", large(2))], ids=["link", "large body"])
+def test_a_class_that_asks_one_heavy_thing_shares_one_job(method, body):
     with held(heavy_queue=0, inline_seconds=0, quick_seconds=0) as (server, worker, _), ExitStack() as stack:
-        students = [stack.enter_context(closing(HTTPConnection(server.url[7:], timeout=60))) for _ in range(50)]
-        for student in students:
-            student.request("GET", "/v1/traces/knn")
+        students = [stack.enter_context(closing(HTTPConnection(server.url[7:], timeout=60))) for _ in range(30)]
+        for number, student in enumerate(students):
+            student.request(method, "/v1/traces/knn", body, {"Accept-Encoding": ("gzip", "gzip, br")[number % 2]})
             until(lambda: server.metric(PENDING) == 1)
-        students[0].close()  # The one whose job it is. Another takes over, with a new worker.
-        assert [student.getresponse().status for student in students[1:]] == [200] * 49
-        assert server.metric('steptrace_jobs_total{lane="heavy"}') == 3 and state(worker) is None
+        students[0].close()  # The one who asked first.
+        students[1].close()
+        until(lambda: '"status":499' in server.log(), 20)
+        os.kill(worker, signal.SIGCONT)
+        assert [student.getresponse().status for student in students[2:]] == [200] * 28
+        assert server.metric('steptrace_jobs_total{lane="heavy"}') == 2 and state(worker)
 
 
 def test_a_worker_that_dies_costs_one_request():
@@ -89,14 +97,14 @@ def test_the_deadline_ends_the_worker():
         assert state(worker) is None
 
 
-def test_a_client_that_leaves_frees_its_work():
-    with held() as (server, worker, _):
-        with socket.create_connection(("127.0.0.1", server.client.base_url.port)) as connection:
-            head = f"POST /v1/traces/knn HTTP/1.1\r\nHost: test\r\nContent-Length: {len(large(2))}\r\n\r\n"
-            connection.sendall((head + large(2)).encode())
+def test_work_is_freed_when_its_last_client_leaves():
+    link = b"GET /v1/traces/knn HTTP/1.1\r\nHost: test\r\n\r\n"
+    with held(inline_seconds=0, quick_seconds=0) as (server, worker, _):
+        with server.sent(link), server.sent(link), server.sent(link):
             until(lambda: server.metric(PENDING) == 1)
         until(lambda: server.metric('steptrace_abandoned_jobs_total{reason="left"}') == 1, 20)
-        assert state(worker) is None and post(server, 3).status_code == 200
+        assert state(worker) is None and server.metric('steptrace_jobs_total{lane="heavy"}') == 2
+        assert server.client.get("/v1/traces/knn").status_code == 200
 
 
 def test_sigterm_finishes_what_is_in_flight_and_leaves_no_process():
@@ -122,6 +130,46 @@ def test_several_server_processes_share_their_metrics_and_all_end(ending):
         server.process.send_signal(ending)
         assert server.process.wait(30) == 0
         until(lambda: not any(map(state, processes)), 10)
+
+
+def test_several_server_processes_refuse_new_connections_while_they_finish():
+    def refused():
+        try:
+            server.sent(b"").close()
+        except ConnectionError:
+            return True
+
+    with serving(workers=2, niceness=0) as server, server.sent(posting(1)[:-1]) as unfinished:
+        until(lambda: server.log().count("startup complete") == 2 and server.client.get("/health"))
+        server.process.terminate()
+        until(refused, 20)
+        unfinished.sendall(b" ")
+        assert unfinished.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_killed_server_process_leaves_no_pending_job_and_a_killed_supervisor_no_process():
+    def stopped_worker():
+        for pid in descendants(server.process.pid):
+            with suppress(OSError):
+                if b"server.worker" in Path(f"/proc/{pid}/cmdline").read_bytes():
+                    os.kill(pid, signal.SIGSTOP)
+                    return pid
+        return None
+
+    with serving(workers=2, niceness=0) as server:
+        assert post(server, 1).status_code == 200
+        worker = until(stopped_worker)
+        with ExitStack() as stack:
+            stack.callback(os.kill, worker, signal.SIGCONT)
+            # The client's one connection leads to the process whose worker is stopped.
+            stack.enter_context(ThreadPoolExecutor()).submit(post, server, 2)
+            until(lambda: server.metric(PENDING) == 1, 20)
+            os.kill(int(state(worker)[1]), signal.SIGKILL)
+        until(lambda: server.log().count("startup complete") == 3)
+        assert server.metric(PENDING) == 0
+        processes = descendants(server.process.pid)
+        server.process.kill()
+        until(lambda: not any(map(state, [worker, *processes])), 20)
 
 
 def test_every_lane_gives_the_same_bytes():

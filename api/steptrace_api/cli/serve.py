@@ -1,8 +1,10 @@
 import os
 import signal
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 
@@ -17,8 +19,9 @@ def command(**given: str | int | None) -> None:
     from pydantic import ValidationError
 
     from steptrace_api.server.logs import log_to_stderr
-    from steptrace_api.server.protocol import BoundedLinks
+    from steptrace_api.server.protocol import Connection
     from steptrace_api.server.settings import Settings
+    from steptrace_api.server.supervisor import Supervisor
 
     os.environ.update({f"STEPTRACE_{name.upper()}": str(value) for name, value in given.items() if value is not None})
     try:
@@ -29,22 +32,27 @@ def command(**given: str | int | None) -> None:
     log_to_stderr()
     # uvicorn sends itself the signal again once it has finished, which would otherwise count as a failure.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with ExitStack() as stack:
-        if settings.workers > 1 and "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+    connection: Any = partial(Connection, stall_seconds=settings.stall_seconds)
+    config = uvicorn.Config(
+        "steptrace_api.app:server_process",
+        factory=True,
+        host=settings.host,
+        port=settings.port,
+        workers=settings.workers,
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        http=connection,
+        ws="none",
+        timeout_keep_alive=75,
+        # Long enough to wait and to run in both lanes; a client that is still sending is then dropped.
+        timeout_graceful_shutdown=round(4 * settings.deadline_seconds) + 1,
+    )
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        if settings.workers == 1:
+            uvicorn.Server(config).run()
+            return
+        if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(TemporaryDirectory(prefix="steptrace-"))
-        uvicorn.run(
-            "steptrace_api.app:server_process",
-            factory=True,
-            host=settings.host,
-            port=settings.port,
-            workers=settings.workers,
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            http=BoundedLinks,
-            ws="none",
-            timeout_keep_alive=75,
-            # Long enough to wait and to run in both lanes; a client that never finishes sending is then dropped.
-            timeout_graceful_shutdown=round(4 * settings.deadline_seconds) + 1,
-        )
+        Supervisor(config, sockets=[config.bind_socket()]).run()

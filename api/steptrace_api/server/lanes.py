@@ -7,6 +7,7 @@ starts again in the quick lane, and then in the heavy lane, where it has low pri
 import asyncio
 import os
 import pickle
+import signal
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
@@ -25,7 +26,9 @@ INLINE_BYTES = 32_000
 """A longer body could spend more than its allowance in one call to C, which no signal interrupts."""
 QUICK_BYTES = 256_000
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_BUSY = "the server is busy with other large problems. Try again shortly"
+_STOPPED_WHILE_STARTING = (-signal.SIGTERM, -signal.SIGINT)
+"""Once it has started, a worker ignores these signals. They were meant for the server, which is finishing its work."""
+BUSY = "the server is busy with other large problems. Try again shortly"
 
 
 class Lane:
@@ -41,9 +44,9 @@ class Lane:
         self._idle: list[Process] = []
 
     async def run(self, job: Work, seconds: float | None = None) -> Reply | None:
-        """None if the job needs more CPU seconds than it was given. Cancelling this ends the work."""
+        """None if the job needs more CPU seconds than it was given. Cancelling ends work that has no such bound."""
         if self.pending >= self._room:
-            return self._give_up("full", _BUSY)
+            return self._give_up("full", BUSY)
         self.pending += 1
         try:
             with PENDING.labels(self.name).track_inprogress():
@@ -59,9 +62,22 @@ class Lane:
             async with asyncio.timeout(self._deadline):
                 await self._slots.acquire()
         except TimeoutError:
-            return self._give_up("full", _BUSY)
+            return self._give_up("full", BUSY)
+        JOBS.labels(self.name).inc()
         try:
-            JOBS.labels(self.name).inc()
+            if seconds is None:
+                return await self._timed(job, seconds)
+            # A new worker costs more than the rest of a quick job, and those in the queue would wait for it.
+            work = asyncio.create_task(self._timed(job, seconds))
+            try:
+                return await asyncio.shield(work)
+            finally:
+                await work
+        finally:
+            self._slots.release()
+
+    async def _timed(self, job: Work, seconds: float | None) -> Reply | None:
+        try:
             async with asyncio.timeout(self._deadline):
                 return await self._exchange(framed((job, seconds)))
         except TimeoutError:
@@ -69,8 +85,6 @@ class Lane:
             return self._give_up("deadline", f"this took longer than {limit}. Make it smaller, or try again later")
         except (EOFError, OSError):
             return self._give_up("died", "the process that was working on this stopped. Try again")
-        finally:
-            self._slots.release()
 
     async def _exchange(self, message: bytes) -> Reply | None:
         worker = await self._worker()
@@ -79,8 +93,10 @@ class Lane:
             worker.stdin.write(message)
             (length,) = LENGTH.unpack(await worker.stdout.readexactly(LENGTH.size))
             reply: Reply | None = pickle.loads(await worker.stdout.readexactly(length))
-        except BaseException:
+        except BaseException as error:
             await _end(worker)
+            if isinstance(error, EOFError | ConnectionError) and worker.returncode in _STOPPED_WHILE_STARTING:
+                return await self._exchange(message)
             raise
         if reply is not None and reply.status == 503:
             ABANDONED.labels("memory").inc()

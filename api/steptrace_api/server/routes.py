@@ -1,7 +1,6 @@
 """The routes of the API. Each names its job."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -11,19 +10,18 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from steptrace import __version__
 from steptrace.errors import InputError
 from steptrace_api.server import jobs
-from steptrace_api.server.front import CLIENT_LEFT
+from steptrace_api.server.answers import CLIENT_LEFT, RETRY_SECONDS
 from steptrace_api.server.jobs import Job
 from steptrace_api.server.lanes import Lanes
 from steptrace_api.server.metrics import exposition
 from steptrace_api.server.replies import Reply, json_reply
 
 AnyRequest: TypeAlias = Request[Any, Any, Any]
-_RETRY_SECONDS = "5"
-_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 
 
 def accepts_gzip(request: AnyRequest) -> bool:
-    return bool(_GZIP.search(request.headers.get("accept-encoding", "")))
+    """Front has read the client's own header, and passes on this alone or nothing."""
+    return request.headers.get("accept-encoding") == "gzip"
 
 
 def response_of(request: AnyRequest, reply: Reply) -> Response[bytes]:
@@ -33,7 +31,7 @@ def response_of(request: AnyRequest, reply: Reply) -> Response[bytes]:
     if reply.gzipped:
         headers["content-encoding"] = "gzip"
     if reply.status == 503:
-        headers["retry-after"] = _RETRY_SECONDS
+        headers["retry-after"] = str(RETRY_SECONDS)
     return Response(reply.body, status_code=reply.status, media_type=reply.media_type, headers=headers)
 
 

@@ -5,7 +5,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="STEPTRACE_", frozen=True)
+    model_config = SettingsConfigDict(env_prefix="STEPTRACE_", env_ignore_empty=True, frozen=True)
 
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
@@ -23,7 +23,12 @@ class Settings(BaseSettings):
     """How far heavy workers give way to the server. Quick workers give way half as far."""
     deadline_seconds: PositiveFloat = Field(default=30, le=86_400)
     """How long a request may wait for a worker, and then how long it may run."""
-    memory_mb: PositiveInt = 1024
+    stall_seconds: PositiveFloat = Field(default=30, le=86_400)
+    """How long a client may go without sending its request or reading its answer."""
+    memory_mb: int = Field(default=1024, ge=128, le=2**30)
+    """For each worker. With much less than the least, it cannot load its libraries."""
+    bodies_mb: int = Field(default=128, ge=4)
+    """For all the bodies that are arriving or waiting. The least holds one of the largest."""
     cache_mb: NonNegativeInt = 32
     max_age_seconds: NonNegativeInt = 3600
     access_log: bool = True

@@ -39,7 +39,7 @@ def _attempt(job: Callable[[], Reply], seconds: float | None, memory_mb: int) ->
         return allowance.within(seconds, job) if seconds and allowance.possible() else job()
     except MemoryError:
         pass  # The traceback holds the memory until this block ends.
-    except Exception as error:
+    except BaseException as error:  # A panic in a compiled library is no Exception, and its message may quote data.
         log_fault(error)
         return FAULT
     return problem(503, f"this needs more than the server's limit of {memory_mb:,} MB of memory. Make it smaller")

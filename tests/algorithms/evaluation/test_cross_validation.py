@@ -117,7 +117,7 @@ def test_refusals(input, pointer, cause):
 def test_a_fold_names_the_neighbours_that_voted_and_a_tie_between_them():
     input = {"data": line("abab"), "model": {"algorithm": "knn", "k": 2}, "method": "leave-one-out"}
     text = steptrace.run(ID, input).model_dump()["steps"][1]["text"]
-    assert "The nearest are rows 2 and 3. The vote on row 1 is tied" in text
+    assert "It asks rows 2 and 3, as no other is nearer. The vote on row 1 is tied" in text
 
 
 def test_many_fits_of_a_wide_linear_model_are_refused():

@@ -1,11 +1,10 @@
 """Scores of nodes: who leads, and the step that ranks them."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 from typing import TypeAlias
 
 from steptrace.algorithms.common.graphs import GraphPicture
-from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.common.winners import leaders, order_of
 from steptrace.algorithms.networks._wording import MOST_LINES, called, in_full
 from steptrace.maths.number import Number
 from steptrace.maths.words import agree, listed
@@ -54,9 +53,8 @@ class Rank(Step):
 
     def text(self) -> str:
         order = ranked(self.scores)
-        levels = [" = ".join(level) for _, level in groupby(order[:10], self.scores.__getitem__)]
         by = " of the nodes" * any(map(str.isdigit, order[:10]))
-        said = f" The order{by} is {' > '.join(levels)}{', and so on' * (len(order) > 10)}."
+        said = f" The order{by} is {order_of(self.scores, 10)}."
         return f"{winners_said(self.scores, self.measure)}{said * (len(self.top) < len(order))} {self.remark}".strip()
 
     def frames(self) -> Frames:

@@ -187,14 +187,15 @@ class CompareBeliefs(Step):
         top, fitting = leaders(after), leaders(overall)
         if len(fitting) == len(priors):
             return "The evidence is equally likely under every hypothesis, so it changes nothing."
-        name = fitting[0]
+        name = max(fitting, key=priors.__getitem__)
         if not any(priors[each] for each in fitting):
             return f"The evidence fits {labels(fitting)} best, but no evidence can lift a prior of 0."
         old, new = f"{priors[name]:%}", f"{after[name]:%}"
         old, new = apart(priors[name], after[name]) if old == new else (old, new)
+        whom = "it" if len(fitting) == 1 else spoken(name)
+        effect = f"leaves {whom} at {after[name]:%}" if old == new else f"takes {whom} from {old} to {new}"
         return sentences(
-            f"The evidence fits {labels(fitting)} best, and takes {'it' if len(fitting) == 1 else spoken(name)} from"
-            f" {old} to {new}.",
+            f"The evidence fits {labels(fitting)} best, and {effect}.",
             (
                 f"Yet {spoken(top[0])} is still more probable, because of its higher prior. Reading P(E | H) as P(H |"
                 " E), and so forgetting the base rate, is the classic slip."

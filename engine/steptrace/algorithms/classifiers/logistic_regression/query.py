@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from steptrace.algorithms.classifiers.logistic_regression.model import Logistic, chance
 from steptrace.algorithms.common.activations import exponentials, shift_of
 from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.hyperplane import linear_score
+from steptrace.algorithms.common.winners import foremost
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import exp, ln, sigmoid, total
 from steptrace.maths.linear import Vector
@@ -58,7 +57,7 @@ class FindScores(Step):
             )
         z, label = self.scores[0], spoken(self.model.classes[0])
         parts = [weight * x for weight, x in zip(self.model.point, self.query, strict=False)]
-        most = int(np.argmax([abs(part.f) for part in parts]))
+        most, joint = foremost(map(abs, parts))
         return sentences(
             f"The weighted sum z = {z} is the log-odds of {label}: ln(p/(1 − p)).",
             (
@@ -70,7 +69,7 @@ class FindScores(Step):
             ),
             bool(parts[most])
             and len(parts) > 1
-            and f"The largest part, {parts[most]}, comes from {self.features[most]}.",
+            and f"Among the features, the {joint}largest part, {parts[most]}, comes from {self.features[most]}.",
             bool(parts[most])
             and abs(self.model.point[most].f) < 20
             and (

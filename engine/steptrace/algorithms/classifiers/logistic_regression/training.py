@@ -5,6 +5,7 @@ from steptrace.algorithms.classifiers.logistic_regression.pictures import Scene
 from steptrace.algorithms.common.activations import exponentials, shift_of
 from steptrace.algorithms.common.descent import Move, Repeat, Slope
 from steptrace.algorithms.common.hyperplane import linear_score
+from steptrace.algorithms.common.winners import foremost
 from steptrace.maths.calculation import calc, text_of
 from steptrace.maths.evaluate import evaluate
 from steptrace.maths.functions import abridged, ln, total
@@ -124,14 +125,14 @@ class FindGradient(Step):
 
     def text(self) -> str:
         settings, model = self.scene.objective.settings, self.slope.detail
-        steepest = max(range(len(self.gradient)), key=lambda index: abs(self.gradient[index].f))
+        steepest, joint = foremost(map(abs, self.gradient))
         return sentences(
             f"The slopes of the logarithm and of the {'sigmoid' if model.binary else 'softmax'} cancel, which leaves"
             f" just the error p − y. A weight's gradient is the {settings.reduction} of error × its input, and the bias"
             f" {'has the input 1' if settings.fit_bias else 'stays fixed'}.",
             bool(settings.l2) and "The penalty adds λw for each weight, but nothing for the bias.",
             (
-                f"The steepest is that of {self.scene.name(model, steepest)}, which should go"
+                f"The {joint}steepest is that of {self.scene.name(model, steepest)}, which should go"
                 f" {'down' if self.gradient[steepest] > 0 else 'up'}."
                 if any(self.gradient)
                 else "Every gradient is 0, so this is already the minimum."

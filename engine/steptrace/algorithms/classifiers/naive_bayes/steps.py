@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted
 from steptrace.algorithms.classifiers.naive_bayes.pictures import Scene
 from steptrace.algorithms.common.bayes import score, smoothed
-from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.common.winners import foremost, leaders
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name, symbol
 from steptrace.maths.number import Number
@@ -96,15 +96,16 @@ class CountLikelihoods(Step):
         )
 
     def _strongest(self) -> str:
-        def gap(feature: Counted) -> float:
-            shares = [found[feature.name].f for found in self.likelihoods.values()]
+        def gap(feature: Counted) -> Number:
+            shares = [found[feature.name] for found in self.likelihoods.values()]
             return max(shares) / min(shares)
 
-        best = max(self.features, key=gap)
+        place, joint = foremost(map(gap, self.features))
+        best = self.features[place]
         if gap(best) == 1:
             return "Every class matches the query equally often."
         top = leaders({label: found[best.name] for label, found in self.likelihoods.items()})
-        return f"The most telling is {column_name(best.name)} = {best.value}, which favours {labels(top)}."
+        return f"The {joint}most telling is {column_name(best.name)} = {best.value}, which favours {labels(top)}."
 
     def _warning(self) -> str:
         wiped = self._wiped_out()

@@ -177,7 +177,7 @@ class Pass(Step):
             f" {'each time' if self.mistakes > 1 else 'there'} before it goes on. It ends with"
             f" {scene.said(scene.trainer.numbers(self.after))}.",
             (
-                "The corrections cancel out."
+                ("The corrections cancel out." if self.mistakes > 1 else "That correction is 0, so nothing moves.")
                 if self.after == self.before
                 else self.number == 1
                 and f"A correction can spoil {rows_word()} that were right, so another pass is needed to be sure."

@@ -11,6 +11,7 @@ import numpy as np
 from steptrace.algorithms.clustering._cloud import Cloud
 from steptrace.algorithms.clustering._measuring import TABLED
 from steptrace.algorithms.clustering._space import Space
+from steptrace.algorithms.common.winners import leaders
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, largest, mean, total
@@ -55,16 +56,18 @@ class Clustering:
     def score(self, row: int) -> Silhouette:
         space, own, name = self.space, self.groups[self.owners[row]], self.space.original.names[row]
         if len(own) == 1:
-            return Silhouette(name, None, None, ZERO, row, -1, self)
+            return Silhouette(name, None, None, ZERO, row, -1, False, self)
 
         def to(cluster: int) -> Number:
             return space.total([row], self.groups[cluster]) / len(self.groups[cluster])
 
         # In a long table, clusters that floats cannot tell apart give the same b to every digit that is kept.
         column = self._means[:, row]
-        nearest = space.lowest(column, to)[0] if len(self.groups) <= TABLED else int(column.argmin())
+        nearest, *level = (
+            space.lowest(column, to) if len(self.groups) <= TABLED else np.flatnonzero(column == column.min()).tolist()
+        )
         a, b = space.total([row], own) / mates(len(own)), to(nearest)
-        return Silhouette(name, a, b, silhouette(a, b) if a or b else ZERO, row, nearest, self)
+        return Silhouette(name, a, b, silhouette(a, b) if a or b else ZERO, row, nearest, bool(level), self)
 
 
 class Silhouette(Step):
@@ -75,6 +78,7 @@ class Silhouette(Step):
     s: Number
     row: Context[int]
     nearest: Context[int]
+    tied: Context[bool]
     clustering: Context[Clustering]
 
     def title(self) -> str:
@@ -95,8 +99,9 @@ class Silhouette(Step):
             return "It is alone in its cluster, so it has no a. By convention its silhouette is 0."
         labels = self.clustering.labels
         return sentences(
-            f"Its mean distance from the rest of cluster {spoken(labels[self.clustering.owners[self.row]])} is"
-            f" a {self.a:=}, and from the nearest other, {spoken(labels[self.nearest])}, it is b {self.b:=}.",
+            f"Its mean distance from the rest of cluster {spoken(labels[self.clustering.owners[self.row]])} is a"
+            f" {self.a:=}, and from the {'joint ' * self.tied}nearest other, {spoken(labels[self.nearest])}, it is b"
+            f" {self.b:=}.",
             f"So s {self.s:=}: {self._verdict()}." if self.a or self.b else "Both are 0, so s is taken as 0.",
         )
 
@@ -165,7 +170,7 @@ class Silhouettes(Step):
 
     def text(self) -> str:
         cloud, misfits = self.clustering.cloud, [row for row, s in enumerate(self.scores) if s < 0]
-        worst = min(range(len(self.scores)), key=self.scores.__getitem__)
+        worst = leaders({row: -s for row, s in enumerate(self.scores)})
         return sentences(
             f"A well placed {rows_word(1)} is near its own cluster and far from the next. With a as its mean distance"
             " from the rest of its own, and b from the nearest other, its silhouette s = (b − a)/max(a, b) runs from"
@@ -174,7 +179,7 @@ class Silhouettes(Step):
                 f"Here {cloud.each(misfits)} {agree(len(misfits), 'scores', 'score')} below 0, being nearer to another"
                 " cluster."
                 if misfits
-                else f"None is below 0; the lowest is {self.scores[worst]:~}, for {cloud.called(worst)}."
+                else f"None is below 0; the lowest is {self.scores[worst[0]]:~}, for {cloud.each(worst)}."
             ),
         )
 

@@ -49,7 +49,7 @@ class Expect(Step):
                 "deviations, and with det Σ, as a wider curve is lower."
             ),
             (
-                f"The most torn is {self.scene.cloud.called(self.torn)}, with {listed(parts, WORKED)}."
+                f"None is more torn than {self.scene.cloud.called(self.torn)}, with {listed(parts, WORKED)}."
                 if shares.max() < 0.999
                 else f"Here every {rows_word(1)} belongs almost wholly to one component."
             ),

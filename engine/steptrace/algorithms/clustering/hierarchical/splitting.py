@@ -29,12 +29,12 @@ class Split(Step):
     def text(self) -> str:
         cloud, (leavers, stayers, tied) = self.scene.cloud, self.splinter
         if len(self.rows) == 2:
-            return f"The widest cluster left is this pair, with diameter {self.height:=}. It can split only one way."
+            return f"No cluster left is wider than this pair, with diameter {self.height:=}. It can split only one way."
         return sentences(
             (
                 "Split the cluster with the largest diameter, which is the distance between its furthest two members:"
                 if self.number == 1
-                else "This cluster now has the largest diameter:"
+                else "No cluster now has a larger diameter than this one:"
             ),
             f"{cloud.between('d', *self.ends)} {self.height:=}.",
             f"The furthest from the others on average is {cloud.called(leavers[0])}, which starts a splinter group.",

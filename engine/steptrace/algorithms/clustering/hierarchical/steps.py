@@ -5,11 +5,12 @@ from itertools import pairwise
 from steptrace.algorithms.clustering._measuring import distance_table
 from steptrace.algorithms.clustering.hierarchical.dendrogram import Scene
 from steptrace.algorithms.clustering.hierarchical.linkage import Cluster, Join, Linkage, updated
+from steptrace.algorithms.common.winners import leaders
 from steptrace.maths.calculation import calc
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
 from steptrace.maths.terms import terms
-from steptrace.maths.words import plural, sentences
+from steptrace.maths.words import listed, plural, sentences
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
@@ -177,9 +178,12 @@ class Cut(Step):
         }
         if not rises:
             return ""
-        count = max(rises, key=lambda count: (rises[count][1] - rises[count][0], count == len(self.groups)))
-        low, high = rises[count]
-        verdict = "supports this cut" if count == len(self.groups) else f"suggests {count} clusters"
+        top = leaders({count: high - low for count, (low, high) in rises.items()})
+        low, high = rises[top[0]]
+        if len(top) > 1:
+            counts = listed(sorted(top), last="or")
+            return f"The largest jumps in height are equal, at {high - low:~}, so {counts} clusters fit equally well."
+        verdict = "supports this cut" if top[0] == len(self.groups) else f"suggests {top[0]} clusters"
         return f"The largest jump in height, from {low:~} to {high:~}, {verdict}."
 
     @staticmethod

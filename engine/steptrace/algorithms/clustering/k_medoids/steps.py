@@ -151,7 +151,7 @@ class TrySwaps(Step):
                 if self.round == 1
                 else f"From the new {agree(k, 'medoid', 'medoids')}, try {swaps} again."
             ),
-            f"The best, {self._swap(*self.best[0])}, {effect}.",
+            f"The {'joint ' * (len(self.best) > 1)}best, {self._swap(*self.best[0])}, {effect}.",
             self.improves
             and len(self.best) > 1
             and f"Swapping {self._swap(*self.best[1])} ties with it; the first in order is taken.",

@@ -106,7 +106,7 @@ class Bandwidths(Step):
         yield scene.listing(
             "sigmas",
             "The widths",
-            f"Each {rows_word(1)}'s σ, and the neighbour that it is likeliest to pick.",
+            f"Each {rows_word(1)}'s σ, and the neighbour that it is likeliest to pick (of equals, the first).",
             ["σ", "likeliest pick", "its p"],
             lambda row: [
                 "not fixed" if stuck[row] else inexact(scene.sigmas[row]),
@@ -125,11 +125,12 @@ class Symmetrise(Step):
 
     def text(self) -> str:
         p, cloud = self.scene.p, self.scene.cloud
-        a, b = divmod(int(np.round(p, 12).argmax()), len(p))
+        a, b = divmod(int((level := np.round(p, 12)).argmax()), len(p))
+        joint = "joint " * (int(np.count_nonzero(level == level[a, b])) > 2)
         return (
             "With different widths, i may pick j more readily than j picks i. So add the two and divide by 2n ="
             f" {2 * len(p)}: then P is symmetric, adds up to 1, and leaves no {rows_word(1)} without a say. The"
-            f" strongest affinity is between {cloud.each((a, b))}, at {inexact(p[a, b])}."
+            f" {joint}strongest affinity is between {cloud.each((a, b))}, at {inexact(p[a, b])}."
         )
 
     def working(self) -> Working:

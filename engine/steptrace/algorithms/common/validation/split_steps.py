@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from steptrace.algorithms.common.validation.splits import Plan, held_out
+from steptrace.algorithms.common.winners import foremost
 from steptrace.maths.calculation import calc
 from steptrace.maths.functions import ceil
 from steptrace.maths.names import Name
@@ -170,21 +171,19 @@ class ClassShares(Step):
     def text(self) -> str:
         plan, size = self.plan, len(self.plan.names)
         parts = [plan.counts(test) for test in plan.tests]
-        gap, split, label = max(
-            (
-                (abs(ratio(part[label], part.total()) - ratio(count, size)), split, label)
-                for split, part in enumerate(parts)
-                for label, count in plan.classes.items()
-            ),
-            key=lambda found: found[0],
-        )
+        gaps = [
+            {label: abs(ratio(part[label], part.total()) - ratio(count, size)) for label, count in plan.classes.items()}
+            for part in parts
+        ]
+        split, joint = foremost(max(each.values()) for each in gaps)
+        label, gap = max(gaps[split].items(), key=lambda found: found[1])
         where = f"fold {split + 1}" if len(parts) > 1 else "the test part"
         unseen = next((label for part in parts for label, count in plan.classes.items() if part[label] == count), None)
         if not gap:
             found = "Here the shares match exactly."
         else:
             found = (
-                f"The widest gap is in {where}, where {spoken(label)} is"
+                f"The {joint}widest gap is in {where}, where {spoken(label)} is"
                 f" {ratio(parts[split][label], parts[split].total()):%} of the {rows_word()}, against"
                 f" {ratio(plan.classes[label], size):%} overall."
             )

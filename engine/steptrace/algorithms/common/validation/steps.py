@@ -10,6 +10,7 @@ from steptrace.algorithms.common.validation.scoring import ERRORS, NAMES, alike,
 from steptrace.algorithms.common.validation.split_steps import Layout, laid_out, some_rows
 from steptrace.algorithms.common.validation.splits import Plan, is_measured
 from steptrace.algorithms.common.validation.trials import Run, Trial
+from steptrace.algorithms.common.winners import foremost
 from steptrace.inputs.column import Column
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import Calculation, calc
@@ -18,7 +19,7 @@ from steptrace.maths.functions import total
 from steptrace.maths.names import Name
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Key, Term, named, term, terms
-from steptrace.maths.words import agree, listed, plural, rows_word, sentences, spoken
+from steptrace.maths.words import listed, plural, rows_word, sentences, spoken
 from steptrace.trace.flow import Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
@@ -124,7 +125,7 @@ class ScoreFold(Step):
         tied = [row for row, poll in zip(self.trial.tested, polls, strict=False) if len(poll.tied) > 1]
         asked = polls[0].neighbours if len(polls) == len(self.trial.tested) == 1 else ()
         return sentences(
-            bool(asked) and f"The nearest {agree(len(asked), 'is', 'are')} {rows_word(len(asked))} {listed(asked)}.",
+            bool(asked) and f"It asks {rows_word(len(asked))} {listed(asked)}, as no other is nearer.",
             bool(tied)
             and self.trial.test.metric != "auc"
             and f"The vote on {some_rows(plan, tied)} is tied, so the class that comes first in training is taken.",
@@ -138,12 +139,12 @@ class ScoreFold(Step):
                 " positive and a negative that have the positive ahead."
             )
         if test.metric in ERRORS:
-            worst = max(range(len(names)), key=lambda row: abs((test.actual.number(row) - test.said[row]).f))
+            worst, joint = foremost(abs(test.actual.number(row) - test.said[row]) for row in range(len(names)))
             if test.said[worst] == test.actual.number(worst):
                 return "It predicts exactly."
             return (
-                f"{'Its worst miss is' if len(names) > 1 else 'It misses'} {rows_word(1)} {names[worst]}: it says"
-                f" {test.said[worst]:~}, and the truth is {test.actual.number(worst):~}."
+                f"{f'Its {joint}worst miss is' if len(names) > 1 else 'It misses'} {rows_word(1)} {names[worst]}: it"
+                f" says {test.said[worst]:~}, and the truth is {test.actual.number(worst):~}."
             )
         if len(test.wrong) == 1:
             row = test.wrong[0]

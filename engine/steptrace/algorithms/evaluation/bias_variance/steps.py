@@ -5,6 +5,7 @@ import numpy as np
 
 from steptrace.algorithms.common.bars import bar_chart
 from steptrace.algorithms.common.residuals import WORKED, summed, tidied
+from steptrace.algorithms.common.winners import foremost
 from steptrace.algorithms.evaluation.bias_variance.problem import Result
 from steptrace.inputs.column import Column
 from steptrace.maths.calculation import calc
@@ -83,10 +84,6 @@ class Grid:
         return named("m" + sub(j), self.means[j - 1], ("mean", j))
 
 
-def _largest(values: Vector) -> int:
-    return values.index(max(values)) + 1
-
-
 class AverageModel(Step):
     kind = "average-models"
     grid: Context[Grid]
@@ -140,13 +137,14 @@ class Bias(Step):
         return "Find the squared bias"
 
     def text(self) -> str:
-        j = _largest(self.biases)
-        gap = self.grid.means[j - 1] - self.grid.truth[j - 1]
+        j, joint = foremost(self.biases)
+        gap = self.grid.means[j] - self.grid.truth[j]
         return sentences(
             "Bias is how far the mean prediction lies from the truth: the error that averaging more models would not"
             " remove. Square it at each point, so that too high and too low do not cancel.",
             (
-                f"The widest gap is at point {j}, where the mean is {abs(gap):~} too {'high' if gap > 0 else 'low'}."
+                f"The {joint}widest gap is at point {j + 1}, where the mean is {abs(gap):~} too"
+                f" {'high' if gap > 0 else 'low'}."
                 if gap
                 else "Here the mean is right at every point, so there is no bias."
             ),
@@ -182,9 +180,9 @@ class Variance(Step):
 
     def text(self) -> str:
         if self.variance:
-            j = _largest(self.variances)
-            low, high = self.grid.columns[j - 1].extremes
-            found = f"They disagree most at point {j}, where they run from {low} to {high}."
+            j, joint = foremost(self.variances)
+            low, high = self.grid.columns[j].extremes
+            found = f"Their {joint}widest disagreement is at point {j + 1}, where they run from {low} to {high}."
         else:
             found = (
                 "The models all agree, so it is 0."

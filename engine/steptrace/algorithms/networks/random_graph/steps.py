@@ -72,6 +72,8 @@ class Rewired(Step):
         return "Rewire some edges"
 
     def text(self) -> str:
+        if 2 * self.edges == self.growth.size * (self.growth.size - 1):
+            return "Every pair of nodes is linked already, so no edge can move without repeating another."
         how = (
             "Make the given moves."
             if self.chance is None

@@ -55,9 +55,9 @@ class Gradients(Step):
             how = "As before, a weight's gradient is its unit's δ times the value that the weight multiplies."
         else:
             how = (
-                "A weight acts on the loss only through its unit's sum: ∂L/∂w = ∂L/∂z × ∂z/∂w. The first factor is the"
-                " unit's δ, and the second is the value that the weight multiplies. A bias multiplies 1, so its"
-                " gradient is δ itself."
+                f"{'Apart from the penalty, a' if self.state.loss.l2 else 'A'} weight acts on the loss only through its"
+                " unit's sum: ∂L/∂w = ∂L/∂z × ∂z/∂w. The first factor is the unit's δ, and the second is the value that"
+                " the weight multiplies. A bias multiplies 1, so its gradient is δ itself."
             )
         return sentences(
             how,

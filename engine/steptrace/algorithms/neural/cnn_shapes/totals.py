@@ -66,6 +66,7 @@ class AddUp(Step):
                 else f"Layers {listed(top)} hold {share:%} each."
             ),
             0 < shared < dense
+            and any(isinstance(each, Conv) and each.shape[:2] != (1, 1) for each in self._learning)
             and f"Convolution takes only {ratio(shared, self.total):%}, because a filter uses the"
             " same weights all over the image.",
         )

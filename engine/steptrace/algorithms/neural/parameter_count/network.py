@@ -108,12 +108,17 @@ class AddLayers(Step):
     def text(self) -> str:
         counts = {each.layer: each.weights + each.biases for each in self.layers}
         top = leaders(counts)
+        widest = top == leaders({each.layer: each.weights for each in self.layers})
+        why = (
+            ": the sizes of neighbouring layers multiply, so wide neighbours cost most"
+            if widest
+            else ", but only through its biases"
+        )
         return sentences(
             f"Training has to find {plural(self.weights, 'weight')} and",
             f"{plural(self.biases, 'bias', 'biases')}." if self.biases else "no biases.",
             len(top) == 1 < len(counts)
-            and f"Layer {top[0]} holds the most, {ratio(counts[top[0]], self.total):%}: the sizes of neighbouring"
-            " layers multiply, so wide neighbours cost most.",
+            and f"Layer {top[0]} holds the most, {ratio(counts[top[0]], self.total):%}{why}.",
         )
 
     def working(self) -> Working:

@@ -1,5 +1,6 @@
 """The step that smooths the values in each bin."""
 
+from steptrace.algorithms.common.winners import foremost
 from steptrace.algorithms.preparation._pictures import WORKED, NumberLine
 from steptrace.algorithms.preparation._sample import Sample
 from steptrace.algorithms.preparation.binning.steps import bin_table, members_of
@@ -21,7 +22,9 @@ class SmoothBins(Step):
 
     def text(self) -> str:
         pairs = [pair for old, new in zip(self.bins, self.smoothed, strict=True) for pair in zip(old, new, strict=True)]
-        old, new = max(pairs, key=lambda pair: abs(pair[0] - pair[1]))
+        moves = list(dict.fromkeys(pairs))
+        place, joint = foremost(abs(old - new) for old, new in moves)
+        old, new = moves[place]
         how = {
             "mean": "replace each value by its bin's mean, which keeps the bin's total",
             "median": "replace each value by its bin's median, the middle of its sorted values",
@@ -38,7 +41,7 @@ class SmoothBins(Step):
         ]
         return sentences(
             f"Small differences within a bin are taken to be noise, so {how}.",
-            "Here nothing moves." if old == new else f"The largest move is from {old} to {new}.",
+            "Here nothing moves." if old == new else f"The {joint}largest move is from {old} to {new}.",
             bool(midway)
             and f"There is a tie for {listed(dict.fromkeys(midway))}, exactly midway, and the lower boundary takes it.",
         )

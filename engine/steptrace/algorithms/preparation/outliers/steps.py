@@ -7,7 +7,7 @@ from steptrace.algorithms.preparation._pictures import WORKED, NumberLine, post,
 from steptrace.algorithms.preparation._sample import Sample, fences, in_order
 from steptrace.algorithms.preparation._statistics import iqr_line
 from steptrace.inputs.fields import Variance
-from steptrace.maths.calculation import calc
+from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import sqrt
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import Name
@@ -112,14 +112,11 @@ class FlagOutliers(Step):
         ]
         reach = fences.factor * fences.spread
         level = [x for x in dict.fromkeys(ordered) if reach and reach in (fences.low - x, x - fences.high)]
-        ends = list(dict.fromkeys((ordered[0], ordered[-1])))
+        low, high = apart(ordered[0], ordered[-1])
+        span = f"every value is {low}" if low == high else f"the values run from {low} to {high}"
         return sentences(
             "A value is an outlier only if it lies strictly beyond a fence.",
-            (
-                f"Here {', while '.join(found)}."
-                if found
-                else f"None does: the furthest out {agree(len(ends), 'is', 'are')} {listed(ends)}."
-            ),
+            (f"Here {', while '.join(found)}." if found else f"None does: {span}."),
             bool(level)
             and f"Notice that {listed(level)} {agree(len(level), 'lies', 'lie')} exactly on a fence, which counts as"
             " inside.",

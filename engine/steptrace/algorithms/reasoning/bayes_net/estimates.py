@@ -118,7 +118,8 @@ class Compare(Step):
                     f" {abs(estimate - exact):~}."
                 )
             ),
-            "The typical error shrinks with the square root of the number of samples, so one more correct digit takes a"
+            "If the chain can reach every state, the" if self.scene.problem.may_stick else "The",
+            "typical error shrinks with the square root of the number of samples, so one more correct digit takes a"
             " hundred times as many.",
             self.scene.problem.method == "gibbs"
             and "Neighbouring states of a chain are alike, so they are worth less than independent samples.",

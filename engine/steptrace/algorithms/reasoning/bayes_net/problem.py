@@ -126,6 +126,11 @@ class Problem(problem.Problem):
     def sampled(self) -> bool:
         return self.method not in ("elimination", "enumeration")
 
+    @property
+    def may_stick(self) -> bool:
+        """Whether a 0 in a table could keep a Gibbs chain from some states."""
+        return self.method == "gibbs" and not all(all(row) for one in self.variables.values() for row in one.table)
+
     @cached_property
     def variables(self) -> dict[str, Variable]:
         """Parents come before their children."""

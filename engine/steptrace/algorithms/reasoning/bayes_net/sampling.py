@@ -90,9 +90,6 @@ class DrawSamples(Step):
 
     def text(self) -> str:
         problem = self.scene.problem
-        zeros = problem.method == "gibbs" and not all(
-            all(row) for one in problem.variables.values() for row in one.table
-        )
         return sentences(
             _METHODS[problem.method],
             (
@@ -103,7 +100,7 @@ class DrawSamples(Step):
                     " number u falls."
                 )
             ),
-            zeros
+            problem.may_stick
             and "Some table entries are 0, which can cut the chain off from part of the states; then no number of "
             "samples mends the estimate.",
         )

@@ -87,7 +87,7 @@ class Iteration(Repeat):
         move, surface = self.move, self.landscape.surface
         if not is_usable(move.slope):
             return f"The last update led to {position(surface, move.before)}, where {trouble(surface, move.before)}."
-        turned = ""
+        turned, memory = "", ", with what is kept from earlier updates," * (move.optimiser.name != "plain")
         if move.number > 1 and move.slope.whole:
             last = self.landscape.path[move.number - 2]
             along = sum((b.f - a.f) * g.f for a, b, g in zip(last, move.before, move.slope.gradient, strict=True))
@@ -96,7 +96,7 @@ class Iteration(Repeat):
             move.trend(surface.noun) or f"On the next batch the loss is {move.slope.value:~}.",
             turned,
             (
-                f"The new slope leads to {position(surface, move.after)}."
+                f"The new slope{memory} leads to {position(surface, move.after)}."
                 if move.after != move.before
                 else "The point stays where it is."
             ),

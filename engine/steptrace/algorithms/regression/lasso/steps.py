@@ -1,4 +1,5 @@
 from steptrace.algorithms.common.residuals import WORKED, summed
+from steptrace.algorithms.common.winners import foremost
 from steptrace.algorithms.regression._design import Y
 from steptrace.algorithms.regression._normal_equations import system as system_table
 from steptrace.algorithms.regression._scene import beta_name
@@ -66,7 +67,7 @@ class Sums(Step):
 
     def text(self) -> str:
         system, design = self.system, self.system.scene.design
-        top = max(range(len(self.pulls)), key=lambda j: abs(self.pulls[j]))
+        top, joint = foremost(map(abs, self.pulls))
         return sentences(
             (
                 "The intercept is not penalised, so take each column's mean away and leave the intercept until last."
@@ -75,7 +76,7 @@ class Sums(Step):
             ),
             "All that matters is then S, the sums of products of each pair of columns. A column's sum with"
             f" {design.name(Y)} is its pull: how strongly it asks for a coefficient.",
-            f"The {'strongest ' * (len(self.pulls) > 1)}pull is {self.pulls[top]}, from {system.name(top)}.",
+            f"The {joint}{'strongest ' * (len(self.pulls) > 1)}pull is {self.pulls[top]}, from {system.name(top)}.",
         )
 
     def frames(self) -> Frames:
@@ -131,7 +132,7 @@ class Pass(Step):
                 "No one formula gives all the coefficients, but there is one for each while the others are held still."
                 " Start them all at 0."
                 if self.number == 1
-                else "Each update changed the pull on the others, so go round again."
+                else "An update can change the pull on the others, so go round again."
             ),
             f"They are now {listed([f'{value:~}' for value in now], 8)}.",
             bool(joined) and f"The model takes in {listed(joined, 4)}.",

@@ -174,8 +174,10 @@ class WeighWords(Step):
         for label, odds in ((first, ratios), (second, {word: 1 / each for word, each in ratios.items()})):
             if odds and odds[word := leaders(odds)[0]] > 1:
                 sign = quoted(word) if self.evidence.times[word] else f"the absence of {quoted(word)}"
+                joint = "joint " * (len(leaders(odds)) > 1)
                 said.append(
-                    f"The strongest ratio for {label} comes from {sign}, which is {odds[word]:~} times as likely there."
+                    f"The {joint}strongest ratio for {label} comes from {sign}, which is {odds[word]:~} times as likely"
+                    " there."
                 )
         repeated = [word for word, times in self.evidence.times.items() if times > 1]
         return sentences(

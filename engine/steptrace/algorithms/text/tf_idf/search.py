@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from steptrace.algorithms.common.winners import leaders
+from steptrace.algorithms.common.winners import leaders, order_of
 from steptrace.algorithms.text._cosines import CUT_SHORT, MOST_TERMS, Entry, best_first, cosine, dot_line, length_line
 from steptrace.algorithms.text._pictures import bar_chart
 from steptrace.algorithms.text._words import quotes
@@ -93,7 +93,9 @@ class Compare(Step):
             "Multiply the weights of the words that the query and a document share, add up, and divide by both lengths."
             " That is the cosine of their angle: 1 for the same mix of words, and 0 for nothing in common.",
             best_match(self.similarities),
-            sum(map(bool, self.similarities)) > 1 and len(leaders(ranked)) == 1 and f"The order is {listed(ranked)}.",
+            sum(map(bool, self.similarities)) > 1
+            and len(leaders(ranked)) == 1
+            and f"The order is {order_of(ranked, 6)}.",
             bool(undefined)
             and f"For {named_documents(undefined)} it is 0/0, and so undefined: a vector of zeros has no direction.",
             len(self.similarities) - len(undefined) > MOST_DOCUMENTS and f"The best {MOST_DOCUMENTS} are worked here.",

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from steptrace.algorithms.common.effort import spend
 from steptrace.errors import InputError
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.dataset import Dataset, Row
@@ -116,7 +117,7 @@ def _shortlist(data: Dataset, query: Row, metric: Metric, count: int) -> list[in
     """The rows that floats cannot rule out of the nearest `count`."""
     columns: list[Array] = [column.floats if column.numeric else np.array(column.cells) for column in data.features]
     distances = metric.distance(metric.key(columns, [x.f if isinstance(x, Number) else x for x in query]))
-    size = max([float(np.abs(column).max()) for column in columns if column.dtype == float], default=0)
+    size = max([max(column.max(), -column.min()) for column in columns if column.dtype == float], default=0)
     blur = 1e-10 if metric.name in ("cosine", "hamming") else 1e-10 * size
     reach = np.partition(distances, count - 1)[count - 1]
     if metric.name == "squared-euclidean":
@@ -141,6 +142,10 @@ def nearest(data: Dataset, query: Row, metric: Metric, count: int) -> list[tuple
     nearest first. Equal distances keep their input order."""
     count = min(count, len(data))
     rows = range(len(data)) if len(data) <= FEW_ROWS else _shortlist(data, query, metric, count)
+    cells = sum(len(data) / (200 if column.numeric else 12) for column in data.features)
+    spend(
+        (40 + cells + len(query) * (10 + 3.5 * len(rows)) + 12 * len(rows)) * (2 if metric.name == "minkowski" else 1)
+    )
     found = [(_key_of(data, row, query, metric), row) for row in rows]
     found.sort(key=lambda pair: pair[0])
     return found

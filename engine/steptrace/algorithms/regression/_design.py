@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import combinations
 from math import prod
-from operator import mul
+from operator import mul, truediv
 
+from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.scaling import Scaler
 from steptrace.algorithms.regression._exact import Whole, over_one_denominator, products, solve_semidefinite
 from steptrace.algorithms.regression._problem import MOST_COEFFICIENTS, Shape
@@ -73,6 +74,7 @@ class Design:
 
     def _spend(self, work: float) -> None:
         self.spent += work
+        spend(work / 1800)
         if self.spent > _BUDGET:
             raise InputError(
                 f"{plural(len(self.free), 'coefficient')} from numbers this long are past the limit of exact"
@@ -135,10 +137,21 @@ class Design:
         """About the means if there is an intercept, and else about the origin."""
         return self.scatter(i, j) if self.intercept else self.sum(i, j)
 
-    def expand(self, point: Sequence[Fraction]) -> list[Fraction]:
-        """A row of the design matrix, from unscaled features."""
-        point = [(x - shift[0]) / shift[1] if shift else x for x, shift in zip(point, self.shifts, strict=True)]
-        return [reduce(mul, [point[k] for k in factors]) if factors else UNIT for factors in self.factors]
+    @cached_property
+    def _units(self) -> list[Fraction]:
+        """How much of each unscaled feature makes 1 in its column's cells."""
+        units = [column.unit for column in self.columns[1:]]
+        return [unit * shift[1] if shift else unit for unit, shift in zip(units, self.shifts, strict=False)]
+
+    def expand(self, point: Sequence[Fraction]) -> tuple[list[int], int]:
+        """The cells that a row of unscaled features would have in each column, and their denominator."""
+        moved = [x - shift[0] if shift else x for x, shift in zip(point, self.shifts, strict=True)]
+        tops, bottom = over_one_denominator(list(map(truediv, moved, self._units)))
+        degree = max(map(len, self.factors))
+        powers = [bottom**power for power in range(degree + 1)]
+        return [prod([tops[k] for k in factors]) * powers[degree - len(factors)] for factors in self.factors], powers[
+            -1
+        ]
 
     def solve(
         self, used: Sequence[int], ridge: Mapping[int, Fraction] = {}, pull: Mapping[int, Fraction] = {}, onto: int = Y
@@ -269,7 +282,9 @@ class Line:
         return Fraction(sum(map(abs, tops)), scale)
 
     def at(self, point: Sequence[Fraction]) -> Fraction:
-        return sum(map(mul, self.betas, self.design.expand(point)), NIL)
+        (weights, scale), (cells, bottom) = self._weights, self.design.expand(point)
+        spend(3 * len(cells) + (scale.bit_length() / 500) ** 2)
+        return Fraction(-sum(map(mul, weights, cells)), scale * bottom)
 
     def predict(self, row: Row) -> Number:
         point = numbers_in(row)

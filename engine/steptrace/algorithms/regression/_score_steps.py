@@ -235,7 +235,8 @@ class Predict(Step):
 
     def working(self) -> Working:
         design, line = self.scene.design, self.line
-        values = [design.number(x) for x in design.expand([x.fraction() for x in self.query])]
+        cells, bottom = design.expand([x.fraction() for x in self.query])
+        values = [design.number(cell * each.unit / bottom) for cell, each in zip(cells, design.columns, strict=False)]
         pieces = [
             beta(line, j) * named(Name("{}", design.name(j)), values[j]) if j else beta(line, j)
             for j in design.free[:WORKED]

@@ -21,6 +21,7 @@ from steptrace.algorithms.classifiers.logistic_regression.training import (
     UpdateWeights,
 )
 from steptrace.algorithms.common.descent import Outcome, Slope, descend
+from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.optimisers import Optimiser
 from steptrace.algorithms.common.scaling import Scaler, scaled
 from steptrace.algorithms.common.winners import leaders, verdict
@@ -91,11 +92,13 @@ def train(settings: Settings, data: Dataset, query: Row | None = None) -> Steps[
     check_size(data, MOST_CLASSES, COLUMNS, fewest=1)
     sides = sides_of(settings.positive, data.classes)
     model = starting_model(settings, data.classes if len(data.classes) > 2 else sides, data)
-    most = int(_BUDGET / (1e5 + 5e3 * len(model.point) + len(data) * (100 * len(model.units) + 2 * len(model.point))))
+    each_update = 1e5 + 5e3 * len(model.point) + len(data) * (100 * len(model.units) + 2 * len(model.point))
+    most = int(_BUDGET / each_update)
     if settings.updates > most:
         raise InputError(
             f"iterations is {settings.updates:,}, past the limit of {most:,} for a table of this size", "iterations"
         )
+    spend((settings.updates + 1) * each_update / 1000)
     scaler = yield from scaled(data, settings.scale, query)
     plane = Plane(scaler.dataset(data), data)
     scene = Scene(Objective(settings, plane.data, model.classes), plane)

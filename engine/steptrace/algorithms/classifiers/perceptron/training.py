@@ -11,6 +11,7 @@ from pydantic import Field
 
 from steptrace import limits
 from steptrace.algorithms.classifiers._linear import NumericProblem
+from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.scaling import Scale
 from steptrace.inputs.dataset import Dataset
 from steptrace.inputs.fields import Fields, Flag, Iterations, Label, Num, Positive, default
@@ -139,4 +140,5 @@ class Trainer:
                     moved = [new if abs(new) > 1e-12 * abs(old) else 0.0 for new, old in zip(moved, state, strict=True)]
                 state = tuple(moved) if self.settings.fit_bias else (*moved[:-1], state[-1])
                 slips.append(Slip(row, state))
+        spend(len(state) * (len(rows) * (0.07 if exact else 0.2) + len(slips) / 3) + len(rows) / 3 + 2 * len(slips))
         return slips

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
+from steptrace.algorithms.common.effort import spend
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset, Row
@@ -112,6 +113,7 @@ class Condition(Record):
             cell: holds(column.value(row), self.op, self.value)
             for cell, row in {cells[row]: row for row in rows}.items()
         }
+        spend(3 * len(verdicts) + len(rows) / 5)
         return [row for row in rows if verdicts[cells[row]]]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from steptrace.algorithms.classifiers.svm.space import Space
+from steptrace.algorithms.common.effort import spend
 from steptrace.maths.functions import Array
 
 BUDGET = 1.5e9
@@ -58,11 +59,13 @@ class Search:
         space, free = self.space, len(self.free)
         width = 1 if space.right is None else space.left.shape[1]
         products = len(space.signs) * (8 + (columns * width if space.lift or space.right is None else width))
-        self.budget -= 1e5 + (
+        work = 1e5 + (
             100 * self.digits * (products + free**3 * (2 + free * self.digits / 8))
             if space.exact
             else 2 * products + 15 * free**2 + free**3 / 20
         )
+        self.budget -= work
+        spend(work / 1800)
         if self.budget < 0:
             raise TooHardError
 

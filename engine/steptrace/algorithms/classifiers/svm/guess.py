@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from steptrace.algorithms.common.effort import spend
 from steptrace.maths.functions import Array
 
 Guess: TypeAlias = tuple[list[int], list[int]]
@@ -23,6 +24,7 @@ def interior_point(x: Array, y: Array, c: float) -> Guess:
         gap = (share @ low + room @ high) / (2 * size)
         if not gap > 1e-9:
             break
+        spend(60 + size * (10 + width) / 100)
         inverse = 1 / state[:2]
         aims, prices = gap * (0.05 if length > 0.6 else 0.3) * inverse, state[2:] * inverse
         ease = 1 / (prices[0] + prices[1])
@@ -51,6 +53,7 @@ def pairwise(gram: Array, y: Array, c: float | None, moves: int, slack: float) -
         gains = np.where(signed > low, np.maximum(errors[i] - errors, 0), 0)
         if gains.max() < slack:
             break
+        spend(20 + len(y) / 80)
         curves = np.maximum(own[i] + own - 2 * gram[i], 1e-12)
         j = int((gains * gains / curves).argmax())
         length = min(gains[j] / curves[j], high[i] - signed[i], signed[j] - low[j])

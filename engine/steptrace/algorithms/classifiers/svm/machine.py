@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from steptrace.algorithms.classifiers._kernels import gaussian, polynomial
 from steptrace.algorithms.classifiers.svm.dual import Search
 from steptrace.algorithms.classifiers.svm.task import Task
+from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.hyperplane import linear_score, margin_width
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, V, dot, sqrt, total
@@ -137,6 +139,7 @@ class Machine:
         return margin_width(sqrt(self.squared_norm)) if self.squared_norm else None
 
     def score(self, x: Sequence[Number]) -> Number:
+        spend((3 + len(x)) * (2 if self.w else 4 * len(self.alphas)))
         if self.w is not None:
             return linear_score(self.w, x, self.b)
         task = self.task
@@ -165,14 +168,37 @@ class Machine:
     def side(self, score: Number) -> str | None:
         return self.task.sides[score < 0] if score else None
 
+    @cached_property
+    def _pushes(self) -> tuple[Array, Array]:
+        """Each α·y that is not 0, and its row, in floats."""
+        weights = np.array([alpha.f * self.task.signs[row] for row, alpha in self.alphas.items()])
+        return weights, self.task.data.floats[list(self.alphas)]
+
+    def side_of(self, x: Sequence[Number]) -> str | None:
+        """Floats decide, unless the score is so near 0 that rounding could change its sign."""
+        if self.w is None and self.alphas:
+            (weights, points), settings, place = self._pushes, self.task.settings, np.array([each.f for each in x])
+            spend(40 + points.size / 100)
+            with np.errstate(all="ignore"):
+                if settings.kernel == "rbf":
+                    kernels = gaussian(((points - place) ** 2).sum(axis=1), settings.gamma)
+                    sizes = kernels * (1 + settings.gamma.f * (abs(points - place) * (abs(points) + abs(place))).sum(1))
+                else:
+                    kernels = polynomial(points @ place, settings.gamma, settings.constant, settings.degree)
+                    sizes = polynomial(
+                        abs(points) @ abs(place), settings.gamma, abs(settings.constant), settings.degree
+                    )
+                score = float(weights @ kernels) + self.b.f
+                if abs(score) > 1e-9 * (abs(weights) @ sizes + abs(self.b.f)) + 1e-200:
+                    return self.task.sides[score < 0]
+        return self.side(self.score(x))
+
     def surface(self, columns: Sequence[Array]) -> Array:
         """The score at many places, in floats."""
         if self.w is not None:
             return linear_score([np.array(each.f) for each in self.w], columns, np.array(self.b.f))
-        task, rows = self.task, list(self.alphas)
-        weights = np.array([alpha.f * task.signs[row] for row, alpha in self.alphas.items()])
+        weights, points = self._pushes
         found: Array = (
-            task.settings.similarity([each[:, None] for each in columns], list(task.data.floats[rows].T)) @ weights
-            + self.b.f
+            self.task.settings.similarity([each[:, None] for each in columns], list(points.T)) @ weights + self.b.f
         )
         return found

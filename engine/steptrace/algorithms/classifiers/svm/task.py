@@ -10,6 +10,7 @@ from steptrace.algorithms.classifiers._kernels import polynomial
 from steptrace.algorithms.classifiers.svm.dual import BUDGET, Overlap
 from steptrace.algorithms.classifiers.svm.problem import Settings
 from steptrace.algorithms.classifiers.svm.space import Space
+from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.scaling import Scaler
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.functions import Array
@@ -66,6 +67,7 @@ class Task:
         ):
             return None
         cells, units = self.lattice
+        spend(300 + cells.size / 2)
         weights = [gamma.fraction() / (unit**2).fraction() for unit in units]
         unit = lcm(constant.d, *[weight.denominator for weight in weights])
         whole = [int(weight * unit) for weight in weights]
@@ -81,6 +83,7 @@ class Task:
         if self.linear:
             x = x - x.mean(axis=0)
             return Space(self.signs, c, x, x)
+        spend(len(x) ** 2 * (5 + x.shape[1]) / 500)
         if settings.kernel == "polynomial":
             return Space(self.signs, c, polynomial(x @ x.T, settings.gamma, settings.constant, settings.degree))
         return Space(self.signs, c, np.exp(-settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)))

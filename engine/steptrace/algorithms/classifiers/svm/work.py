@@ -206,11 +206,12 @@ class Machines:
     data: Dataset
     scaler: Scaler
 
-    def _scores(self, row: Row) -> list[Number]:
-        return [machine.score(numbers_in(self.scaler.row(self.data, row))) for machine in self.machines]
+    def _point(self, row: Row) -> Vector:
+        return numbers_in(self.scaler.row(self.data, row))
 
     def _votes(self, row: Row) -> dict[str, int]:
-        cast = Counter(machine.side(score) for machine, score in zip(self.machines, self._scores(row), strict=True))
+        point = self._point(row)
+        cast = Counter(machine.side_of(point) for machine in self.machines)
         return {label: cast[label] for label in self.data.classes}
 
     def predict(self, row: Row) -> str:
@@ -219,7 +220,7 @@ class Machines:
     def score(self, row: Row, label: str) -> Number:
         if len(self.machines) > 1:
             return number(self._votes(row).get(label, 0))
-        return self._scores(row)[0] * (1 if label == self.machines[0].task.sides[0] else -1)
+        return self.machines[0].score(self._point(row)) * (1 if label == self.machines[0].task.sides[0] else -1)
 
 
 def fit(settings: Settings, data: Dataset) -> Steps[Model]:

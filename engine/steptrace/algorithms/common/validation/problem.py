@@ -40,6 +40,7 @@ class Judging(Reduction, Folding, TableProblem):
             f" {MOST_FITS:,} fits, {MOST_PREDICTIONS:,} predictions and {MOST_STEPS:,} steps of training, with fits ×"
             f" rows up to {MOST_ROWS:,} and fits × rows × features up to {MOST_CELLS:,} ({MOST_CELLS // PCA_COST:,}"
             f" with components). PCA and linear regressions allow fits × features³ up to {MOST_CUBES:,}."
+            " A model that is slow on this table is refused as soon as its first fits show it."
         ),
     )
     metric: Literal["accuracy", "precision", "recall", "f1", "auc", "mse", "r2"] | None = Field(

@@ -1,6 +1,6 @@
 """Trains a candidate on each split's training rows, and scores it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from random import Random
@@ -8,9 +8,12 @@ from typing import Any, Protocol, runtime_checkable
 
 from steptrace.algorithms.common.components import Projection, principal_components
 from steptrace.algorithms.common.components.work import kept
+from steptrace.algorithms.common.effort import MOST_EFFORT, Meter, SpentError, spend
 from steptrace.algorithms.common.residuals import WORKED
 from steptrace.algorithms.common.scaling import Scaler, scaled
+from steptrace.algorithms.common.validation import costs
 from steptrace.algorithms.common.validation.candidates import Candidate
+from steptrace.algorithms.common.validation.parts import part_of
 from steptrace.algorithms.common.validation.problem import (
     MOST_CELLS,
     MOST_CUBES,
@@ -144,7 +147,7 @@ class Bench:
     ) -> None:
         self.problem, self.plan, self.at, self.metric = problem, plan, at, problem.measure
         self.fits, self._done, self._steps = runs * len(plan.tests), 0, 0
-        self._rows = [problem.rows.row(row) for row in range(len(problem.rows))]
+        self.meter = Meter()
         predictions += runs * sum(map(len, plan.tests))
         reduced = any(each.reduction for each in problem.candidates)
         solves = reduced or any(each.regresses and each.learner.numeric(each.settings) for each in problem.candidates)
@@ -159,6 +162,11 @@ class Bench:
         ):
             if size > most:
                 raise InputError(f"this comes to {size:,} {what}, past the limit of {most:,}. {_LESS}{advice}", at)
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        features = self.problem.rows.features
+        return list(zip(*[each.numbers if each.numeric else each.cells for each in features], strict=True))
 
     def _pipeline(self, candidate: Candidate, train: Dataset) -> Steps[Pipeline]:
         settings, scale, count = candidate.settings, self.problem.scale, candidate.reduction
@@ -184,15 +192,25 @@ class Bench:
                     events.append(event)
         except StopIteration as end:
             self._done += 1
+            spend(costs.fitting(candidate, self.problem.rows, train, self._steps - before))
             return end.value, events if self._steps - before <= most else []
 
     def _asked(self, rows: Sequence[int], features: Sequence[int] | None) -> list[Row]:
         asked = [self._rows[row] for row in rows]
         return asked if features is None else [tuple([row[place] for place in features]) for row in asked]
 
+    def _paced(self, points: Iterator[Row], count: int) -> Iterator[Row]:
+        """Gives up as soon as the first predictions show that those of every split would be too much."""
+        before = self.meter.spent
+        for done, point in enumerate(points, 1):
+            yield point
+            spent = self.meter.spent - before
+            if spent > MOST_EFFORT / 50 and spent / done * count * len(self.plan.tests) > MOST_EFFORT:
+                raise SpentError
+
     def _mark(self, pipeline: Pipeline, rows: Sequence[int], features: Sequence[int] | None) -> Marked:
         model, positive = pipeline.model, self.problem.sought
-        points = map(pipeline.prepared, self._asked(rows, features))
+        points = self._paced(map(pipeline.prepared, self._asked(rows, features)), len(rows))
         said: list[Any] = (
             [model.score(row, positive) for row in points] if self.metric == "auc" else list(map(model.predict, points))
         )
@@ -202,16 +220,19 @@ class Bench:
         self, candidate: Candidate, split: int, size: int | None, features: Sequence[int] | None, stride: int
     ) -> Trial:
         rows, data = self.plan.train(split, size), self.problem.rows
-        train = (data if features is None else data.having([data.features[place] for place in features])).take(rows)
+        train = part_of(data if features is None else data.having([data.features[place] for place in features]), rows)
         if (distinct := len(set(rows))) < len(rows):
             copies = [f"{name} (copy {count})" for count, name in enumerate(train.names[distinct:], 1)]
             train = replace(train, names=[*train.names[:distinct], *copies], named=True)
         tested = judged_on(rows, self.plan.tests[split])
         try:
-            pipeline, events = self._fitted(candidate, train)
-            seen = Random(split).sample(rows, len(rows) // stride + 1) if stride > 1 else rows
-            training = self._mark(pipeline, seen, features).score if stride else None
-            test = self._mark(pipeline, tested, features)
+            with self.meter.running():
+                pipeline, events = self._fitted(candidate, train)
+                seen = Random(split).sample(rows, len(rows) // stride + 1) if stride > 1 else rows
+                each = costs.predicting(candidate, train, self.problem.scale != "none")
+                spend(each * (len(tested) + bool(stride) * len(seen)))
+                training = self._mark(pipeline, seen, features).score if stride else None
+                test = self._mark(pipeline, tested, features)
             polls = partial(pipeline.polls, self._asked(tested[:WORKED], features)) if self._small else list[Poll]
             return Trial(split, rows, tested, test, training, () if split else events, polls)
         except InputError as error:
@@ -223,6 +244,13 @@ class Bench:
                 advice,
             ) from None
 
+    def _too_slow(self, candidate: Candidate) -> InputError:
+        return InputError(
+            f"{plural(self.fits, 'fit')} of {candidate.id} and the predictions would pass the limit on work. {_LESS},"
+            " or a quicker model",
+            self.at,
+        )
+
     def can_fit(self, candidate: Candidate, size: int) -> bool:
         """Whether the first `size` training rows of every split are enough for the model."""
         try:
@@ -230,16 +258,21 @@ class Bench:
                 self._trial(candidate, split, size, None, 0)
         except InputError:
             return False
+        except SpentError:
+            raise self._too_slow(candidate) from None
         return True
 
     def run(
         self, candidate: Candidate, size: int | None = None, features: Sequence[int] | None = None, stride: int = 0
     ) -> Run:
         """Trains on the first `size` rows and those `features`. One in `stride` training rows is scored too."""
-        trials = []
+        trials, start = [], self.meter.spent
         for split in range(len(self.plan.tests)):
             before = self._steps
-            trials.append(self._trial(candidate, split, size, features, stride))
+            try:
+                trials.append(self._trial(candidate, split, size, features, stride))
+            except SpentError:
+                raise self._too_slow(candidate) from None
             each = self._steps - before
             if self._steps + each * (len(self.plan.tests) - split - 1) > MOST_STEPS or (
                 self._done >= 20 and self._steps * self.fits > 2 * MOST_STEPS * self._done
@@ -249,4 +282,8 @@ class Bench:
                     f" {MOST_STEPS:,} steps. {_LESS}, or a quicker model",
                     self.at,
                 )
+            if start + (self.meter.spent - start) / (split + 1) * len(self.plan.tests) > MOST_EFFORT or (
+                self._done >= 20 and self.meter.spent * self.fits > 2 * MOST_EFFORT * self._done
+            ):
+                raise self._too_slow(candidate)
         return Run(candidate, trials)

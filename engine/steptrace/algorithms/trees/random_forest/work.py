@@ -2,17 +2,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from steptrace import limits
+from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.trees._drawing import Scene
 from steptrace.algorithms.trees._growing import grow_tree
 from steptrace.algorithms.trees._pruning import TreeSettings, prune
-from steptrace.algorithms.trees._search import Search
 from steptrace.algorithms.trees._tree import Tree
+from steptrace.algorithms.trees.random_forest.search import ForestSearch
 from steptrace.algorithms.trees.random_forest.steps import DrawSamples, GrowTree, MoreTrees, OutOfBag, Vote
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column
@@ -35,7 +36,10 @@ MOST_DRAWS = 60_000
 
 
 class Settings(TreeSettings):
-    trees: Annotated[int, between(1, MOST_TREES)] = Field(3, description="How many trees.")
+    trees: Annotated[int, between(1, MOST_TREES)] = Field(
+        3,
+        description=f"How many trees. Trees × rows is at most {MOST_DRAWS:,}, and less if the trees are slow to grow.",
+    )
     max_features: Size | Literal["sqrt"] | None = Field(
         None, description="How many features a node may choose from. By default, all."
     )
@@ -76,11 +80,28 @@ class Result(Record):
 
 
 @dataclass(frozen=True)
+class Offers(Sequence[Sequence[Column]]):
+    """The first `fewest` features in a random order, and then one more each time. Few nodes look past the first."""
+
+    features: Sequence[Column]
+    order: Sequence[int]
+    fewest: int
+
+    def __len__(self) -> int:
+        return len(self.order) - self.fewest + 1
+
+    def __getitem__(self, more: Any) -> Any:
+        count = self.fewest + range(len(self))[more]
+        return [self.features[place] for place in sorted(self.order[:count])]
+
+
+@dataclass(frozen=True)
 class Forest:
     trees: Sequence[Tree]
     samples: Sequence[Sequence[int]]
 
     def poll(self, row: Row, trees: Sequence[Tree]) -> Vote:
+        spend(len(trees) * (5 + len(row) / 2))
         said, classes = [tree.predict(row) for tree in trees], trees[0].criterion.classes
         if not classes:
             return Vote(None, (mean([each for each in said if isinstance(each, Number)]),), said)
@@ -115,7 +136,7 @@ def random_forest(problem: Problem) -> Steps[Result]:
 def plant(
     settings: Settings, data: Dataset, given: list[list[int]] | None = None, query: Row | None = None
 ) -> Steps[Forest]:
-    random, search, size = Random(settings.seed), Search(data, settings, settings.min_samples_leaf), len(data)
+    random, search, size = Random(settings.seed), ForestSearch(data, settings, settings.min_samples_leaf), len(data)
     if max(len(given or ()) * size, sum(map(len, given)) if given else settings.trees * size) > MOST_DRAWS:
         raise InputError(
             f"trees times rows is past the limit of {MOST_DRAWS:,}: {size:,} rows allow"
@@ -131,9 +152,8 @@ def plant(
     samples = given or [sorted(random.choices(range(size), k=size)) for _ in range(settings.trees)]
     yield DrawSamples(samples, given is not None, data)
 
-    def draw() -> list[list[Column]]:
-        order = random.sample(range(width), width)
-        return [[data.features[place] for place in sorted(order[:count])] for count in range(allowed, width + 1)]
+    def draw() -> Sequence[Sequence[Column]]:
+        return Offers(data.features, random.sample(range(width), width), allowed)
 
     def one(number: int, sample: Sequence[int]) -> Steps[GrowTree]:
         scene = Scene(data, search.criterion, f"Tree {number}")
@@ -147,6 +167,7 @@ def plant(
         trees = []
         for number, sample in enumerate(samples, 1):
             trees.append((yield from section(one(number, sample), lambda heading: heading, f"tree-{number}")).tree)
+            search.check(number, len(samples))
         return Forest(trees, samples)
 
     return (yield from fold(every(), MoreTrees, first=4 if size <= 30 else 2))

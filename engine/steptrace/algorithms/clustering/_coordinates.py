@@ -82,12 +82,21 @@ class Coordinates:
         missed = np.frompyfunc(lambda x, f: float((x if isinstance(x, int) else x.fraction()) - Fraction(f)), 2, 1)
         return high, np.asarray(missed(self._whole, high), dtype=float)
 
-    def gaps(self, feature: int, rows: Rows | slice) -> Array:
-        """The differences in one feature from those rows to every row, each right to its own last digits."""
+    @cached_property
+    def lattice(self) -> Array | None:
+        """Every cell over one denominator, with a line for each feature. None unless they are unscaled and short."""
+        moved = any(centre or spread != 1 for centre, spread in self.scaler.shifts.values())
+        if moved or self._whole.dtype == object or not self.denominators or (unit := lcm(*self.denominators)) > _SMALL:
+            return None
+        found: Array = (self._whole * [unit // each for each in self.denominators]).T
+        return found
+
+    def gaps(self, feature: int, rows: Rows | slice, first: int = 0) -> Array:
+        """The differences in one feature from those rows to each from the `first`, right to their own last digits."""
         high, low = self._halves
-        found: Array = high[:, feature] - high[rows, feature, None]
+        found: Array = high[first:, feature] - high[rows, feature, None]
         if low is not None:
-            found += low[:, feature] - low[rows, feature, None]
+            found += low[first:, feature] - low[rows, feature, None]
         return found / (self._columns[feature][1] * self.spreads[feature].f)
 
     @cached_property

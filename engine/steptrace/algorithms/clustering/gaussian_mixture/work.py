@@ -34,7 +34,7 @@ MOST_COMPONENTS = 30
 MOST_ROUNDS = 300
 MOST_FEATURES = 50
 MOST_WORK = 300_000_000
-"""Rows × (features + 2) × components × iterations."""
+WORK = "(rows + 10 × features) × (features + 2) × components × iterations"
 SETTLED = 1e-8
 """The gain in log-likelihood, for each row, below which EM has converged."""
 _Each = Field(min_length=1, max_length=MOST_COMPONENTS)
@@ -42,9 +42,7 @@ Outcome = Literal["converged", "stopped", "collapsed"]
 
 
 class Problem(Points):
-    data: Table = table_field(
-        f"At most {MOST_FEATURES} features, and {MOST_WORK:,} for rows × (features + 2) × components × iterations."
-    )
+    data: Table = table_field(f"At most {MOST_FEATURES} features, and {MOST_WORK:,} for {WORK}.")
     means: Annotated[list[Place], _Each] | None = Field(
         None, description="The starting means: coordinates in the table's units, or names of rows."
     )
@@ -82,10 +80,8 @@ def gaussian_mixture(problem: Problem) -> Steps[Result]:
     k, limit = how_many(problem.k, problem.means, "means", len(data)), problem.iterations or MOST_ROUNDS
     if len(data.features) > MOST_FEATURES:
         raise InputError(f"{len(data.features)} features are past the limit of {MOST_FEATURES}", "features")
-    if len(data) * (len(data.features) + 2) * k * limit > MOST_WORK:
-        raise InputError(
-            f"rows × (features + 2) × components × iterations is past the limit of {MOST_WORK:,}", "iterations"
-        )
+    if (len(data) + 10 * len(data.features)) * (len(data.features) + 2) * k * limit > MOST_WORK:
+        raise InputError(f"{WORK} is past the limit of {MOST_WORK:,}", "iterations")
     points = Coordinates(data, (yield from prepared(problem)))
     scene = Scene(points, Cloud(data, points.data, cluster_names(k, "component")))
     mixture = starting_mixture(problem, points, k)

@@ -23,7 +23,7 @@ def average(space: Space, row: int, others: list[int]) -> Number:
 
 def splinter(space: Space, rows: tuple[int, ...]) -> Splinter:
     staying, leavers, tied = list(rows), list[int](), False
-    to_staying, to_leavers = space.floats[:, staying].sum(axis=1), np.zeros(len(space))
+    to_staying, to_leavers = space.floats[staying].sum(axis=0), np.zeros(len(space))
     size = float(to_staying[staying].max()) / len(rows)
 
     def loss(place: int) -> Number:
@@ -34,7 +34,9 @@ def splinter(space: Space, rows: tuple[int, ...]) -> Splinter:
         losses = to_leavers[staying] / max(len(leavers), 1) - to_staying[staying] / (len(staying) - 1)
         # Rows at one place are alike, so only the first of them need be compared.
         firsts = np.sort(np.unique(np.array(space.twins)[staying], return_index=True)[1])
-        level = [int(firsts[i]) for i in space.lowest(losses[firsts], lambda i: loss(firsts[i]), size=size)]  # noqa: B023
+        grain = 1 / (max(len(leavers), 1) * len(staying))
+        lowest = space.lowest(losses[firsts], lambda i: loss(firsts[i]), size=size, grain=grain)  # noqa: B023
+        level = firsts[lowest].tolist()
         clear = abs(losses[level[0]]) > size * CLOSE + space.blur
         if leavers and not (losses[level[0]] < 0 if clear else loss(level[0]) < 0):
             break

@@ -1,6 +1,6 @@
 """The distance between two clusters, and the search for the closest two."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -35,11 +35,13 @@ class Join(NamedTuple):
 class Cluster:
     rows: tuple[int, ...]
     depths: tuple[int, ...]
-    """How many merges each row has been through."""
+    """How many merges each row has been through. Only weighted linkage counts them."""
 
-    def with_(self, other: "Cluster") -> "Cluster":
+    def with_(self, other: "Cluster", weighted: bool) -> "Cluster":
+        if not weighted:
+            return Cluster(tuple(sorted(self.rows + other.rows)), ())
         rows, depths = zip(*sorted(zip(self.rows + other.rows, self.depths + other.depths, strict=True)), strict=True)
-        return Cluster(rows, tuple([depth + 1 for depth in depths]))
+        return Cluster(rows, tuple([depth + (depth <= _DEEPEST) for depth in depths]))
 
 
 def updated(linkage: str, to_a: V, to_b: V, between: V, a: int, b: int, c: Any) -> V:
@@ -113,16 +115,19 @@ class Forest:
     def _key(self, a: int, gap: int) -> Number:
         return self.linkage.key(self.clusters[a], self.clusters[a + gap])
 
+    def _lowest(self, values: Array, exact: Callable[[int], Number]) -> list[int]:
+        """An average is a sum over at most as many pairs as the two largest clusters make."""
+        pairs = np.partition(self._sizes, -2)[-2:].prod() if self.linkage.name == "average" else np.inf
+        return self.linkage.space.lowest(values, exact, self.linkage.plain, grain=1 / pairs**2)
+
     def _nearest(self, a: int) -> list[int]:
         if a not in self._partners:
-            self._partners[a] = self.linkage.space.lowest(
-                self._matrix[a, a:], partial(self._key, a), self.linkage.plain
-            )[:2]
+            self._partners[a] = self._lowest(self._matrix[a, a:], partial(self._key, a))[:2]
         return self._partners[a]
 
     def closest(self) -> Iterator[tuple[int, int]]:
         """The closest pair, and then some that tie with it."""
-        firsts = self.linkage.space.lowest(self._least, lambda a: self._key(a, self._nearest(a)[0]), self.linkage.plain)
+        firsts = self._lowest(self._least, lambda a: self._key(a, self._nearest(a)[0]))
         return ((a, a + gap) for a in firsts for gap in self._nearest(a))
 
     def merge(self, a: int, b: int) -> None:
@@ -138,5 +143,5 @@ class Forest:
         for row in np.flatnonzero(touched).tolist():
             least[row] = matrix[row, row:].min()
             self._partners.pop(row, None)
-        sizes[a] += sizes[b]
-        self.clusters[a] = self.clusters[a].with_(self.clusters.pop(b))
+        sizes[a], sizes[b] = sizes[a] + sizes[b], 1
+        self.clusters[a] = self.clusters[a].with_(self.clusters.pop(b), self.linkage.name == "weighted")

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from itertools import islice
 from typing import Literal
 
@@ -21,6 +22,8 @@ from steptrace.trace.flow import Steps, fold
 from steptrace.trace.step import Record
 
 MOST_DIVIDED = 1500
+MOST_LISTED = 50_000_000
+"""Bytes in the lists of every merge's members."""
 
 
 class Problem(Measured):
@@ -68,11 +71,25 @@ def hierarchical(problem: Problem) -> Steps[Result]:
     joins = yield from fold(
         divide(space, scene) if divisive else agglomerate(linkage, scene), MoreLevels.of, first, last
     )
+    _check_listing(names, joins)
     scene.joins += joins
     groups = cut_tree(joins, len(names), problem.k, None if problem.cut is None else linkage.key_of(problem.cut))
     yield Cut(problem.k, problem.cut, tuple(map(len, groups)), groups, tuple(joins), scene)
     merges = tuple([Merged(tuple([names[row] for row in join.rows]), join.height) for join in joins])
     return Result(merges, by_name(names, groups))
+
+
+def _check_listing(names: Sequence[str], joins: Sequence[Join]) -> None:
+    sizes = [len(name.encode()) + 3 for name in names]
+    if (
+        len(sizes) * sum(sizes) > MOST_LISTED
+        and (size := sum(sum(map(sizes.__getitem__, join.left + join.right)) for join in joins)) > MOST_LISTED
+    ):
+        raise InputError(
+            f"listing the members of every merge would take {size:,} bytes, past the limit of {MOST_LISTED:,}. Give the"
+            " rows shorter names",
+            "data",
+        )
 
 
 def agglomerate(linkage: Linkage, scene: Scene) -> Steps[list[Join]]:
@@ -89,6 +106,12 @@ def agglomerate(linkage: Linkage, scene: Scene) -> Steps[list[Join]]:
     return joins
 
 
+def _widest(space: Space, rows: tuple[int, ...], bound: Number) -> tuple[int, int]:
+    """No pair is further apart than `bound`, so where distances tie, the first row may settle it."""
+    ends = space.extreme(rows[:1], rows, -1)
+    return ends if space.key(*ends) == bound else space.extreme(rows, rows, -1)
+
+
 def divide(space: Space, scene: Scene) -> Steps[list[Join]]:
     """Gives the forks lowest first, as merging would."""
     whole, joins = tuple(range(len(space))), list[Join]()
@@ -98,7 +121,7 @@ def divide(space: Space, scene: Scene) -> Steps[list[Join]]:
         ends, split = widest.pop(rows), splinter(space, rows)
         left, right = sorted([tuple(sorted(split.leavers)), split.stayers])
         joins.append(Join(left, right, space.distance(*ends), space.key(*ends)))
-        widest |= {part: space.extreme(part, part, -1) for part in (left, right) if len(part) > 1}
+        widest |= {part: _widest(space, part, joins[-1].key) for part in (left, right) if len(part) > 1}
         yield Split(len(joins), joins[-1].height, rows, ends, split, scene)
     return joins[::-1]
 

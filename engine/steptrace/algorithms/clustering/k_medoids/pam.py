@@ -80,5 +80,7 @@ class Choice:
         if not tried:
             return []
         costs = np.where(np.isin(np.arange(size), tried), self.swap_costs, np.inf).ravel()
-        level = self.space.lowest(costs, lambda place: self.swapped(*divmod(place, size)).cost, plain=not self.cost)
+        level = self.space.lowest(
+            costs, lambda place: self.swapped(*divmod(place, size)).cost, plain=not self.cost, grain=1
+        )
         return [divmod(place, size) for place in level]

@@ -8,11 +8,13 @@ import numpy as np
 from steptrace.algorithms.clustering._neighbours import FAINTEST, bisect, squared_gaps
 from steptrace.algorithms.clustering._space import Space
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import Array, V, exp
+from steptrace.maths.functions import Array, V, exp, total
 
 NEGATIVES = 5
 """How many random rows push a row away each time that one of its edges pulls."""
 SOFTENING = 0.001
+_BLOCK = 10_000
+"""Pairs worked at once: few enough to stay in the processor's cache."""
 CLIP = 4
 
 
@@ -97,10 +99,15 @@ def curve_for(min_dist: float) -> tuple[float, float]:
 
 def gradient(graph: Graph, places: Array, a: float, b: float) -> Array:
     """Each pair's part is clipped, so that no near miss throws a row across the map."""
-    squared = squared_gaps(places)
-    apart = np.where(squared > 0, squared, 1)
-    forces = force(graph.weights, graph.repulsions, apart, closeness(apart, a, b), b)
-    return np.column_stack([np.clip(forces * (axis[:, None] - axis), -CLIP, CLIP).sum(axis=1) for axis in places.T])
+    found, axes, stride = np.empty_like(places), places.T.copy(), _BLOCK // len(places) + 1
+    for start in range(0, len(places), stride):
+        rows = slice(start, start + stride)
+        gaps = [axis[rows, None] - axis for axis in axes]
+        squared = total([gap**2 for gap in gaps])
+        apart = np.where(squared > 0, squared, 1)
+        forces = force(graph.weights[rows], graph.repulsions[rows], apart, closeness(apart, a, b), b)
+        found[rows] = np.column_stack([np.clip(forces * gap, -CLIP, CLIP).sum(axis=1) for gap in gaps])
+    return found
 
 
 def loss(graph: Graph, places: Array, a: float, b: float) -> float:

@@ -1,6 +1,7 @@
 """Scores of nodes: who leads, and the step that ranks them."""
 
 from collections.abc import Iterable, Mapping
+from heapq import nlargest
 from typing import TypeAlias
 
 from steptrace.algorithms.common.graphs import GraphPicture
@@ -16,13 +17,13 @@ from steptrace.trace.views.plot import Plot
 Scores: TypeAlias = dict[str, Number]
 
 
-def ranked(scores: Mapping[str, Number]) -> list[str]:
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+def ranked(scores: Mapping[str, Number], most: int | None = None) -> list[str]:
+    return nlargest(most or len(scores), scores, key=scores.__getitem__)
 
 
 def worth_a_line(scores: Mapping[str, Number]) -> list[str]:
     """Every node of a small graph, or the leaders of a large one."""
-    return list(scores) if len(scores) <= MOST_LINES else ranked(scores)[:MOST_LINES]
+    return list(scores) if len(scores) <= MOST_LINES else ranked(scores, MOST_LINES)
 
 
 def notes(scores: Mapping[str, object], picture: GraphPicture) -> dict[str, str]:

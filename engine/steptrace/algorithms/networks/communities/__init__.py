@@ -30,7 +30,8 @@ class Communities(GraphProblem):
         "girvan-newman",
         description=(
             f"Whether to remove the busiest edges (nodes × edges² is at most {cutting.MOST_WORK:,}), or to join groups"
-            f" greedily by modularity (nodes × (nodes + edges) is at most {joining.MOST_WORK:,})."
+            f" greedily by modularity (nodes × (nodes + edges) is at most {joining.MOST_WORK:,}, or less with very long"
+            " weights)."
         ),
     )
     k: Size | None = Field(None, description="How many communities. By default, the best modularity decides.")

@@ -103,8 +103,10 @@ class Groups:
 
 def greedy(society: Society, k: int | None) -> Steps[tuple[Partition, str]]:
     graph = society.graph
-    within(len(graph.nodes) * (len(graph.nodes) + len(graph.edges)), MOST_WORK, "nodes × (nodes + edges)")
-    groups = Groups(society)
+    groups, work = Groups(society), len(graph.nodes) * (len(graph.nodes) + len(graph.edges))
+    slowness = 1 + groups.whole.bit_length() // 200
+    advice = " for weights as long as these. Round them" * (slowness > 1)
+    within(work, MOST_WORK // slowness, "nodes × (nodes + edges)", advice=advice)
     start = groups.partition()
     society.levels[len(start)] = society.modularity(start)
     yield Score(len(start), society.levels[len(start)], start, society)

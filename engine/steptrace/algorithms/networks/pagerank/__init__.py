@@ -37,7 +37,7 @@ def pagerank(problem: Links) -> Steps[Result]:
         scores = web.fixed_point()
         yield settling.Solve(scores, web)
         yield settling.Check(scores, web)
-    web.focus += ranked(scores)[:8]
+    web.focus += ranked(scores, 8)
     yield Rank(leaders(scores), scores, "rank", settling.remark(web, scores), web.picture)
     return Result(scores)
 

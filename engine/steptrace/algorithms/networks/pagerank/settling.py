@@ -81,7 +81,7 @@ class Solve(Step):
             yield calc(("rank", node), Name("r({})", node), self.scores[node])
 
     def frames(self) -> Frames:
-        names, course = ranked(self.scores)[:5], self.web.sketch(_FOLLOWED)
+        names, course = ranked(self.scores, 5), self.web.sketch(_FOLLOWED)
         times = range(_FOLLOWED + 1)
         drawn = [marks.curve(f"course:{n}", times, course[n], group=n) for n in names]
         drawn += [

@@ -16,8 +16,12 @@ def find_outliers(problem: Values) -> Steps[Result]:
     placed = PlaceFences(lower, upper, problem.method, problem.reach, low, high, spread, sample, problem.summarised)
     yield placed
     reach = problem.reach * spread
+    blur = 1e-9 * (abs(low.f) + abs(high.f) + reach.f)
+    first, last = lower.f + blur, upper.f - blur
     # Distances, unlike the fences themselves, keep their digits where the values are huge and the spread is a root.
-    sides = [-1 if low - x > reach else 1 if x - high > reach else 0 for x in sample.values]
+    sides = [
+        0 if first < x.f < last else -1 if low - x > reach else 1 if x - high > reach else 0 for x in sample.values
+    ]
     outliers = tuple([x for x, side in zip(sample.values, sides, strict=True) if side])
     capped = tuple([(lower, x, upper)[side + 1] for x, side in zip(sample.values, sides, strict=True)])
     if sample:

@@ -55,12 +55,15 @@ class World:
         if op in QUANTIFIERS:
             cases = (self.holds(formula.parts[0], {**scope, formula.name: each}) for each in range(self.size))
             return all(cases) if op == ALL else any(cases)
-        values = [self.holds(part, scope) for part in formula.parts]
+        parts = formula.parts
         if op in (AND, OR):
+            values = (self.holds(part, scope) for part in parts)
             return all(values) if op == AND else any(values)
-        if len(values) == 2:
-            return {IMPLIES: values[0] <= values[1], IFF: values[0] == values[1], XOR: values[0] != values[1]}[op]
-        return not values[0] if values else formula == TRUE
+        if op == IMPLIES:
+            return not self.holds(parts[0], scope) or self.holds(parts[1], scope)
+        if op in (IFF, XOR):
+            return (self.holds(parts[0], scope) == self.holds(parts[1], scope)) == (op == IFF)
+        return not self.holds(parts[0], scope) if parts else formula == TRUE
 
 
 def every_world(sentences: Sequence[Tree], size: int) -> Iterator[World]:

@@ -72,6 +72,7 @@ class Frontier:
         self.taken: list[Entry] = []
         self.latest: dict[str, Entry] = {}
         self._heap: list[tuple[Any, ...]] = []
+        self._in_order: list[Entry] = []
         self._ranked = problem.informed or problem.by_cost
         self.add(Entry(problem.origin, None, None, ZERO, 0, 0))
 
@@ -102,7 +103,9 @@ class Frontier:
 
     def after(self, turn: int) -> list[Entry]:
         """What was waiting at the end of a turn, the next to go first."""
-        return sorted((entry for entry in self.entries if entry.since <= turn < entry.until), key=lambda e: e.key)
+        if len(self._in_order) < len(self.entries):
+            self._in_order = sorted(self.entries, key=lambda entry: entry.key)
+        return [entry for entry in self._in_order if entry.since <= turn < entry.until]
 
     def explored(self, turn: int) -> list[str]:
         return list(dict.fromkeys(entry.node for entry in self.taken[:turn]))

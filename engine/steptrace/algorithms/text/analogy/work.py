@@ -20,9 +20,10 @@ def _cosine(one: Vector, other: Vector) -> Number | None:
 
 
 def _names(problem: Problem, field: str) -> list[str]:
-    known = {as_token(name): name for name in reversed(problem.vectors)}
-    found = []
-    for place, word in enumerate(getattr(problem, field)):
+    given, found = getattr(problem, field), []
+    as_typed = all(word in problem.vectors for word in given)
+    known = {} if as_typed else {as_token(name): name for name in reversed(problem.vectors)}
+    for place, word in enumerate(given):
         name = word if word in problem.vectors else known.get(as_token(word))
         if name is None:
             raise InputError(

@@ -72,8 +72,69 @@ CAUSES = [
         },
         "Apart from the penalty",
     ),
+    (
+        "knn",
+        {"data": table_of("x, y; 0, 5; 1, 10; -1, 20"), "query": [0], "k": 2, "task": "regress", "weights": "inverse"},
+        "They have no weight",
+    ),
+    (
+        "knn",
+        {"data": table_of("a, b, y; 0, 1, p; 0, 2, p; 0, 8, q; 0, 9, q; 100, 5, q"), "query": [0, 1.2], "k": 1},
+        "a can drown out b",
+    ),
+    (
+        "knn",
+        {
+            "data": table_of("a, b, y; 2, 2, p; 1, 2, q; 3, 1, q"),
+            "query": [1, 1],
+            "k": 3,
+            "metric": "cosine",
+            "weights": "inverse",
+        },
+        "only what is at distance 0",
+    ),
+    (
+        "knn",
+        {"data": table_of("a, c, y; 1, u, p; 5, v, q; 3, v, q"), "query": [2, "w"], "k": 1},
+        "Values with an order",
+    ),
+    ("lda", {"data": table_of("x, y; 1, A; 3, A; 0, B; 4, B"), "query": [4]}, "the first to appear."),
+    (
+        "decision-tree",
+        {
+            "data": table_of("c, y; a, p; b, q; c, p; d, q; e, p; f, q; g, p; h, q; i, p; j, q; k, p"),
+            "splits": "binary",
+        },
+        "can be best, so try 10.",
+    ),
+    (
+        "decision-tree",
+        {"data": table_of("x, z, y; 1, 0, a; 2, 1, b; 3, 0, b; 4, 1, a"), "min_samples_leaf": 2},
+        "one cut that leaves at least 2 rows",
+    ),
+    (
+        "decision-tree",
+        {
+            "data": table_of("x, y; 1, a; 2, a; 3, b; 4, b"),
+            "prune": "reduced-error",
+            "validation": table_of("x, y; 1, a; 2, a"),
+        },
+        "They show no gain from the test",
+    ),
+    ("pca", {"data": table_of("x, y; 0, 0; 1, 100; 2, 0"), "standardise": True}, "mirrors the standardised cloud"),
+    (
+        "pca",
+        {"data": table_of("x, y; 1, 20; 2, 10; 3, 50; 4, 40"), "scale": "z-score", "variance": "population"},
+        "covariance matrix of the scaled features",
+    ),
 ]
 TIES = [
+    ("pca", {"covariance": [[2, 1, 1, 1], [1, 2, 1, 1], [1, 1, 2, 1], [1, 1, 1, 2]]}, "no other feature more"),
+    (
+        "pca",
+        {"data": table_of("x, y, z; 1, 1, 1; 1, 0, 0; 0, 1, 0; 0, 0, 1; 0, 0, 0; 1, 1, 1")},
+        "joint strongest is that",
+    ),
     (
         "logistic-regression",
         {"data": table_of("a, b, y; 1, 1, 1; -1, -1, 0; 2, 2, 1; -2, -2, 0"), "iterations": 1},
@@ -160,7 +221,8 @@ TIES = [
 
 
 def texts(id, input):
-    return " ".join(step["text"] for step in every_step(steptrace.run(id, input).record()["steps"]))
+    trace = steptrace.run(id, input).record()
+    return " ".join(each["text"] for each in (*every_step(trace["steps"]), *trace["conventions"]))
 
 
 @pytest.mark.parametrize(("id", "input", "said"), CAUSES + TIES)

@@ -120,7 +120,7 @@ def test_a_two_valued_category_is_as_good_as_zeros_and_ones(size, metric, scale)
 def test_a_feature_is_not_said_to_decide_alone_beside_another_as_wide():
     data = table_of("a, b, c, y; 0, 90, 1, p; 100, 0, 2, q; 50, 40, 1, q")
     step = assert_sound("knn", {"data": data, "query": [1, 1, 1], "k": 1})["steps"][2]
-    assert "a drowns out c" in step["text"]
+    assert "a can drown out c" in step["text"]
 
 
 def test_labels_keep_off_the_ring():

@@ -204,3 +204,20 @@ def test_a_trees_arrays_are_freed_without_the_collector():
         assert ruler() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("criterion", CRITERIA[:4])
+@pytest.mark.parametrize("smallest", [1, 7, 10])
+def test_many_categories_are_parted_as_well_as_by_trying_every_way(criterion, smallest):
+    random = Random(f"{criterion}{smallest}")
+    rows = [[value, int(value < "d" or random.random() < 0.1)] for value in "abcdefghijk" + "fffffgghk"]
+    ways = [parts for parts in partings(rows, 0, True) if min(map(len, parts)) >= smallest]
+    input = {"data": rows, "criterion": criterion, "splits": "binary", "min_samples_leaf": smallest, "max_depth": 1}
+    found = steptrace.run("decision-tree", input).steps[0].facts["scores"]["x1"]["value"]
+    assert found == pytest.approx(max(score(rows, parts, criterion) for parts in ways))
+
+
+def test_many_categories_are_refused_where_no_order_is_known_to_hold_the_best():
+    rows = [[value, place] for place, value in enumerate("abcdefghijk" * 2)]
+    with pytest.raises(steptrace.InputError, match="11 values, past the limit of 10 for binary splits by std"):
+        steptrace.run("best-split", {"data": rows, "criterion": "std", "splits": "binary"})

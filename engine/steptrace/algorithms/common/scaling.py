@@ -116,10 +116,13 @@ class ScaleFeatures(Step):
     def text(self) -> str:
         flat = [c for c in self.data.features if c.numeric and c.extremes[0] == c.extremes[1]]
         return sentences(
-            "A feature with large numbers would otherwise count for more just because of its units.",
-            "So subtract each feature's mean μ and divide by its standard deviation σ."
-            if self.method == "z-score"
-            else "So subtract each feature's minimum and divide by its range, which puts it between 0 and 1.",
+            "Features in different units are not comparable: large numbers outweigh small ones in any distance or"
+            " gradient.",
+            (
+                "So subtract each feature's mean μ and divide by its standard deviation σ."
+                if self.method == "z-score"
+                else "So subtract each feature's minimum and divide by its range, which puts it between 0 and 1."
+            ),
             self.query is not None
             and f"The query is scaled with the same numbers, found from the {rows_word()} alone.",
             bool(flat) and f"Nothing varies in {listed(flat)}, so divide by 1 there: every value becomes 0.",

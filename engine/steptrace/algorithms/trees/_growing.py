@@ -113,7 +113,8 @@ class MakeLeaf(Decision):
                 else f"The {rows(size)} here still differ"
             )
             said = (
-                f"{held}, but {why}. So the leaf gives their {'majority' if criterion.classes else 'mean'}: {answer}."
+                f"{held}, but {why}. So the leaf gives their {'commonest class' if criterion.classes else 'mean'}:"
+                f" {answer}."
             )
         return sentences(
             said,

@@ -74,9 +74,11 @@ class CheckOnValidation(Pruning):
         subtree, leaf = apart(self.as_subtree, self.as_leaf)
         unit = "errors" if self.tree.criterion.classes else "squared errors"
         verdict = (
-            "The leaf is no worse, so the test was only fitting the training rows: cut it."
-            if self.pruned
-            else "The test earns its keep."
+            "The test earns its keep."
+            if not self.pruned
+            else "They show no gain from the test, and the leaf is simpler: cut it."
+            if self.as_leaf == self.as_subtree
+            else "The leaf does better, so the test was only fitting the training rows: cut it."
         )
         return (
             f"On the held-out {rows(self.reached)} here, the {unit} come to {subtree} with the subtree, and to {leaf}"

@@ -7,7 +7,7 @@ from pydantic import computed_field
 
 from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, weighted
 from steptrace.algorithms.trees._measures import entropy, share_terms
-from steptrace.algorithms.trees._splits import Candidates, Contest, Split
+from steptrace.algorithms.trees._splits import MOST_SUBSET_VALUES, Candidates, Contest, Split
 from steptrace.maths.calculation import apart, calc
 from steptrace.maths.functions import abridged
 from steptrace.maths.names import Name
@@ -84,30 +84,34 @@ class TryFeature(Step):
     def title(self) -> str:
         return f"Try {column_name(self.feature)}"
 
+    def _search(self) -> str:
+        split, count, smallest = self.split, self.candidates.count, self.candidates.smallest
+        allowed = f" that {agree(count, 'leaves', 'leave')} at least {rows(smallest)} in each branch" * (smallest > 1)
+        if split.threshold is not None:
+            if count == 1:
+                only = allowed or " to try"
+                return f"There is only one cut{only}, at {split.cut}, midway between the values on either side."
+            return (
+                f"Only a cut between two neighbouring values changes anything, so try {count:,} midpoints{allowed}."
+                f" The best is {split.cut}."
+            )
+        if count == 1:
+            return ""
+        if sum(map(len, split.groups)) > MOST_SUBSET_VALUES:
+            return (
+                f"Only a parting that is as one-sided as its size allows can be best, so try {count:,}{allowed}."
+                " The best is worked here."
+            )
+        return f"There are {count} ways to part the values in two{allowed}. The best is worked here."
+
     def text(self) -> str:
-        split, criterion, count = self.split, self.split.criterion, self.candidates.count
+        split, criterion = self.split, self.split.criterion
         parts = [
             f"{split.quoted[place]} has {criterion.mix(child)}" for place, child, _ in self.filled[:_MOST_BRANCHES]
         ]
         pure = [split.quoted[place] for place, _, impurity in self.filled if not impurity]
-        if split.threshold is not None:
-            search, found = (
-                (
-                    f"Only a cut between two neighbouring values changes anything, so try {count:,} midpoints.",
-                    f"The best is {split.cut}.",
-                )
-                if count > 1
-                else (f"There is only one cut to try, at {split.cut}, midway between the values on either side.", "")
-            )
-        else:
-            search, found = (
-                (f"There are {count} ways to part the values in two.", "The best is worked here.")
-                if count > 1
-                else ("", "")
-            )
         return sentences(
-            search,
-            found,
+            self._search(),
             len(self.candidates.leaders) > 1
             and f"It ties with {plural(len(self.candidates.leaders) - 1, 'other')}, and wins by coming first.",
             f"Branch {'; '.join(parts)}{'; and so on' * (len(self.filled) > _MOST_BRANCHES)}.",
@@ -227,7 +231,8 @@ def verdict_on(contest: Contest) -> str:
     if contest.impurity and not best.score:
         again = bool(others) or contest.candidates[0].count > 1
         said += (
-            " No single split gains anything, but two in a row may, as in XOR, so split all the same."
+            " None of these splits gains anything, but a mixed node is split all the same: in XOR, only the next split"
+            " gains."
             if again
             else " It gains nothing, but a mixed node is split whenever it can be."
         )

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally
-from steptrace.algorithms.trees._splits import Candidates, Contest, Split, groupings
+from steptrace.algorithms.trees._splits import MOST_SUBSET_VALUES, Candidates, Contest, Split, groupings
 from steptrace.algorithms.trees._thresholds import Ruler, batches
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
@@ -25,7 +25,11 @@ class SplitSettings(Fields):
         "entropy", description="How splits are scored. variance and std predict a number."
     )
     splits: Literal["multiway", "binary"] = Field(
-        "multiway", description="Whether a categorical feature gets a branch for each value, or two in all."
+        "multiway",
+        description=(
+            "Whether a categorical feature gets a branch for each value, or two in all. With std, or 3 or more classes,"
+            f" binary takes at most {MOST_SUBSET_VALUES} values."
+        ),
     )
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from steptrace.algorithms.common.winners import best_few
 from steptrace.algorithms.trees._criteria import Criterion, Tally, gain, gain_ratio, joined
@@ -111,6 +111,10 @@ class Candidates(Protocol):
     def count(self) -> int: ...
 
     @property
+    def smallest(self) -> int:
+        """The fewest rows that a branch may have."""
+
+    @property
     def leaders(self) -> Sequence[Split]:
         """The best, exactly, and any that tie with it."""
 
@@ -129,6 +133,7 @@ def best_of(splits: Sequence[Split]) -> list[Split]:
 class Groupings:
     feature: str
     splits: Sequence[Split]
+    smallest: int
 
     @cached_property
     def leaders(self) -> Sequence[Split]:
@@ -150,20 +155,36 @@ class Groupings:
         return best_few({split: split.score for split in self.splits}, most)
 
 
+def _lean(tally: Tally, criterion: Criterion) -> Any:
+    """The rows of the first class, or Σy. With two classes or a variance, this and the size fix a branch's worth."""
+    return tally[not criterion.classes]
+
+
 def _halves(feature: str, tallies: Mapping[str, Tally], criterion: Criterion) -> Iterator[Sequence[str]]:
-    """One side of each way to part the values in two."""
+    """One side of each way to part the values in two or, if they are many, of those that can be best."""
     first, *others = values = list(tallies)
     if len(values) <= MOST_SUBSET_VALUES:
         yield from ((first, *more) for size in range(len(others)) for more in combinations(others, size))
-    elif len(criterion.classes) <= 2:
-        # With two classes or a number to predict, the best parting is a cut in this order (Breiman and others, 1984).
-        values.sort(key=lambda value: float(tallies[value][not criterion.classes]) / criterion.size(tallies[value]))
+    elif len(criterion.classes) <= 2 and criterion.name != "std":
+        # With two classes or a variance, the best parting is a cut in this order (Breiman and others, 1984).
+        values.sort(key=lambda value: float(_lean(tallies[value], criterion)) / criterion.size(tallies[value]))
         yield from (values[:size] for size in range(1, len(values)))
     else:
-        cause = (
-            f"has {len(values)} values, past the limit of {MOST_SUBSET_VALUES} for binary splits with 3 or more classes"
-        )
+        case = "by std" if criterion.name == "std" else "with 3 or more classes"
+        cause = f"has {len(values)} values, past the limit of {MOST_SUBSET_VALUES} for binary splits {case}"
         raise InputError(f"{quoted(feature)} {cause}", "splits")
+
+
+def _most_leaning(tallies: Mapping[str, Tally], criterion: Criterion, smallest: int) -> Iterator[Sequence[str]]:
+    """For each size that a branch may have, the values that lean most. One of these is best: a knapsack finds them."""
+    best: dict[int, tuple[Any, tuple[str, ...]]] = {0: (0, ())}
+    for value, tally in tallies.items():
+        more, lean = criterion.size(tally), _lean(tally, criterion)
+        for size, (so_far, side) in list(best.items()):
+            if size + more not in best or so_far + lean > best[size + more][0]:
+                best[size + more] = so_far + lean, (*side, value)
+    whole = max(best)
+    return (best[size][1] for size in sorted(best) if smallest <= size <= whole - smallest)
 
 
 def groupings(
@@ -173,28 +194,24 @@ def groupings(
     present = {value: tally for value, tally in tallies.items() if criterion.size(tally)}
     if len(present) < 2:
         return None
-    ways: list[Sequence[Sequence[str]]] = [[(value,) for value in tallies]]
-    if binary:
-        ways = [
-            (left, [value for value in present if value not in left]) for left in _halves(feature, present, criterion)
-        ]
     whole = joined(list(present.values()))
-    splits = [
-        Split(
-            feature,
-            None,
-            groups,
-            [joined([tallies[value] for value in group]) if binary else tallies[group[0]] for group in groups],
-            criterion,
-            whole,
-        )
-        for groups in ways
-    ]
-    if smallest > 1:
-        splits = [
-            split for split in splits if not any(0 < criterion.size(child) < smallest for child in split.children)
-        ]
-    return Groupings(feature, splits) if splits else None
+
+    def parted(left: Sequence[str]) -> Split:
+        groups = left, [value for value in present if value not in left]
+        children = [joined([tallies[value] for value in group]) for group in groups]
+        return Split(feature, None, groups, children, criterion, whole)
+
+    def is_allowed(split: Split) -> bool:
+        return smallest == 1 or not any(0 < criterion.size(child) < smallest for child in split.children)
+
+    if binary:
+        splits = list(map(parted, _halves(feature, present, criterion)))
+        if len(present) > MOST_SUBSET_VALUES and smallest > 1 and not any(map(is_allowed, best_of(splits))):
+            splits = list(map(parted, _most_leaning(present, criterion, smallest)))
+    else:
+        splits = [Split(feature, None, [(value,) for value in tallies], list(tallies.values()), criterion, whole)]
+    splits = list(filter(is_allowed, splits))
+    return Groupings(feature, splits, smallest) if splits else None
 
 
 @dataclass(eq=False)

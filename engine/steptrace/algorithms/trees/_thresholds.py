@@ -122,6 +122,10 @@ class Thresholds:
     _leaders: Sequence[Split] = field(default=(), init=False)
 
     @property
+    def smallest(self) -> int:
+        return self.ruler.smallest
+
+    @property
     def count(self) -> int:
         return int(np.count_nonzero(self.scores[self.span] > -inf))
 

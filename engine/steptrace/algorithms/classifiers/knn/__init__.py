@@ -39,7 +39,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     yield "metric", f"Nearness is measured by {problem.measure.meaning}."
     categories = [column for column in problem.dataset.features if not column.numeric]
     if categories and problem.metric != "hamming":
-        many = any(len(column.levels) > 2 for column in categories)
+        asked = zip(problem.dataset.features, problem.asked(problem.query), strict=True)
+        many = any(len({*column.levels, value}) > 2 for column, value in asked if not column.numeric)
         yield (
             "categories",
             sentences(

@@ -99,7 +99,7 @@ class Poll(Step):
         if weights == "uniform" or self.k == 1:
             return ""
         if not self.voters[0].distance:
-            return f"At distance 0, 1/d is infinite, so the {rows_word()} that lie on the query take all the weight."
+            return f"At distance 0, 1/d is infinite, so the {rows_word()} at that distance take all the weight."
         return f"Each has the weight {'1/d' if weights == 'inverse' else '1/d²'}, so nearer ones count for more."
 
     def _borderline(self) -> str:
@@ -200,6 +200,8 @@ class Average(Poll):
 
     def _if_swapped(self, level: list[Neighbour]) -> str:
         last, target = self.voters[-1].key, self.scene.original.target
+        if last and self.scene.settings.weights != "uniform" and not self.voters[0].distance:
+            return "They have no weight, so it makes no difference."
         values = {target.number(each.row) for each in self.voters + level if each.key == last}
         return (
             "Their values are equal, so it makes no difference."
@@ -269,8 +271,8 @@ class Decide(Step):
         if len(last.votes) == 1:
             return "No neighbour disagrees." if last.k > 1 else f"It rests on one {rows_word(1)}, which could be noise."
         if not all(last.votes.values()):
-            return "The other classes have no weight, as only what lies on the query counts."
-        return "The neighbours disagree, so the answer is not clear-cut: a different k could change it."
+            return "The other classes have no weight, as only what is at distance 0 counts."
+        return "The neighbours disagree, so the answer is not clear-cut."
 
     def frames(self) -> Frames:
         last = self.polls[-1]

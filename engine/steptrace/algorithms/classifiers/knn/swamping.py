@@ -34,7 +34,7 @@ class FeatureSwamps(Step):
     scaled: Context[Poll]
 
     def title(self) -> str:
-        return f"Notice that {column_name(next(iter(self.ranges)))} swamps the distance"
+        return f"Notice that {column_name(next(iter(self.ranges)))} can swamp the distance"
 
     def text(self) -> str:
         (wide, span), *narrow = [(column_name(name), span) for name, span in self.ranges.items()]
@@ -44,15 +44,11 @@ class FeatureSwamps(Step):
         else:
             nearest = listed(data.called(each.row) for each in after.voters)
             effect = f"the nearest {'become' if after.k > 1 else 'becomes'} {nearest}"
-        effect_of_units = (
-            f"{wide} all but picks the neighbours alone"
-            if len(self.ranges) == len(data.features)
-            else f"{wide} drowns out {listed([name for name, _ in narrow], 4)}"
-        )
         same = before.prediction == after.prediction
         return sentences(
             f"The values of {wide} span {span}, against {listed([f'{span} for {name}' for name, span in narrow], 4)}.",
-            f"Distance works on raw differences, so {effect_of_units}, only because of the units.",
+            f"Distance works on raw differences, so {wide} can drown out {listed([name for name, _ in narrow], 4)},",
+            "only because of the units.",
             f"With every feature scaled to run from 0 to 1, {effect}, and the answer",
             f"stays {after.answer}." if same else f"changes from {before.answer} to {after.answer}.",
             'Set "scale" to min-max or z-score to see that working.',

@@ -55,13 +55,9 @@ def _otherwise(problem: Problem, result: Result, name: str, value: str) -> str:
 
 def conventions(problem: Problem, result: Result) -> Conventions:
     if result.direction is not None:
-        yield (
-            "order",
-            (
-                f"Class 1 is {spoken(next(iter(result.means)))}, the first to appear, so w points towards it. The"
-                " threshold is measured along w, not along its unit vector."
-            ),
-        )
+        first = f"Class 1 is {spoken(next(iter(result.means)))}, the first to appear"
+        along = ", so w points towards it. The threshold is measured along w, not along its unit vector"
+        yield "order", f"{first}{along * any(result.direction)}."
     said = "The classes are taken to be equally likely."
     if result.classes is None:
         yield "priors", said if problem.priors == "equal" else "With priors, within_scatter is the shared covariance."

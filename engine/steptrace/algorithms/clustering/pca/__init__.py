@@ -51,6 +51,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
             (
                 "C is the correlation matrix."
                 if problem.standardise
+                else "C is the covariance matrix of the scaled features."
+                if problem.scale != "none"
                 else "C is the covariance matrix, not the correlation matrix."
             ),
         )
@@ -86,7 +88,8 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
             ("result", "projected", 0, 0),
             f"What is the coordinate of {problem.dataset.called(0)} on the first component, taken with its largest"
             " entry positive?",
-            "Centre the row, and take its dot product with the unit eigenvector.",
+            f"{'Standardise' if problem.standardise else 'Centre'} the row, and take its dot product with the unit"
+            " eigenvector.",
             before="project",
         )
 

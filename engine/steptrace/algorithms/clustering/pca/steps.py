@@ -72,16 +72,17 @@ class Project(Step):
     def text(self) -> str:
         count, size = len(self.fitted.components), len(self.data.features)
         lost = any(self.fitted.eigenvalues[count:])
+        moved = "standardised" if self.fitted.centring.spreads else "centred"
         return sentences(
             f"A {rows_word(1)}'s coordinate on a component is how far along that axis it lies: the dot product of the"
-            f" centred {rows_word(1)} with v.",
+            f" {moved} {rows_word(1)} with v.",
             f"So {self.original.called(0)} lies at {self.projected[0][0]:~} on the first.",
             (
                 f"Each {rows_word(1)} is now {plural(count, 'number')} in place of {size}."
                 if count < size
                 else (
-                    "With every component kept, this only turns or mirrors the cloud: all distances stay, and the new"
-                    " features are uncorrelated."
+                    f"With every component kept, this only turns or mirrors the {moved} cloud: all its distances stay,"
+                    " and the new features are uncorrelated."
                 )
             ),
             count < size

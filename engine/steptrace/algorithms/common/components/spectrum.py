@@ -143,7 +143,7 @@ class Eigenvectors(Step):
             len(first) == 2
             and bool(self.covariance[0][1])
             and "The two equations say the same thing, so one is enough.",
-            f"The first component weighs {listed(weights)}{', and the other features less' * (len(first) > 3)}.",
+            f"The first component weighs {listed(weights)}{', and no other feature more' * (len(first) > 3)}.",
             len(self.components) > 1 and "The components stand at right angles to each other.",
             "The opposite direction −v is just as right; here the largest entry is made positive.",
         )

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from steptrace.algorithms.common.components.projection import Centring
 from steptrace.algorithms.common.scatter import row_id, scatter
+from steptrace.algorithms.common.winners import foremost
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc
@@ -151,7 +152,8 @@ class Covariance(Step):
             return "With one feature, C is just its variance."
         if not links:
             return "No two features vary together, so the features' own axes are already the principal ones."
-        i, j = max(links, key=lambda pair: round(abs(links[pair]), 9))
+        place, joint = foremost(round(abs(link), 9) for link in links.values())
+        i, j = list(links)[place]
         trend = (
             f"{features[i]} and {features[j]} tend to rise together"
             if c[i][j] > 0
@@ -160,7 +162,7 @@ class Covariance(Step):
         return (
             f"Here {trend} (C{sub(i + 1, j + 1)} {c[i][j]:=}), so one slanted axis can stand for much of both."
             if abs(links[i, j]) > 0.5
-            else f"The links are weak here. The strongest is that {trend} (C{sub(i + 1, j + 1)} {c[i][j]:=})."
+            else f"The links are weak here. The {joint}strongest is that {trend} (C{sub(i + 1, j + 1)} {c[i][j]:=})."
         )
 
     def text(self) -> str:

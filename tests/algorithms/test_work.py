@@ -79,7 +79,7 @@ def test_a_slow_forest_is_refused_after_one_tree(calls):
 
 
 def test_one_tree_of_a_forest_is_within_the_limit_too(monkeypatch):
-    monkeypatch.setattr("steptrace.algorithms.trees.random_forest.search.MOST_EFFORT", 1000)
+    monkeypatch.setattr("steptrace.algorithms.trees.random_forest.search.MOST_GROWING", 1000)
     with pytest.raises(InputError, match="the trees grow past the limit on work"):
         result_of("random-forest", {"data": table(100, 5), "trees": 1})
 

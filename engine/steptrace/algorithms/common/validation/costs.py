@@ -17,7 +17,9 @@ def fitting(candidate: Candidate, whole: Dataset, train: Dataset, steps: int) ->
     match candidate.id:
         case "decision-tree":
             values = sum(1 if column.numeric else 4 + len(column.levels) for column in train.features)
-            return effort + steps * (30 + values) + rows * width
+            return (
+                effort + steps * (30 + values) + rows * width * (2 if candidate.regresses else len(train.classes) / 2)
+            )
         case "lda":
             solving = width**3 * 7 + len(train.classes) * width**2 * (5 + width / 2)
             return effort + solving * (5 if any(map(_is_long, whole.features)) else 1)

@@ -12,7 +12,7 @@ from steptrace.maths.functions import ceil
 from steptrace.maths.names import Name
 from steptrace.maths.number import ratio
 from steptrace.maths.terms import named
-from steptrace.maths.words import listed, plural, rows, rows_word, sentences, spoken
+from steptrace.maths.words import labels, listed, plural, rows, rows_word, sentences, spoken
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks, table
@@ -229,6 +229,8 @@ class Resample(Step):
     def text(self) -> str:
         plan = self.plan
         before, after = plan.counts(plan.rest(0)), plan.counts(plan.train(0))
+        missing = [label for label in plan.classes if label not in before]
+        level = "." if missing else ", which is level already."
         return sentences(
             "A model can do well on lopsided classes by ignoring the rare ones.",
             (
@@ -237,7 +239,8 @@ class Resample(Step):
                 else f"So drop {rows_word()} of the commoner classes at random until all match the rarest."
             ),
             f"The first {plan.unit} trains on {tally(before)}"
-            + (", which is level already." if before == after else f", and that becomes {tally(after)}."),
+            + (level if before == after else f", and that becomes {tally(after)}."),
+            bool(missing) and f"It has no {rows_word(1)} of {labels(missing)}, which resampling cannot mend.",
             f"This comes after the split: the test must keep the real shares, and a copy of a test {rows_word(1)} in"
             " training would give its answer away.",
         )

@@ -10,6 +10,9 @@ from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.maths.words import plural
 
+MOST_GROWING = MOST_EFFORT * 2 // 3
+"""The rest is for the votes on the rows that each tree left out."""
+
 
 class ForestSearch(Search):
     spent = 0.0
@@ -17,13 +20,13 @@ class ForestSearch(Search):
     def _spend(self, effort: float) -> None:
         self.spent += effort
         spend(effort)
-        if self.spent > 1.1 * MOST_EFFORT:
+        if self.spent > 1.1 * MOST_GROWING:
             raise InputError("the trees grow past the limit on work. Set max_depth, or use fewer rows", "max_depth")
 
     def check(self, grown: int, trees: int) -> None:
         """Refuses as soon as the trees so far show that the rest would be too much."""
-        if grown < trees and self.spent * trees > MOST_EFFORT * grown:
-            allowed = max(1, int(0.9 * MOST_EFFORT * grown / self.spent))
+        if grown < trees and self.spent * trees > MOST_GROWING * grown:
+            allowed = max(1, int(0.9 * MOST_GROWING * grown / self.spent))
             raise InputError(
                 f"{trees} trees of this size are past the limit on work, which allows about {plural(allowed, 'tree')}."
                 " Use fewer, or set max_depth",

@@ -114,12 +114,19 @@ class Vote(Step):
 
     def text(self) -> str:
         start = f"The {plural(len(self.said), 'tree')} {agree(len(self.said), 'says', 'say')} {labels(self.said)}."
+        if len(self.said) == 1:
+            return f"{start} With only one tree, that is the answer."
+        if len(set(self.said)) == 1:
+            return f"{start} No tree disagrees."
         if not self.votes:
             return f"{start} Their separate errors tend to cancel, so take the mean: {self.answers[0]}."
         if len(self.answers) > 1:
             return f"{start} It is a tie between {labels(self.answers)}, so there is no winner."
-        if len(set(self.said)) == 1:
-            return f"{start} No tree disagrees."
+        if 2 * (most := max(self.votes.values())) <= len(self.said):
+            return (
+                f"{start} No class has a majority, so the commonest wins: {spoken(self.answers[0])}, with {most} of the"
+                f" {len(self.said)} votes."
+            )
         return (
             f"{start} One tree can be misled by its sample, but seldom most of them, so the majority wins:"
             f" {spoken(self.answers[0])}."

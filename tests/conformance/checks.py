@@ -124,6 +124,12 @@ def assert_sound(id, input):
     return trace
 
 
+def wording(id, input):
+    """All that the steps and frames of a sound trace say."""
+    steps = every_step(assert_sound(id, input)["steps"])
+    return " ".join(text for step in steps for text in (step["text"], *(f["description"] for f in step["frames"])))
+
+
 def result_of(id, input):
     """The result alone, with each number as a float."""
 

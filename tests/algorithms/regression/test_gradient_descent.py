@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import steptrace
+from steptrace.algorithms.common.examples import table_of
 from tests.algorithms.regression.tables import awkward, design
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 
 ID = "gradient-descent"
 FUNCTIONS = {
@@ -44,6 +45,10 @@ def test_derivatives_are_tidy():
     assert [each["text"] for each in half] == ["f = x²/2", "df/dx = x"]
     step = steptrace.run(ID, descent("x*x + 3*x*y - y^3/3 + (x - 1)^2 + 0*y", x=1, y=2)).model_dump()["steps"][0]
     assert [each["text"] for each in step["calculations"][1:]] == ["∂f/∂x = 2x + 3y + 2(x − 1)", "∂f/∂y = 3x − y²"]
+
+
+def in_batches(rows, rate, iterations=1, **more):
+    return {"data": table_of(f"x, y; {rows}"), "batch_size": 1, "learning_rate": rate, "iterations": iterations, **more}
 
 
 def by_numpy(input):
@@ -149,3 +154,25 @@ def test_refusals(input, words):
 def test_the_slope_on_a_corner_is_written_without_a_sign():
     trace = assert_sound("gradient-descent", {"function": "abs(x - y)", "start": {"x": 3, "y": 3}, "learning_rate": 1})
     assert trace["result"]["point"]["y"]["exact"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        ({**descent("x^2", 0.5), "optimiser": "momentum"}, "would next carry it to x ≈ −0.9"),
+        ({**descent("x^2", 0.1, 200), "optimiser": "momentum", "momentum": 0.5}, "as good as converged"),
+        ({**descent("x^2", 1.5, 2), "decay": 1}, "has decayed to 0.5, which is under that limit"),
+        ({**descent("x^2", 9, 2), "decay": 1}, "in time the decay will bring it under"),
+        ({**descent("x^2", 1.5), "optimiser": "momentum"}, "Try a smaller learning rate"),
+        ({**descent("x^2", 1.5, 3), "optimiser": "momentum", "momentum": 0}, "only if η is below 1"),
+        ({**descent("x^2", 0.4, 3), "optimiser": "momentum", "momentum": 1}, "The velocity that has built up"),
+        ({**descent("x^3", 1.2, 3), "optimiser": "adagrad"}, "effective learning rate"),
+        (in_batches("1, 1; 2, 3; 3, 2", 0.001, start={"intercept": 1, "x": 0.5}), "a step that helps it can raise"),
+        (in_batches("1, 1; 2, 3; 3, 2", 2), "long enough to jump over"),
+        (in_batches("1, 1; 2, 3; 3, 2", 0.01), "jitters and need not settle"),
+        (in_batches("1, 2; 1, 2", 0.5, 4, fit_intercept=False), "Every row is fitted exactly"),
+        (in_batches("1, 2; 2, 4", 0.01), "the batches agree"),
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("gradient-descent", input)

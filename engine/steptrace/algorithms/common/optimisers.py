@@ -101,7 +101,8 @@ _WHY = {
         "Nesterov steps by the gradient plus μ times the new velocity v, which looks ahead to where v is going."
     ),
     "adagrad": (
-        "Adagrad divides each step by the root of s, the sum of all its squared gradients, so steps only shrink."
+        "Adagrad divides each step by the root of s, the sum of all its squared gradients, so its effective learning"
+        " rate, η/√s, can only shrink."
     ),
     "adadelta": "Adadelta scales the gradient by the size of recent steps, √u, over that of recent gradients, √s.",
     "rmsprop": "RMSprop divides each step by the root of s, a running average of its squared gradients.",
@@ -118,6 +119,15 @@ class Optimiser:
     @property
     def name(self) -> str:
         return self.settings.optimiser if self.settings else "plain"
+
+    @property
+    def has_velocity(self) -> bool:
+        return self.name in ("momentum", "nesterov") and bool(self.constants["μ"])
+
+    @property
+    def acts_plainly(self) -> bool:
+        """Whether each step is just the rate times the gradient, as it is with a momentum of 0."""
+        return self.name in ("plain", "momentum", "nesterov") and not self.has_velocity
 
     @property
     def why(self) -> str:

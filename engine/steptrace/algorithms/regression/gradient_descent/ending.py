@@ -10,16 +10,20 @@ from steptrace.algorithms.common.descent import Descent, Outcome
 from steptrace.algorithms.regression.gradient_descent.landscape import Landscape, thinned
 from steptrace.algorithms.regression.gradient_descent.steps import HUGE, position, trouble
 from steptrace.algorithms.regression.gradient_descent.surface import is_usable
+from steptrace.errors import InputError
 from steptrace.maths.calculation import apart
 from steptrace.maths.functions import Array
 from steptrace.maths.linear import Vector
 from steptrace.maths.names import symbol
 from steptrace.maths.number import Number, inexact, number
-from steptrace.maths.words import listed, plural, sentences
+from steptrace.maths.words import listed, plural, rows_word, sentences
+from steptrace.trace.flow import answer
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
+
+_RECHECKED = 50
 
 
 def _rounded(x: float) -> Number:
@@ -63,14 +67,16 @@ class Finish(Step):
         if self.outcome == "converged":
             return "The slope is 0, so more updates would change nothing. " + self._kind_of_rest()
         if value > self.first_value or (value == self.first_value and last.after != last.before):
-            return self._too_fast()
+            if self.outcome == "diverged" or last.slope.whole or self._overshoots_a_batch():
+                return self._too_fast()
+            return (
+                "The steps are not too long for their own batches. But a batch sees only part of the data, and a step"
+                " that helps it can raise the loss on the whole."
+            )
         if self.outcome == "diverged":
             return "It falls without end, so there is no minimum that way."
         if not last.slope.whole:
-            return (
-                "That is the loss on all the data. Each batch pulls towards its own best fit, so with a fixed rate the"
-                " point jitters and need not settle."
-            )
+            return "That is the loss on all the data. " + self._pull_of_batches(value)
         surface = self.landscape.surface
         first, now = (math.hypot(*surface.steepness(point)) for point in (surface.start, self.point))
         if now < 1e-4 * first:
@@ -81,6 +87,54 @@ class Finish(Step):
             "It stopped because the updates ran out, and not because it found a minimum.",
             now < first / 2 and f"The slope is now {inexact(now / first):%} as steep as at the start.",
             self._bends[1] and self._bottom is not None and f"The minimum is at {self._bottom_said()}.",
+        )
+
+    def _overshoots_a_batch(self) -> bool:
+        """Whether any of the latest updates raised the loss of its own batch, or crossed to where it is as high."""
+        surface, path = self.landscape.surface, self.landscape.path
+        return any(
+            path[t] != path[t - 1] and answer(surface.slope(path[t], t)).value >= self.descent.values[t - 1]
+            for t in range(1, self.updates + 1)[-_RECHECKED:]
+        )
+
+    def _pull_of_batches(self, value: Number) -> str:
+        surface, optimiser = self.landscape.surface, self.descent.last.optimiser
+        if not value:
+            return sentences(
+                f"Every {rows_word(1)} is fitted exactly, so no batch pulls on the point.", self._carried_on()
+            )
+        slope, found = surface.steepness(self.point), surface.curvature(self.point)
+        if found and np.isfinite(found[0]).all():
+            gain = slope @ np.linalg.lstsq(found[0], slope, rcond=None)[0] / 2
+            if math.isclose(gain, value.f, rel_tol=1e-9):
+                return "One model fits all of it exactly, or all but, so the batches agree on where to settle."
+        return "Each batch pulls towards its own best fit, so " + (
+            "the point jitters, though less as the rate decays."
+            if optimiser.rate(2) < optimiser.learning_rate
+            else "with a fixed rate the point jitters and need not settle."
+        )
+
+    def _carried_on(self) -> str:
+        """Where the ground is level, an optimiser's memory can still move the point far."""
+        last, surface, optimiser = self.descent.last, self.landscape.surface, self.descent.last.optimiser
+        slopes = map(inexact, surface.steepness(self.point))
+        try:
+            kept = [
+                optimiser.update(*each, last.number)[1]
+                for each in zip(last.before, last.slope.gradient, last.memories, strict=True)
+            ]
+            ahead = tuple(
+                [optimiser.update(*each, last.number + 1)[0] for each in zip(self.point, slopes, kept, strict=True)]
+            )
+        except InputError:
+            return ""
+        here = [x.f for x in self.point]
+        next_step, so_far = (math.dist(here, [x.f for x in other]) for other in (ahead, surface.start))
+        if optimiser.acts_plainly or not next_step > 1e-3 * so_far:
+            return ""
+        return (
+            "But it is only passing through: what is kept from earlier updates would next carry it to"
+            f" {position(surface, ahead)}."
         )
 
     @cached_property
@@ -101,6 +155,8 @@ class Finish(Step):
     def _nearly_level(self) -> str:
         """A small slope is also found in a long valley, and on a tail that never ends."""
         surface, bottom, said = self.landscape.surface, self._bottom, "The slope has all but vanished"
+        if onward := self._carried_on():
+            return f"{said} at this point. {onward}"
         if bottom is None:
             return f"{said}, so the point hardly moves. {self._kind_of_rest()}"
         here, start = np.array(self.point, dtype=float), np.array(surface.start, dtype=float)
@@ -138,17 +194,28 @@ class Finish(Step):
         said = (
             "The slope only describes the ground close by, and these steps are long enough to jump over the low point."
         )
-        if optimiser.name in ("momentum", "nesterov"):
+        (bends, constant), whole = self._bends, self.descent.last.slope.whole
+        limit = 2 / bends[-1] if constant and bends[-1] > 0 and whole else math.inf
+        if optimiser.has_velocity and self.updates > 1 and optimiser.rate(self.updates).f < limit:
             return (
                 "The velocity that has built up can carry the point past the low point, so the path swings. A smaller"
                 " momentum or learning rate damps that."
             )
-        bends, constant = self._bends
-        if constant and bends[-1] > 0 and optimiser.name == "plain" and self.descent.last.slope.whole:
-            steepest, limit = (_rounded(x) for x in (bends[-1], 2 / bends[-1]))
+        if optimiser.acts_plainly and limit < math.inf:
+            now = optimiser.rate(self.updates + 1)
+            here = (
+                f"Here {name} = {now}."
+                if now == optimiser.learning_rate
+                else f"Here {name} began at {optimiser.learning_rate} and has decayed to {now:~}, "
+                + (
+                    "which is under that limit, so more updates would go downhill."
+                    if now.f < limit
+                    else "and in time the decay will bring it under that limit."
+                )
+            )
             return (
-                f"{said} Plain descent settles only if {name} is below {limit}, which is 2 over the greatest curvature,"
-                f" {steepest}. Here {name} = {optimiser.learning_rate}."
+                f"{said} Plain descent settles only if {name} is below {_rounded(limit)}, which is 2 over the greatest"
+                f" curvature, {_rounded(bends[-1])}. {here}"
             )
         return f"{said} Try a smaller learning rate than {optimiser.learning_rate}."
 

@@ -87,7 +87,7 @@ class Iteration(Repeat):
         move, surface = self.move, self.landscape.surface
         if not is_usable(move.slope):
             return f"The last update led to {position(surface, move.before)}, where {trouble(surface, move.before)}."
-        turned, memory = "", ", with what is kept from earlier updates," * (move.optimiser.name != "plain")
+        turned, memory = "", ", with what is kept from earlier updates," * (not move.optimiser.acts_plainly)
         if move.number > 1 and move.slope.whole:
             last = self.landscape.path[move.number - 2]
             along = sum((b.f - a.f) * g.f for a, b, g in zip(last, move.before, move.slope.gradient, strict=True))

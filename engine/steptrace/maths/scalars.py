@@ -4,6 +4,9 @@ import math
 
 from steptrace.maths.number import HALF, INFINITY, ONE, ZERO, Number, inexact, ratio
 
+UNDERFLOW = -708
+"""Below this power of e a float loses digits, so it is taken as 0."""
+
 
 def _is_zero(x: Number) -> bool:
     return x.rational and not x
@@ -12,6 +15,8 @@ def _is_zero(x: Number) -> bool:
 def exp(x: Number) -> Number:
     if _is_zero(x):
         return ONE
+    if x.f < UNDERFLOW:
+        return inexact(0)
     return INFINITY if x.f > 709.78 else inexact(math.exp(x.f))
 
 

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 import steptrace
 from steptrace.algorithms.common.examples import table_of
 from tests.algorithms.classifiers.tables import crowded, exact, rescaled
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 
 
 def check_optimal(input, x, labels):
@@ -159,3 +159,28 @@ def test_the_known_part_of_a_distant_row_keeps_its_digits():
     trace = assert_sound("svm", {"data": data, "kernel": "rbf", "c": 1})
     lines = {each["id"]: each["value"].get("value") for step in trace["steps"] for each in step["calculations"]}
     assert lines["known/2"] / np.exp(-81.04) == pytest.approx(-1)
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        (
+            {"data": table_of("a, b, y; 0, 0, n; 10, 10, n; 0, 10, p; 10, 0, p"), "scale": "min-max"},
+            "the point (5, 5), which scales to (0.5, 0.5), is both",
+        ),
+        (
+            {"data": table_of("x, y; -2, n; -1, p; 1, n; -1, p"), "c": 0.5, "leave_out": 1},
+            "the boundary stays, but the edges",
+        ),
+        ({"data": table_of("x, y; 0, n; 1, n; 3, p"), "leave_out": 2}, "Without it the boundary moves"),
+        ({"data": table_of("a, b, y; 0, 0, n; 10, 10, p"), "kernel": "polynomial", "degree": 1}, "still flat"),
+        ({"data": table_of("a, b, y; 6, -17, n; 9, 10, p"), "kernel": "rbf"}, "can look curved"),
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("svm", input)
+
+
+def test_a_kernel_value_too_small_to_keep_its_digits_is_0():
+    data = table_of("a, b, y; 19, 3, A; -18, 14, B; 6, -17, C; 9, 10, C")
+    assert_sound("svm", {"data": data, "c": 1, "kernel": "rbf", "query": [-9, 4]})

@@ -42,9 +42,11 @@ class StateProblem(Step):
                 )
             ),
             not self.task.linear
-            and (
-                f"Every dot product is replaced by the kernel K(x, z) = {settings.kernel_formula}. That puts a flat"
-                " boundary in a space of more features, which can look curved in this one."
+            and f"Every dot product is replaced by the kernel K(x, z) = {settings.kernel_formula}. "
+            + (
+                "With degree 1 that adds no powers or products of the features, so the boundary is still flat."
+                if settings.kernel == "polynomial" and settings.degree == 1
+                else "That puts a flat boundary in a space of more features, which can look curved in this one."
             ),
         )
 

@@ -1,6 +1,7 @@
 """The steps that use a machine, compare two, or say why there is none."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -122,6 +123,27 @@ class CompareFits(Step):
     def title(self) -> str:
         return f"See what leaving out {self.plane.original.called(self.place)} did" + self.pair
 
+    @cached_property
+    def _only_rescaled(self) -> bool:
+        """Whether every score changed by the same factor, which keeps the boundary and moves only the margin."""
+        before, after = self.before, self.after
+        if isinstance(before, Overlap) or isinstance(after, Overlap) or not (before.margin and after.margin):
+            return False
+        factor = after.margin.f / before.margin.f
+        return before.margin != after.margin and np.allclose(
+            np.delete(before.places, self.place), factor * after.places, rtol=1e-9, atol=1e-9
+        )
+
+    @property
+    def _effect(self) -> str:
+        if self.margin_after is None:
+            return f"there is {'still ' * (self.margin_before is None)}no boundary"
+        if self.margin_before is None:
+            return "a boundary appears"
+        if not self.moved:
+            return "the boundary stays put"
+        return "the boundary stays, but the edges of its margin move" if self._only_rescaled else "the boundary moves"
+
     def text(self) -> str:
         before, called = self.before, self.plane.original.called(self.place)
         if isinstance(self.after, Overlap):
@@ -139,7 +161,7 @@ class CompareFits(Step):
             )
             return sentences(
                 why,
-                "The boundary stays put"
+                self._effect.capitalize()
                 + ("." if self.margin_after is None else f", and the margin is still {self.margin_after}."),
             )
         if self.margin_before is None or self.margin_after is None:
@@ -153,10 +175,9 @@ class CompareFits(Step):
             )
         return sentences(
             (
-                f"With α = {before.alphas[self.place]}, {called} was pushing on the boundary, so without it the"
-                " boundary moves."
+                f"With α = {before.alphas[self.place]}, {called} was pushing on the fit. Without it {self._effect}."
                 if self.place in before.alphas
-                else f"With α = 0, {called} added nothing to w, but it did limit b, so the boundary slides."
+                else f"With α = 0, {called} added nothing to w, but it did limit b. Without it {self._effect}."
             ),
             change,
             before.c is None and "A hard margin can never get narrower by losing a constraint.",
@@ -165,11 +186,9 @@ class CompareFits(Step):
     def frames(self) -> Frames:
         if self.plane.flat:
             drawn = boundary_of(self.after) if isinstance(self.after, Machine) else []
-            if self.moved and isinstance(self.before, Machine):
+            if self.moved and isinstance(self.before, Machine) and not self._only_rescaled:
                 drawn += boundary_of(self.before, "before", edges=False)
-            said = (
-                f"The {rows_word(1)} left out is marked. The boundary {'has moved' if self.moved else 'is as it was'}."
-            )
+            said = f"The {rows_word(1)} left out is marked. Without it {self._effect}."
             yield self.plane.plot.frame(said, rejected=row_ids(self.plane.data, [self.place]), add=drawn)
 
 

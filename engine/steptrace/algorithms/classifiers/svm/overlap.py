@@ -7,6 +7,7 @@ from steptrace.algorithms.classifiers.svm.dual import Overlap
 from steptrace.algorithms.classifiers.svm.pictures import WORKED
 from steptrace.algorithms.classifiers.svm.task import Task
 from steptrace.algorithms.common.scatter import row_ids
+from steptrace.inputs.dataset import Dataset
 from steptrace.maths.calculation import calc, text_of
 from steptrace.maths.functions import total
 from steptrace.maths.linear import Vector
@@ -39,8 +40,7 @@ class NotSeparable(Step):
     def title(self) -> str:
         return "Show that no boundary separates the classes"
 
-    def _meeting(self) -> Vector:
-        data = self.task.data
+    def _meeting(self, data: Dataset) -> Vector:
         return tuple(
             [total([share * column.number(row) for row, share in self.mixes[0].items()]) for column in data.features]
         )
@@ -59,7 +59,8 @@ class NotSeparable(Step):
                 " same score. There is no hard margin. Give c for a soft one."
             )
         where = (
-            f"the point {text_of(self._meeting())}"
+            f"the point {text_of(self._meeting(task.original))}"
+            + f", which scales to {text_of(self._meeting(task.data))}," * bool(task.scaler.shifts)
             if task.linear and len(task.data.features) < 7
             else "one point" + " among the kernel's features" * (not task.linear)
         )
@@ -115,7 +116,7 @@ class NotSeparable(Step):
                 drawn.append(
                     marks.curve(f"hull:{side}", [at[0] for at in corners], [at[1] for at in corners], group=side)
                 )
-            at = [*(each.f for each in self._meeting()), 0.0]
+            at = [*(each.f for each in self._meeting(data)), 0.0]
             drawn += [
                 marks.crosses("meeting", ["meeting:point"], at[:1], at[1:2]),
                 marks.label("meeting:label", at, "in both"),

@@ -15,6 +15,7 @@ from steptrace.algorithms.common.scaling import Scaler
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.functions import Array
 from steptrace.maths.number import ONE, ZERO, Number
+from steptrace.maths.scalars import UNDERFLOW
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,8 @@ class Task:
         spend(len(x) ** 2 * (5 + x.shape[1]) / 500)
         if settings.kernel == "polynomial":
             return Space(self.signs, c, polynomial(x @ x.T, settings.gamma, settings.constant, settings.degree))
-        return Space(self.signs, c, np.exp(-settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)))
+        powers = -settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)
+        return Space(self.signs, c, np.exp(powers) * (powers >= UNDERFLOW))
 
     def twins(self) -> Overlap | None:
         """Two rows of different classes at one place."""

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 import steptrace
 from steptrace.algorithms.common.examples import table_of
 from tests.algorithms.classifiers.tables import crowded, exact, rescaled
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 
 ID = "logistic-regression"
 
@@ -65,7 +65,14 @@ def test_it_reaches_scikit_learns_minimum():
     result = result_of(
         ID,
         input
-        | {"positive": "b", "scale": "z-score", "reduction": "sum", "l2": 2, "iterations": 300, "learning_rate": 0.05},
+        | {
+            "positive": "b",
+            "scale": "z-score",
+            "reduction": "sum",
+            "l2": 2,
+            "iterations": 300,
+            "learning_rate": 0.05,
+        },
     )
     assert [*result["weights"], result["bias"]] == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-4)
 
@@ -107,3 +114,29 @@ def test_a_fixed_bias_stays_as_it_was():
         w -= (1 / (1 + np.exp(-w * x)) - y) @ x / 3
     result = assert_sound("logistic-regression", input)["result"]
     assert (result["weights"][0]["value"], result["bias"]["value"]) == (pytest.approx(w), 0)
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        (
+            {"data": table_of("x, y; 10, 0; 20, 0; 30, 1; 50, 1"), "scale": "min-max", "iterations": 2, "query": [40]},
+            "unit of scaled x",
+        ),
+        *[
+            (
+                {"data": table_of(f"x, y; 0, {y}; 1, 1; -1, 0"), "fit_bias": False, "iterations": 3},
+                "2 of 3 rows right. That leaves out 1 row exactly on the boundary",
+            )
+            for y in (0, 1)
+        ],
+        (
+            {"data": table_of("a, b, y; 0, 0, A; 1, 0, B; 0, 1, C"), "fit_bias": False, "iterations": 1},
+            "2 of 3 rows right. That leaves out 1 row",
+        ),
+        ({"data": table_of("x, y; 0, 0; 1, 1; -1, 0"), "threshold": 0, "iterations": 1}, "1 of 3 rows right. It is"),
+        ({"data": table_of("x, y; 0, 0; 1, 1; -1, 0"), "threshold": 1, "iterations": 1}, "2 of 3 rows right. It is"),
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("logistic-regression", input)

@@ -7,7 +7,7 @@ from sklearn.linear_model import Perceptron
 import steptrace
 from steptrace.algorithms.common.examples import table_of
 from tests.algorithms.classifiers.tables import crowded, exact
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 
 
 def check_one(random, sound):
@@ -74,3 +74,20 @@ def test_it_ends_by_itself_where_no_line_separates():
 def test_refusals(more, words):
     with pytest.raises(steptrace.InputError, match=words):
         steptrace.run("perceptron", {"data": table_of("p, y; 5, a; 7, b; 2, c"), **more})
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        ({"data": table_of("x, y; 2, 1; 1, 0"), "fit_bias": False, "bias": -1}, "held at −1, so that does not prove"),
+        ({"data": table_of("x, y; 2, 1; 1, 0"), "fit_bias": False}, "so none does"),
+        (
+            {"data": table_of("a, b, y; 1, 1, 1; 0, 0, 0"), "fit_bias": False, "epochs": 1},
+            "After the correction, the weights end as they began",
+        ),
+        ({"data": table_of("x, y; 1, 0; -1, 1")}, "the solid line appears"),
+        ({"data": table_of("x, y; 1, 0; -1, 1"), "weights": [3], "fit_bias": False}, "the line stays in place"),
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("perceptron", input)

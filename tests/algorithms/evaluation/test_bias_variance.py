@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import steptrace
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 
 
 def check(seed, sound):
@@ -37,3 +37,9 @@ def test_noise_that_is_most_of_the_error_is_not_blamed_on_the_models():
     trace = steptrace.run("bias-variance", {"predictions": [[1], [3]], "truth": [2], "noise": 9}).model_dump()
     assert "90% of the error, so a better model has little to gain" in trace["steps"][-1]["text"]
     assert "the noise 9" in trace["summary"]
+
+
+def test_noise_caps_what_a_better_model_can_gain():
+    assert "at most the other 47.6%" in wording(
+        "bias-variance", {"predictions": [[1], [3]], "truth": [2], "noise": 1.1}
+    )

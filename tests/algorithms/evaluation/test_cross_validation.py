@@ -7,8 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import steptrace
+from steptrace.algorithms.common.examples import table_of
 from steptrace.trace import registry
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 from tests.samples._models import CLASSIFIERS, REGRESSORS, measured
 
 ID = "cross-validation"
@@ -130,3 +131,26 @@ def test_the_width_of_a_table_counts_towards_the_limit():
     data = {"columns": list("abcdefghy"), "rows": [[row % 7] * 8 + ["ab"[row % 2]] for row in range(400)]}
     with pytest.raises(steptrace.InputError, match="1,280,000 fits × rows × features"):
         steptrace.run(ID, {"data": data, "model": NEAREST, "method": "leave-one-out", "components": 2})
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        (
+            {
+                "data": table_of("x, y; 1, p; 2, p; 3, p; 4, p; 10, n; 11, n; 1, p; 12, n"),
+                "model": NEAREST,
+                "metric": "recall",
+                "positive": "p",
+                "folds": 4,
+            },
+            "Every fold that has a score",
+        ),
+        (
+            {"data": line("ppnn"), "model": NEAREST, "folds": 2, "resample": "over"},
+            "2 of class “n”. It has no row of “p”",
+        ),
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("cross-validation", input)

@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit, softmax
 
 import steptrace
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 
 ACTIVATIONS = {
     "sigmoid": expit,
@@ -188,3 +188,14 @@ def test_the_numerical_check_suits_the_size_of_the_numbers(x, w, activation):
 def test_no_numerical_check_is_printed_where_a_huge_loss_drowns_the_nudge():
     input = {"x": [1], "y": [7_625_000], "layers": [{"weights": [[-1.1]], "activation": "tanh"}]}
     assert "rounding would hide it" in steptrace.run("backpropagation", input).model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        ({"x": [x], "y": [0], "layers": [{"weights": [[w]], "activation": "sigmoid"} for w in (1 / x, 1, 1, 1)]}, said)
+        for x, said in ((1, "early layers learn slowly"), (1000, "the first layer's largest is 1.428"))
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("backpropagation", input)

@@ -6,8 +6,9 @@ import pytest
 from sklearn.linear_model import ElasticNet
 
 import steptrace
+from steptrace.algorithms.common.examples import table_of
 from tests.algorithms.regression.tables import awkward, design, exact, table
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 from tests.samples import IRIS, sample, split
 
 FOUR = table([[1, 6], [2, 5], [3, 7], [4, 10]])
@@ -75,3 +76,14 @@ def test_refusals(input, words):
 def test_collinear_features_are_refused_with_as_many_rows_as_coefficients():
     with pytest.raises(steptrace.InputError, match="collinear"):
         steptrace.run("lasso", {"data": table([[2, 4, 3], [3, 6, 5], [7, 14, 8]])})
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        ({"data": table_of("a, b, y; 1, 2, 2; 2, 1, 4; 3, 4, 7; 4, 3, 7"), "lambda": 1, "lambda2": second}, said)
+        for second, said in ((2, "those of ridge"), (0, "those of least squares"))
+    ],
+)
+def test_a_remark_is_true_of_its_data(input, said):
+    assert said in wording("lasso", input)

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 import steptrace
 from steptrace.algorithms.common.examples import PLAY_TENNIS, table_of
 from steptrace.algorithms.trees import _thresholds
-from tests.conformance.checks import assert_sound, result_of
+from tests.conformance.checks import assert_sound, result_of, wording
 from tests.samples import IRIS, sample
 
 CRITERIA = ["entropy", "gini", "gain-ratio", "variance", "std"]
@@ -221,3 +221,21 @@ def test_many_categories_are_refused_where_no_order_is_known_to_hold_the_best():
     rows = [[value, place] for place, value in enumerate("abcdefghijk" * 2)]
     with pytest.raises(steptrace.InputError, match="11 values, past the limit of 10 for binary splits by std"):
         steptrace.run("best-split", {"data": rows, "criterion": "std", "splits": "binary"})
+
+
+@pytest.mark.parametrize(
+    ("input", "said"),
+    [
+        (
+            {"data": table_of("x, y; 1, a; 2, b; 3, c; 4, d"), "samples": [[1], [1], [2], [3], [4]], "query": [1]},
+            "the commonest wins: “a”, with 2 of the 5 votes",
+        ),
+        ({"data": table_of("x, y; 1, a; 2, b"), "samples": [[1], [1], [2]], "query": [1]}, "the majority wins"),
+        (
+            {"data": table_of("x, y; 1, 1; 2, 2; 3, 3"), "trees": 1, "criterion": "variance", "query": [1]},
+            "With only one tree",
+        ),
+    ],
+)
+def test_a_vote_is_told_as_it_fell(input, said):
+    assert said in wording("random-forest", input)

@@ -45,6 +45,7 @@ class FindScores(Step):
     query: Context[Vector]
     features: Context[Sequence[Name]]
     model: Context[Logistic]
+    scaled: Context[bool]
 
     def title(self) -> str:
         return "Find the query's log-odds" if self.model.binary else "Find the query's scores"
@@ -73,8 +74,8 @@ class FindScores(Step):
             bool(parts[most])
             and abs(self.model.point[most].f) < 20
             and (
-                f"Each further unit of {self.features[most]} multiplies the odds by exp({self.model.point[most]})"
-                f" {exp(self.model.point[most]):=}."
+                f"Each further unit of {'scaled ' * self.scaled}{self.features[most]} multiplies the odds by"
+                f" exp({self.model.point[most]}) {exp(self.model.point[most]):=}."
             ),
         )
 

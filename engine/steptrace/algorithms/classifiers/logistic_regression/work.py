@@ -155,6 +155,7 @@ def logistic_regression(problem: Problem) -> Steps[Result]:
             x,
             fitted.scene.plane.features if fitted.scene else [Name(f"x{sub(i + 1)}") for i in range(len(x))],
             model,
+            problem.scale != "none",
         )
         if model.binary:
             probability = probabilities[model.classes[0]]

@@ -52,10 +52,18 @@ class Finish(Step):
             else f"The last weights do get every {rows_word(1)} right, as one more pass would confirm."
         )
         if self.outcome == "cycle":
+            why = (
+                f"The perceptron always stops if some {shape} has the classes strictly on its two sides, so none does."
+                if scene.trainer.settings.fit_bias or not self.bias
+                else (
+                    f"But the bias is held at {self.bias}, so that does not prove that no {shape} works: the"
+                    " corrections may be too coarse to land on one. Try a smaller learning rate, or let the bias"
+                    " learn."
+                )
+            )
             return (
                 f"The weights are now just what they were at the start of pass {self.repeats}, so the same mistakes"
-                f" will come round for ever. The perceptron always stops if some {shape} has the classes strictly on"
-                f" its two sides, so none does. {left}"
+                f" will come round for ever. {why} {left}"
             )
         if self.outcome == "not-separable":
             return (
@@ -75,7 +83,11 @@ class Finish(Step):
         if scene.plane.flat:
             wrong = row_ids(scene.plane.data, scene.trainer.wrong(self.state))
             yield scene.plane.plot.frame(
-                "The final line, with its positive side shaded, and any point that it gets wrong marked.",
+                (
+                    "The final line, with its positive side shaded, and any point that it gets wrong marked."
+                    if any(self.weights)
+                    else "The weights end at 0, so there is no line. Any point that is wrong is marked."
+                ),
                 rejected=wrong if len(wrong) <= 100 else (),
                 add=scene.line((*self.weights, self.bias)),
             )

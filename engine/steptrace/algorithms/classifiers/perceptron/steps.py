@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from steptrace.algorithms.classifiers._linear import Plane, line_of, side_of
 from steptrace.algorithms.classifiers.perceptron.training import Slip, State, Trainer, corrected
@@ -40,6 +41,19 @@ class Scene:
         drawn = line_of("before" if before else "boundary", point[:-1], point[-1], before=before)
         shaded = drawn and not before and self.sides[0] in self.plane.plot.classes
         return [side_of(point[:-1], point[-1], self.sides[0]), *drawn] if shaded else drawn
+
+    def movement(self, before: State, after: State) -> str:
+        """What a change of weights does to the drawn line."""
+        old, new = self.trainer.numbers(before), self.trainer.numbers(after)
+        if old == new:
+            return "the weights end as they began"
+        if not any(new[:-1]):
+            return "w is now 0, so there is no line"
+        if not any(old[:-1]):
+            return "the solid line appears, where there was none"
+        if any(a * d != b * c for (a, b), (c, d) in combinations(zip(old, new, strict=True), 2)):
+            return "the line moves from the dashed one to the solid one"
+        return "the weights change, but the line stays in place"
 
     def score(self, key: Key, point: Vector, x: Vector) -> Calculation:
         return calc(key, "w·x + b", linear_score(terms(point[:-1]), terms(x), term(point[-1])))
@@ -144,12 +158,12 @@ class Visit(Step):
             line = scene.line(scene.trainer.numbers(self.after))
             if self.mistake:
                 yield scene.plane.plot.frame(
-                    "The marked point was wrong, so the line moves from the dashed one to the solid one.",
+                    f"The marked point was wrong. After the correction, {scene.movement(self.before, self.after)}.",
                     current=here,
                     add=[*scene.line(scene.trainer.numbers(self.before), True), *line],
                 )
             else:
-                yield scene.plane.plot.frame("The marked point is right, and the line stays.", chosen=here, add=line)
+                yield scene.plane.plot.frame("The marked point is right, and nothing changes.", chosen=here, add=line)
 
 
 class Pass(Step):
@@ -192,9 +206,9 @@ class Pass(Step):
                 *scene.line(trainer.numbers(self.after)),
             ]
             said = (
-                "The line before the pass, dashed, and after it."
+                f"Over this pass, {scene.movement(self.before, self.after)}."
                 if self.mistakes
-                else "Every point is on its own side of the line."
+                else "Every point is classified correctly."
             )
             yield scene.plane.plot.frame(said, current=row_ids(data, [slip.row for slip in self.slips]), add=drawn)
         changes, point, lines = dict(self.slips), trainer.numbers(self.before), []

@@ -227,7 +227,9 @@ class AddUp(Step):
         if not bias and not variance:
             found = "The models add nothing to it: they are all exactly right."
         elif self.noise > bias + variance:
-            found = f"That is {self.noise / self.error:%} of the error, so a better model has little to gain."
+            rest = (bias + variance) / self.error
+            gain = "has little to gain" if 5 * rest <= 1 else f"can remove at most the other {rest:%}"
+            found = f"That is {self.noise / self.error:%} of the error, so a better model {gain}."
         elif bias == variance:
             found = "Bias and variance are level here, so neither is the thing to mend first."
         elif bias > variance:

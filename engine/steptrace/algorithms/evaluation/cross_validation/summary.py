@@ -118,6 +118,8 @@ class Spread(Step):
 
     def text(self) -> str:
         found = known(self.plot.scores)
+        if not self.std and len(found) < len(self.plot.scores):
+            return "Every fold that has a score gave the same one, so the standard deviation is 0."
         if not self.std:
             return (
                 "Every fold gave the same score, so the standard deviation is 0: the choice of fold made no difference."

@@ -112,6 +112,7 @@ def vanishing(blames: Sequence[Blame]) -> Vector:
 class GradientsVanish(Step):
     kind = "gradients-vanish"
     largest_deltas: Vector
+    blames: Context[Sequence[Blame]]
     state: Context[Pass]
 
     def title(self) -> str:
@@ -122,16 +123,24 @@ class GradientsVanish(Step):
             self.largest_deltas,
             any(layer.activation.name == "sigmoid" for layer in self.state.layers[:-1]),
         )
+        first, last = (max(abs(g) for row in self.blames[end].gradients.weights for g in row) for end in (0, -1))
+        effect = (
+            ", and the early layers learn slowly."
+            if 2 * first < last
+            else (
+                f". But a weight's gradient also depends on its input, and here the first layer's largest is {first:~},"
+                f" against {last:~} in the last."
+            )
+        )
         return (
             f"Going back from the output, the largest |δ| goes {listed(reversed(sizes), 8)}. Every layer multiplies it"
             f" by a weight and a slope{', and a sigmoid has a slope of at most 1/4' * sigmoid}. So it reaches the first"
-            f" layer about {inexact(sizes[-1].f / sizes[0].f).in_decimals(0).text} times smaller, and the early layers"
-            " learn slowly."
+            f" layer about {inexact(sizes[-1].f / sizes[0].f).in_decimals(0).text} times smaller{effect}"
         )
 
     def frames(self) -> Frames:
         names = [str(layer) for layer in range(1, len(self.largest_deltas) + 1)]
         bars = {f"layer:{layer}": delta for layer, delta in enumerate(self.largest_deltas, 1)}
-        said = "A bar for the largest δ of each layer. They shrink towards the input."
+        said = "A bar for the largest δ of each layer. The first layer's is far below the last's."
         x, y = Axis("layer", names=names), Axis("largest |δ|", low=0)
         yield bar_chart("deltas", "δ by layer", said, bars, x, y).frame(said)

@@ -99,7 +99,7 @@ def look_over(blames: Sequence[Blame], state: Pass) -> Steps[None]:
         raise InputError(OVERFLOW, "layers")
     yield InputGradients(blames[0].passed, blames[0], state)
     if sizes := vanishing(blames):
-        yield GradientsVanish(sizes, state)
+        yield GradientsVanish(sizes, blames, state)
     yield CheckGradient(blames, state)
 
 

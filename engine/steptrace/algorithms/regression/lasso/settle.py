@@ -9,7 +9,7 @@ from steptrace.algorithms.regression.lasso.system import System
 from steptrace.maths.calculation import Calculation, calc, statement
 from steptrace.maths.functions import total
 from steptrace.maths.linear import Vector
-from steptrace.maths.names import Name, sub
+from steptrace.maths.names import Name, sub, symbol
 from steptrace.maths.number import Number
 from steptrace.maths.terms import Term, combination, named, node, relation, term, unknown
 from steptrace.maths.words import agree, listed, sentences
@@ -45,15 +45,17 @@ class Settle(Step):
         elif not any(found):
             how = "No pull is beyond the threshold, so nothing enters the model."
         else:
+            plain = (
+                f"ridge, which adds {symbol('lambda2', 'λ₂')} along the diagonal" if system.second else "least squares"
+            )
             how = sentences(
                 (
                     "The passes have reached the answer, and it can be checked directly."
                     if found == self.reached
                     else "More passes would only creep towards the answer."
                 ),
-                "Once the signs are known, each |β| is just β or"
-                " −β, and the minimum solves linear equations: those of least squares, with each pull moved t"
-                " towards 0.",
+                "Once the signs are known, each |β| is just β or −β, and the minimum solves linear equations: those of"
+                f" {plain}, with each pull moved t towards 0.",
                 bool(moved)
                 and f"The signs so far are not quite final: followed to the end, they change for {listed(moved, 4)}.",
                 bool(zeros)

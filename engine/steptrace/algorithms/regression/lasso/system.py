@@ -60,6 +60,6 @@ class System:
         ]
         said = (
             f"What the threshold leaves of a pull: nothing within {self.threshold} of 0, and {self.threshold} less"
-            " beyond. The dashed diagonal is least squares."
+            f" beyond. The dashed diagonal is {'ridge' if self.second else 'least squares'}."
         )
         return Plot("threshold", "Soft thresholding", said, Axis("pull ρ"), Axis("what is left"), drawn, height=260)

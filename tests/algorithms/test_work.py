@@ -6,6 +6,7 @@ import pytest
 
 import steptrace
 from steptrace import InputError
+from steptrace.algorithms.classifiers.naive_bayes import sources
 from steptrace.algorithms.classifiers.svm.machine import Machine
 from steptrace.algorithms.clustering import _space
 from steptrace.algorithms.clustering._space import PointSpace, Space
@@ -170,3 +171,18 @@ def test_a_wide_frontier_is_sorted_once(calls):
     compared = calls(Number, "__lt__")
     steptrace.run("graph-search", input)
     assert len(compared) < 40 * 300
+
+
+def test_predictions_do_not_go_through_a_columns_cells_again(calls):
+    scanned = calls(sources, "is_measured")
+    result_of("cross-validation", {"data": table(60, 3), "model": {"algorithm": "naive-bayes"}, "folds": 2})
+    assert len(scanned) == 2 * 3
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "hamming"])
+def test_a_long_table_of_categories_gives_the_neighbours_that_counting_does(metric):
+    rows, query = table(80, 6, lambda random: random.choice("uvw")), [*"uvwuv", "unseen"]
+    gaps = [sum(cell != asked for cell, asked in zip(row, query, strict=False)) for row in rows]
+    nearest = sorted(range(80), key=gaps.__getitem__)[:7]
+    found = result_of("knn", {"data": rows, "query": query, "k": 7, "metric": metric})
+    assert found["neighbours"] == [str(row + 1) for row in nearest]

@@ -35,12 +35,15 @@ def is_missing(cell: Any) -> bool:
 class Column:
     """A cell is a label in a categorical column, and a number as typed in a numeric one. None is a missing cell."""
 
+    plain = False
+    """Whether every cell is known to be an int or a float."""
+    _few = False
+
     def __init__(self, name: str, cells: Sequence[Any], numeric: bool, plain: bool = False) -> None:
         self.name = name
         self.cells = cells
         self.numeric = numeric
         self.plain = plain
-        """Whether every cell is known to be an int or a float."""
         self._few = len(cells) <= FEW_ROWS and None not in cells
         self.merged: dict[str, list[str]] = {}
         """For each label that was spelt in several ways, the other spellings."""
@@ -101,6 +104,15 @@ class Column:
         """Each row's place in `levels`."""
         place = {label: index for index, label in enumerate(self.levels)}
         return [place[label] for label in self.labels]
+
+    @cached_property
+    def _code_array(self) -> Array:
+        return np.array(self.codes)
+
+    def differs(self, label: str) -> Array:
+        """1.0 for each row that has another label, and 0.0 for each that has this one."""
+        found: Array = self._code_array != (self.levels.index(label) if label in self.levels else -1)
+        return found.astype(float)
 
     @cached_property
     def integers(self) -> tuple[list[int], int, bool] | None:

@@ -11,7 +11,7 @@ from steptrace.errors import InputError
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.dataset import Dataset, Row
 from steptrace.maths.formula import formula
-from steptrace.maths.functions import Array, V, absolute, dot, largest, sqrt, total
+from steptrace.maths.functions import V, absolute, dot, largest, sqrt, total
 from steptrace.maths.names import sup
 from steptrace.maths.number import ONE, ZERO, Number
 from steptrace.maths.terms import Term, term
@@ -115,9 +115,10 @@ class Metric:
 
 def _shortlist(data: Dataset, query: Row, metric: Metric, count: int) -> list[int]:
     """The rows that floats cannot rule out of the nearest `count`."""
-    columns: list[Array] = [column.floats if column.numeric else np.array(column.cells) for column in data.features]
-    distances = metric.distance(metric.key(columns, [x.f if isinstance(x, Number) else x for x in query]))
-    size = max([max(column.max(), -column.min()) for column in columns if column.dtype == float], default=0)
+    pairs = zip(data.features, query, strict=True)
+    columns = [column.differs(x) if isinstance(x, str) else column.floats for column, x in pairs]
+    distances = metric.distance(metric.key(columns, [x.f if isinstance(x, Number) else 0.0 for x in query]))
+    size = max([max(column.max(), -column.min()) for column in columns])
     blur = 1e-10 if metric.name in ("cosine", "hamming") else 1e-10 * size
     reach = np.partition(distances, count - 1)[count - 1]
     if metric.name == "squared-euclidean":
@@ -142,7 +143,7 @@ def nearest(data: Dataset, query: Row, metric: Metric, count: int) -> list[tuple
     nearest first. Equal distances keep their input order."""
     count = min(count, len(data))
     rows = range(len(data)) if len(data) <= FEW_ROWS else _shortlist(data, query, metric, count)
-    cells = sum(len(data) / (200 if column.numeric else 12) for column in data.features)
+    cells = len(data) * len(query) / 200
     spend(
         (40 + cells + len(query) * (10 + 3.5 * len(rows)) + 12 * len(rows)) * (2 if metric.name == "minkowski" else 1)
     )

@@ -37,8 +37,7 @@ class _Rescaled(Column):
     """Works out only the cells that are asked for."""
 
     def __init__(self, source: Column, centre: Number, spread: Number) -> None:
-        self.name, self.numeric, self.plain, self.merged = source.name, True, False, {}
-        self._few = False
+        self.name, self.numeric, self.merged = source.name, True, {}
         self.source, self.centre, self.spread = source, centre, spread
 
     def __len__(self) -> int:

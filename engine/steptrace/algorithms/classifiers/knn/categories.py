@@ -1,16 +1,30 @@
 """Categories among numbers: each differs from the query by 0 or by 1."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 from steptrace.inputs.column import Column
 from steptrace.inputs.dataset import Dataset, Row
-from steptrace.maths.number import ZERO
+from steptrace.maths.number import ZERO, Number, ratio
 
 
 class Mismatch(Column):
     """0 where a row has the query's value, and 1 where it has another."""
 
     def __init__(self, source: Column, asked: str) -> None:
-        super().__init__(source.name, [int(cell != asked) for cell in source.cells], numeric=True)
-        self.asked = asked
+        self.name, self.numeric, self.merged = source.name, True, {}
+        self.source, self.asked, self.floats = source, asked, source.differs(asked)
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def number(self, row: int) -> Number:
+        return ratio(int(self.source.cells[row] != self.asked))
+
+    @cached_property
+    def cells(self) -> Sequence[int]:  # type: ignore[override]
+        """Made only for a trace, and not for each of many predictions."""
+        return [int(cell != self.asked) for cell in self.source.cells]
 
 
 def coded(data: Dataset, query: Row) -> tuple[Dataset, Row]:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 
 from steptrace.algorithms.classifiers.knn.pictures import Scene
 from steptrace.algorithms.classifiers.knn.problem import Problem, Result, Settings
@@ -50,11 +51,13 @@ class Neighbours:
     data: Dataset
     scaler: Scaler
 
+    @cached_property
+    def _scaled(self) -> Dataset:
+        return self.scaler.dataset(self.data)
+
     def poll(self, row: Row) -> Poll:
         k = self.settings.ks[-1]
-        ranking: Ranking = rank(
-            self.scaler.dataset(self.data), self.scaler.row(self.data, row), self.settings.measure, k
-        )
+        ranking: Ranking = rank(self._scaled, self.scaler.row(self.data, row), self.settings.measure, k)
         return poll(Scene(ranking, self.settings, self.data), k)
 
     def predict(self, row: Row) -> str | Number:

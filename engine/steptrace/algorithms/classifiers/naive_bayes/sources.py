@@ -26,7 +26,7 @@ def _keys(*groups: Iterable[str]) -> set[str]:
 
 def is_measured(column: Column, settings: Settings) -> bool:
     """Whether a column of numbers gets a normal curve. If not, it is counted."""
-    return find(column.name, settings.values) is None and not set(column.cells) <= {0, 1}
+    return find(column.name, settings.values) is None and any(cell not in (0, 1) for cell in column.cells)
 
 
 class Tables:
@@ -46,13 +46,17 @@ class Tables:
     def groups(self) -> dict[str, list[int]]:
         return self.data.groups()
 
+    @cached_property
+    def _measured(self) -> set[str]:
+        return {column.name for column in self.data.features if column.numeric and is_measured(column, self.settings)}
+
     def evidence(self, query: Row) -> Evidence:
         pairs = list(zip(self.data.features, query, strict=True))
         features = [self._feature(column, value) for column, value in pairs if value is not None]
         return Evidence(self.totals, features, [column.name for column, value in pairs if value is None])
 
     def _feature(self, column: Column, value: Number | str) -> Counted | Measured:
-        if isinstance(value, Number) and is_measured(column, self.settings):
+        if isinstance(value, Number) and column.name in self._measured:
             if column.name not in self._bells:
                 self._bells[column.name] = {label: self._bell(column, label) for label in self.totals}
             return Measured(column.name, value, self._bells[column.name])

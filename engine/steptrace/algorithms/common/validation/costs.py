@@ -32,13 +32,13 @@ def fitting(candidate: Candidate, whole: Dataset, train: Dataset, steps: int) ->
 
 def predicting(candidate: Candidate, train: Dataset, scaled: bool) -> float:
     """For one row."""
-    rows, width, numeric = len(train), len(train.features), sum(column.numeric for column in train.features)
+    width, numeric = len(train.features), sum(column.numeric for column in train.features)
     effort = 20 + width * (1 + 3 * scaled + 2 * (candidate.reduction or 0))
     match candidate.id:
         case "knn":
-            return effort + rows * ((width - numeric) / 8 + scaled * numeric / 60)
+            return effort + 10 * (width - numeric)
         case "naive-bayes":
-            return effort + len(train.classes) * (6 * width + 10 * numeric) + rows * numeric / (4 if scaled else 20)
+            return effort + len(train.classes) * (6 * width + 10 * numeric)
         case "lda" | "logistic-regression":
             return effort + len(train.classes) * width * 1.5
     return effort

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-MOST_EFFORT = 12_000_000
+MOST_EFFORT = 18_000_000
 _METER: ContextVar["Meter | None"] = ContextVar("meter", default=None)
 
 

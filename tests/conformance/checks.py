@@ -130,6 +130,14 @@ def wording(id, input):
     return " ".join(text for step in steps for text in (step["text"], *(f["description"] for f in step["frames"])))
 
 
+def words_of(id, input):
+    """Everything that a sound trace says in words."""
+    trace = assert_sound(id, input)
+    steps = every_step(trace["steps"])
+    lines = [each["text"] for step in steps for each in step["calculations"]]
+    return " ".join([*(each["text"] for each in (*steps, *trace["conventions"])), *lines, trace["summary"]])
+
+
 def result_of(id, input):
     """The result alone, with each number as a float."""
 

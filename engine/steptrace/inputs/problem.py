@@ -1,6 +1,6 @@
 """What every algorithm's input is built on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field
@@ -34,6 +34,10 @@ class Problem(Fields):
     def but(self, **changes: Any) -> Self:
         """This problem with some fields replaced by values that are already valid."""
         return self.model_construct(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
+
+    def changed(self, names: Iterable[str]) -> list[str]:
+        """Those of the fields that are not at their defaults."""
+        return [name for name in names if getattr(self, name) != type(self).model_fields[name].default]
 
     def reading(self) -> Conventions:
         """How the input was read."""

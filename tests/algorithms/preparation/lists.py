@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tests.conformance.checks import assert_sound, every_step
+from tests.conformance.checks import words_of
 
 
 def tied_lists(count=25):
@@ -16,8 +16,4 @@ def tied_lists(count=25):
 
 
 def said(id, **input):
-    """Everything that a sound trace says in words."""
-    trace = assert_sound(id, input)
-    steps = every_step(trace["steps"])
-    lines = [each["text"] for step in steps for each in step["calculations"]]
-    return " ".join([*(each["text"] for each in (*steps, *trace["conventions"])), *lines, trace["summary"]])
+    return words_of(id, input)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.model_selection import KFold
+from sklearn.preprocessing import MinMaxScaler
 
 import steptrace
 from tests.conformance.checks import assert_sound, result_of
@@ -55,3 +56,19 @@ def test_a_filter_by_variance_needs_no_target():
 def test_a_test_share_alone_implies_a_holdout():
     input = {"data": measured(1, False)[0], "model": {"algorithm": "linear-regression"}, "test_share": 0.3}
     assert result_of(ID, input) == result_of(ID, input | {"split": "holdout"}) != result_of(ID, input | {"folds": 5})
+
+
+def test_variances_are_those_of_the_scaled_features():
+    rows = [[100, 0, 7], [110, 1, 7], [110, 0, 7], [120, 1, 7]]
+    input = {"data": {"columns": ["a", "b", "c"], "rows": rows}, "features": ["a", "b", "c"], "keep": 1}
+    assert_sound(ID, input | {"scale": "min-max"})
+    scaled = result_of(ID, input | {"scale": "min-max"})
+    assert list(scaled["variances"].values()) == pytest.approx(MinMaxScaler().fit_transform(rows).var(axis=0))
+    assert (result_of(ID, input)["selected"], scaled["selected"]) == (["a"], ["b"])
+    assert result_of(ID, input | {"scale": "z-score"})["variances"] == {"a": 1, "b": 1, "c": 0}
+
+
+@pytest.mark.parametrize(("field", "value"), [("components", 1), ("resample", "over")])
+def test_the_variance_method_refuses_what_only_a_model_can_use(field, value):
+    with pytest.raises(steptrace.InputError, match=f"{field} prepares a model's training data"):
+        steptrace.run(ID, {"data": {"columns": ["a", "y"], "rows": [[1, "p"], [2, "q"]]}, field: value})

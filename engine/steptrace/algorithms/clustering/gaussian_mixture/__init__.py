@@ -46,7 +46,10 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     if problem.iterations is None:
         yield (
             "stopping",
-            f"EM has converged when a round gains less than {SETTLED:.8f} in log-likelihood for each {rows_word(1)}.",
+            (
+                f"EM has converged when a round changes the log-likelihood by less than {SETTLED:.8f} for each"
+                f" {rows_word(1)}."
+            ),
         )
     if problem.scale != "none":
         yield "units", "The start is given in the table's units, and the result is in scaled units."

@@ -15,7 +15,6 @@ from steptrace.maths.names import sub
 from steptrace.maths.number import Number, inexact
 from steptrace.maths.terms import Key, Term, named, term
 from steptrace.maths.words import rows_word, sentences
-from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Step, Working
 
 _TERMS = 8
@@ -127,13 +126,13 @@ class MoreRounds(Step):
     kind = "more-rounds"
     first: int
     last: int
-
-    @classmethod
-    def of(cls, skipped: Skipped) -> MoreRounds:
-        return cls(skipped.first.round, skipped.last.round)
+    climbs: Context[bool]
 
     def title(self) -> str:
         return f"Rounds {self.first} to {self.last}"
 
     def text(self) -> str:
-        return f"The E and M steps go on in turn up to round {self.last}, each fitting the other a little better."
+        return sentences(
+            f"The E and M steps go on in turn up to round {self.last}.",
+            self.climbs and "No round can lower the log-likelihood.",
+        )

@@ -116,7 +116,7 @@ class Finish(Step):
             f"The log-likelihood adds up the logarithm of the mixture's density at each {rows_word(1)}: it"
             f" {'is' if self.log_likelihood.exact else 'is about'} {self.log_likelihood}.",
             (
-                f"It has stopped rising, so EM has converged, after {plural(self.rounds, 'round')}."
+                f"It has stopped changing, so EM has converged, after {plural(self.rounds, 'round')}."
                 + " Another start may reach a higher peak." * (len(self.mixture.means) > 1)
                 if self.outcome == "converged"
                 else f"It was still changing when the run was stopped, after {plural(self.rounds, 'round')}."

@@ -86,7 +86,12 @@ def gaussian_mixture(problem: Problem) -> Steps[Result]:
     scene = Scene(points, Cloud(data, points.data, cluster_names(k, "component")))
     mixture = starting_mixture(problem, points, k)
     yield Start(problem.means is None, problem.covariances is None, mixture, scene)
-    before, mixture, history, outcome = yield from fold(rounds(problem, mixture, scene, limit), MoreRounds.of, 4, 1)
+    before, mixture, history, outcome = yield from fold(
+        rounds(problem, mixture, scene, limit),
+        lambda run: MoreRounds(run.first.round, run.last.round, not problem.regularise),
+        4,
+        1,
+    )
     likelihood = INFINITY if outcome == "collapsed" else inexact(history[-1])
     count = len(history) - (outcome != "collapsed")
     yield Finish(outcome, count, likelihood, tuple(history), before, mixture, scene)

@@ -81,7 +81,7 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         yield Ask(
             ("result", "clusters", 0),
             f"After the cut, which rows are in the cluster of {problem.rows.called(0)}, itself included?",
-            "Undo the forks above the cut.",
+            "Undo the forks above the cut, and any that rest on them.",
             names,
             unordered=True,
             before="cut",

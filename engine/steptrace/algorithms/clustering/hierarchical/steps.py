@@ -195,6 +195,21 @@ class Cut(Step):
         kept = len(self.joins) + 1 - (self.k or 1)
         return (self.joins[kept - 1], self.joins[kept]) if 0 < kept < len(self.joins) else None
 
+    def _at_the_cut(self) -> str:
+        """The forks that a look at the height of the cut does not settle."""
+        if self.cut is None:
+            return ""
+        group_of = {row: place for place, group in enumerate(self.groups) for row in group}
+        kept: list[Number] = []
+        undone: list[Number] = []
+        for join in self.joins:
+            if join.height <= self.cut:
+                (kept if group_of[join.left[0]] == group_of[join.right[0]] else undone).append(join.height)
+        return sentences(
+            bool(undone) and not self.k and f"A fork at {undone[0]:~} goes too, as it rests on one above the cut.",
+            self.cut in kept and "A fork lies exactly at the cut, and is kept.",
+        )
+
     def text(self) -> str:
         found, border = self.scene.cloud.sets(self.groups), self._border()
         if self.k is None and self.cut is None:
@@ -209,9 +224,7 @@ class Cut(Step):
                 if self.k
                 else f"Keep the forks at height {self.cut} or below, and undo the rest, which leaves {found}."
             ),
-            self.cut is not None
-            and any(join.height == self.cut for join in self.joins)
-            and "A fork lies exactly at the cut, and is kept.",
+            self._at_the_cut(),
             border is not None
             and border[0].key == border[1].key
             and (

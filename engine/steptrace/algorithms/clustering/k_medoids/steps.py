@@ -66,12 +66,13 @@ class Assign(Step):
     def text(self) -> str:
         cloud, choice = self.cloud, self.choice
         tie = next(iter(choice.ties.items()), None)
+        outliers = (
+            "but squared distances favour the one nearest the mean, so an outlier still pulls on it"
+            if choice.space.metric.name == "squared-euclidean"
+            else "so an outlier cannot drag it away as it would a mean"
+        )
         return sentences(
-            self.round == 1
-            and (
-                f"A medoid is a real {rows_word(1)} that stands for its cluster, so an outlier cannot drag it away as "
-                "it would a mean."
-            ),
+            self.round == 1 and f"A medoid is a real {rows_word(1)} that stands for its cluster, {outliers}.",
             self.round == 1
             and f"To start with, {agree(len(self.medoids), 'it is', 'they are')} {SEEDING if self.drawn else 'given'}.",
             len(self.medoids) > 3 and f"The medoids are {cloud.each(choice.medoids, 10)}.",

@@ -56,6 +56,9 @@ class Bandwidths(Step):
         narrow, wide = (
             int(free[pick(np.round(np.log(sigmas[free]), 9))]) if len(free) else 0 for pick in (np.argmin, np.argmax)
         )
+        nearest = [np.partition(self.scene.space.floats[row], 1)[1] for row in (narrow, wide)]
+        crowded = nearest[0] < nearest[1] * (1 - 1e-9)
+        trend = "So σ is small in crowds and large in open country," if crowded else "Here σ runs"
         return sentences(
             f"Let each {rows_word(1)} i pick a neighbour j by chance, with p(j | i) falling off as a bell curve of"
             " width σ.",
@@ -63,7 +66,7 @@ class Bandwidths(Step):
             " it chose among that many equal neighbours.",
             narrow != wide
             and (
-                f"So σ is small in crowds and large in open country, from {inexact(sigmas[narrow])} for "
+                f"{trend} from {inexact(sigmas[narrow])} for "
                 f"{cloud.called(narrow)} to {inexact(sigmas[wide])} for {cloud.called(wide)}."
             ),
             stuck.any().item()

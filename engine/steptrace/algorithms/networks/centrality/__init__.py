@@ -122,8 +122,8 @@ _HINTS = {
         "add-path-shares",
         "For each pair of other nodes, find the share of their shortest paths that use it.",
     ),
-    "eigenvector": ("find-eigenvector", "Each score is in proportion to the sum of its neighbours' scores."),
-    "katz": ("solve-katz", "Write each score in terms of its neighbours' scores, and solve."),
+    "eigenvector": ("find-eigenvector", "Each score is in proportion to the sum of the scores that link to it."),
+    "katz": ("solve-katz", "Write each score in terms of the scores that link to it, and solve."),
 }
 
 

@@ -31,8 +31,8 @@ _IDEAS = {
         " found by repeating a guess until it agrees with itself."
     ),
     "katz": (
-        "Katz centrality counts all the walks that end at a node, and a longer walk counts for less. Every node also"
-        " gets a base score, so none is left with nothing to pass on."
+        "Katz centrality counts all the walks that end at a node, and each edge of a walk multiplies its worth by α."
+        " Every node also gets a base score, so none is left with nothing to pass on."
     ),
 }
 
@@ -61,6 +61,11 @@ class Network:
         self.focus: list[str] = []
         self.picture = GraphPicture(self.graph, self.focus)
 
+    @property
+    def givers(self) -> str:
+        """The nodes from which a node takes its score, in words."""
+        return "the nodes that point at it" if self.graph.directed else "its neighbours"
+
     def scored(self, what: str, scores: Scores) -> Frame:
         said = f"{what}. {scores_said(scores, worth_a_line(scores))}."
         return self.picture.frame(said, notes=notes(scores, self.picture))
@@ -79,6 +84,9 @@ class Idea(Step):
         parts = len(pieces(graph))
         return sentences(
             _IDEAS[self.measure],
+            self.measure == "katz"
+            and 0 < self.network.problem.alpha < 1
+            and "As α is below 1, a longer walk counts for less.",
             f"This graph has {plural(len(graph.nodes), 'node')} and"
             f" {plural(len(graph.edges), 'one-way edge' if graph.directed else 'edge')}"
             + (f", in {parts} separate pieces." if parts > 1 else "."),

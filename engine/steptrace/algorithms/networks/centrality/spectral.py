@@ -101,11 +101,12 @@ class Round(Step):
     keeps_own: Context[bool]
 
     def title(self) -> str:
-        return f"Iteration {self.iteration}: add up the neighbours' scores"
+        whose = "incoming" if self.network.graph.directed else "neighbours'"
+        return f"Iteration {self.iteration}: add up the {whose} scores"
 
     def text(self) -> str:
         problem, top, count = self.network.problem, leaders(self.new), self.iteration
-        who = "the nodes that point at it" if problem.directed else "its neighbours"
+        who = self.network.givers
         if problem.measure == "katz":
             how = (
                 f"Start every node at {problem.beta}. Its new score is {problem.alpha} times the sum over {who}, plus"
@@ -156,10 +157,10 @@ class Eigenvector(Step):
     def text(self) -> str:
         nothing = [node for node, score in self.scores.items() if not score]
         return sentences(
-            "In the limit the proportions stop changing: at every node, the neighbours' scores add up to the same"
-            f" multiple of its own, λ {self.eigenvalue:=}. That makes the scores an eigenvector of the adjacency"
-            " matrix, and λ its largest eigenvalue. They are scaled so that their squares add up to 1.",
-            bool(self.eigenvalue) and "The working checks each score against its neighbours.",
+            f"In the limit the proportions stop changing: at every node, the scores of {self.network.givers} add up to"
+            f" the same multiple of its own, λ {self.eigenvalue:=}. That makes the scores an eigenvector of the"
+            " adjacency matrix, and λ its largest eigenvalue. They are scaled so that their squares add up to 1.",
+            bool(self.eigenvalue) and "The working checks each score in that way.",
             bool(self.eigenvalue and nothing)
             and (
                 f"{called(nothing, 'Node')} {agree(len(nothing), 'fades', 'fade')} to 0, outgrown by a better linked"

@@ -196,7 +196,8 @@ class Choose(Step):
             value <= 0 and "So the grouping is no better than chance.",
             0 < value.f < 0.3 and f"A modularity of {value:~} is weak: clear communities usually give 0.3 or more.",
             value.f >= 0.3
-            and f"A modularity of {value:~} is a sign of real communities, which usually give 0.3 or more.",
+            and f"A modularity of {value:~} reaches 0.3, the usual mark of clear communities, though a sparse graph"
+            " can reach it with none.",
         )
 
     def working(self) -> Working:

@@ -36,7 +36,8 @@ class Solve(Step):
 
     def text(self) -> str:
         web = self.web
-        swinging = False
+        swinging, empty = False, [node for node, rank in self.scores.items() if not rank]
+        fate = "drains away to" if all(web.start[node] for node in empty) else "ends at"
         if web.damping == 1 and web.size <= MOST_LINES:
             *earlier, last = self._course()
             swinging = last != earlier[-1] and last in earlier
@@ -59,11 +60,8 @@ class Solve(Step):
                 " into it from the start."
             ),
             web.damping == 1
-            and not all(self.scores.values())
-            and (
-                f"The rank of {called(node for node, rank in self.scores.items() if not rank)} drains away to 0, which"
-                " is what damping is there to prevent."
-            ),
+            and bool(empty)
+            and f"The rank of {called(empty)} {fate} 0, which is what damping is there to prevent.",
         )
 
     def working(self) -> Working:
@@ -122,6 +120,8 @@ def remark(web: Web, scores: Scores) -> str:
     trap = next((trap for trap in web.traps if top[0] in trap), None)
     if len(top) == web.size:
         return ""
+    weighted = web.graph.weighted
+    share = "gives it much of its weight" if weighted else "has few others"
     return sentences(
         trap is not None
         and (
@@ -131,11 +131,12 @@ def remark(web: Web, scores: Scores) -> str:
         top[0] not in most
         and (
             f"{called(most[0], 'Node')} has more links coming in than {called(top[0])} ({counts[most[0]]} against"
-            f" {counts[top[0]]}), but a link counts for more when its source ranks high and has few others."
+            f" {counts[top[0]]}), but a link counts for more when its source ranks high and {share}."
         ),
         top[0] in most
         and len(most) > len(top)
-        and f"A count of links would not separate {called(most)}: it matters where the links come from.",
+        and f"A count of links would not separate {called(most)}: it matters where the links come"
+        f" from{', and what they weigh' * weighted}.",
         bool(unlinked)
         and web.damping != 1
         and (

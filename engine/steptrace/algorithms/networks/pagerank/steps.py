@@ -186,7 +186,7 @@ class Iterate(Step):
         supplies: Scores = {}
         for edge, out in web.into[up]:
             supplies[edge.source] = supplies.get(edge.source, ZERO) + passed(old[edge.source], edge.weight, out)
-        givers = leaders(supplies) if any(supplies.values()) else ()
+        givers = leaders(supplies) if web.damping and any(supplies.values()) else ()
         return sentences(
             self.iteration == 1
             and (
@@ -200,7 +200,7 @@ class Iterate(Step):
             + ".",
             old != new
             and bool(givers)
-            and f"The largest supply to {called(up)} comes from"
+            and f"{'Along links, the' if web.dead_ends else 'The'} largest supply to {called(up)} comes from"
             f" {'its own loop' if givers == (up,) else called(givers)}{', equally' * (len(givers) > 1)}.",
             self.iteration > 1
             and top != leaders(old)

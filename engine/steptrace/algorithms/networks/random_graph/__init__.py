@@ -45,7 +45,7 @@ def random_graph(recipe: Recipe) -> Steps[Result]:
     pairs = [sum(counts) // 2 for counts in zip_longest(*rings(list(map(list, neighbours))), fillvalue=0)]
     distances = ratio(sum(far * count for far, count in enumerate(pairs, 1)))
     length = mean_distance(distances, ratio(size)) if 2 * sum(pairs) == size * (size - 1) else None
-    yield steps.PathLength(length, pairs, before[1], growth)
+    yield steps.PathLength(length, pairs, clustering, before[1], growth)
     return Result([(str(a), str(b)) for a, b in sorted(map(sorted, growth.alive))], clustering, length)
 
 

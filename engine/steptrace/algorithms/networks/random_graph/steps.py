@@ -213,6 +213,10 @@ class Degrees(Step):
         yield Plot("degrees", "Degrees", said, *axes, [bars], height=220).frame(said)
 
 
+def _density(growth: Growth) -> Number:
+    return ratio(2 * len(growth.alive), growth.size * (growth.size - 1))
+
+
 class Clustering(Step):
     kind = "find-clustering"
     clustering: Number
@@ -226,14 +230,13 @@ class Clustering(Step):
 
     def text(self) -> str:
         growth = self.growth
-        density = ratio(2 * len(growth.alive), growth.size * (growth.size - 1))
         return sentences(
             "How often are two friends of a node friends with each other? For each node, divide the edges among its"
             " neighbours by the pairs of neighbours, and then average over the nodes.",
             any(len(each) < 2 for each in growth.neighbours) and "A node with fewer than two neighbours counts as 0.",
             f"That gives {self.clustering:~}"
             + (f", against {self.ring:~} for the ring." if self.ring is not None else "."),
-            f"Edges scattered at random would give about {density:~}.",
+            f"Edges scattered at random would give about {_density(growth):~}.",
             growth.size > MOST_LINES and f"The first {MOST_LINES} nodes are worked, and the last term holds the rest.",
         )
 
@@ -256,6 +259,7 @@ class PathLength(Step):
     kind = "find-path-length"
     path_length: Number | None
     pairs: Context[Sequence[int]]
+    clustering: Context[Number]
     ring: Context[Number | None]
     growth: Context[Growth]
 
@@ -279,10 +283,12 @@ class PathLength(Step):
                 not self.growth.ring
             )
         if length < self.ring:
-            return (
-                f"{said} The shortcuts have cut the mean from {self.ring:~} to {length:~}. Short paths with high"
-                " clustering make a small world."
+            verdict = (
+                "Short paths with high clustering make a small world."
+                if self.clustering >= _density(self.growth) * ratio(3, 2)
+                else "But a small world also needs clustering well above that of random edges, which this graph lacks."
             )
+            return f"{said} The shortcuts have cut the mean from {self.ring:~} to {length:~}. {verdict}"
         return (
             f"{said} The ring had {self.ring:~}, so these moves have not shortened the paths: shortcuts pay in a large"
             " ring."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention, scaled
 from steptrace.algorithms.common.validation import retelling, split_steps
 from steptrace.algorithms.common.validation import steps as trial_steps
 from steptrace.algorithms.common.validation.examples import wrong_direction
@@ -23,22 +24,34 @@ from steptrace.errors import InputError
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import sqrt
 from steptrace.maths.number import ZERO, number
-from steptrace.maths.words import plural
+from steptrace.maths.words import listed, plural
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, answer
 
+_FOR_MODELS = ("model", "metric", "positive", "folds", "test_share", "split", "stratify", "shuffle", "seed")
+
 
 def by_variance(problem: Problem) -> Steps[Result]:
     data = problem.dataset
+    for field in problem.changed(("components", "resample")):
+        raise InputError(
+            f"{field} prepares a model's training data, but the variance method trains no model. Leave it out, or"
+            " search forward or backward with a model",
+            field,
+        )
     if not (divisor := divisor_for(len(data), problem.variance)):
         raise InputError("a sample variance needs at least 2 rows", "variance")
-    variances = {column.name: variance_of(column.scatter(column), number(divisor)) for column in data.features}
+    data = (yield from scaled(data, problem.scale)).dataset(data)
+    squares = {column.name: column.scatter(column) for column in data.features}
+    if problem.scale == "z-score":  # Their squares add up to just n, and a rounded σ must not break that tie.
+        squares = {name: number(len(data)) if each else ZERO for name, each in squares.items()}
+    variances = {name: variance_of(each, number(divisor)) for name, each in squares.items()}
     yield Variances(variances, data, problem.variance == "sample")
     threshold = ZERO if problem.threshold is None and problem.keep is None else problem.threshold
     top = sorted(variances, key=variances.__getitem__, reverse=True)[: problem.keep]
     selected = [name for name in variances if name in top and (threshold is None or variances[name] > threshold)]
-    yield Filter(selected, threshold, variances, problem.keep)
+    yield Filter(selected, threshold, variances, problem.keep, problem.scale)
     return Result(selected, [], None, variances)
 
 
@@ -63,7 +76,13 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         rule = f"when {change} the score" + f" by more than {problem.threshold}" * bool(problem.threshold)
         end = f"at {plural(problem.keep, 'feature')}" if problem.keep else rule
         yield "stop", f"The search is {problem.way}, and stops {end}. It never ends with no features."
+        if problem.keep and problem.threshold:
+            yield "threshold", "With keep given, the search does not use the threshold."
         return
+    if problem.scale != "none":
+        yield from scale_convention(problem.scale)
+    if unused := problem.changed(_FOR_MODELS):
+        yield "method", f"The variance method validates no model, so it does not use {listed(unused, 9, 'or')}."
     if problem.target is None and problem.dataset.outcome is not None and problem.dataset.target.numeric:
         yield "target", "The last column is taken as the target. If it is a feature too, list it under features."
     ours, theirs = ("n", "n − 1") if problem.variance == "population" else ("n − 1", "n")
@@ -85,7 +104,8 @@ def asks(problem: Problem, result: Result) -> Iterator[Ask]:
         yield Ask(
             ("variance", features[0]),
             f"What is the {problem.variance} variance of {features[0]}?",
-            "Square each distance from the mean, then average.",
+            "Scale the feature first. " * (problem.scale != "none")
+            + "Square each distance from the mean, then average.",
         )
     if result.selected and len(features) <= 12:
         hint = (
@@ -169,7 +189,7 @@ ALGORITHM = Algorithm(
     problem=Problem,
     result=Result,
     work=feature_selection,
-    steps=[split_steps, trial_steps, retelling.ModelStep, steps],
+    steps=[ScaleFeatures, split_steps, trial_steps, retelling.ModelStep, steps],
     conclusion=conclusion,
     conventions=conventions,
     practice=Practice(asks, MISTAKES, draft, suits, unordered=("selected",)),

@@ -69,12 +69,23 @@ class Variances(Step):
             yield calc(("variance", column.name), Name("Var({})", str(column)), working, value, formula=not few)
 
 
+_LIMITS = {
+    "none": "and it depends on units: the same lengths in millimetres would have a far larger variance than in metres.",
+    "min-max": "but after min-max scaling it no longer depends on units.",
+    "z-score": (
+        "and z-scores give every feature that varies the same variance, so it cannot rank them. Use min-max scaling for"
+        " that."
+    ),
+}
+
+
 class Filter(Step):
     kind = "filter"
     selected: list[str]
     threshold: Number | None
     variances: Context[dict[str, Number]]
     keep: Context[int | None]
+    scale: Context[str]
 
     def title(self) -> str:
         return "Keep the features that vary"
@@ -92,8 +103,7 @@ class Filter(Step):
             f"That keeps {names(self.selected)}, and drops {names(dropped)}.",
             bool(level) and f"Being exactly at the threshold is not enough for {names(level)}.",
             bool(tied) and f"There is a tie for the last place, which {names(tied)} lost by coming later.",
-            "This test never looks at the target, and it depends on units: the same lengths in millimetres would have a"
-            " far larger variance than in metres.",
+            f"This test never looks at the target, {_LIMITS[self.scale]}",
         )
 
     def frames(self) -> Frames:

@@ -176,6 +176,8 @@ class FillGaps(Step):
     def _effect(self) -> str:
         column = self.scene.column
         if self.method == "mode":
+            if self.scene.by is not None:
+                return "What was commonest in a group now looks commoner still there."
             return "What was commonest now looks commoner still."
         if self.method == "regression":
             return (

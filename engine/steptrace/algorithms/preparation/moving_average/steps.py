@@ -98,7 +98,8 @@ class SetWindow(Step):
 
     def text(self) -> str:
         run = self.run
-        heavier = "newest" if run.weights[-1] > run.weights[0] else "oldest"
+        oldest, newest = abs(run.weights[0]), abs(run.weights[-1])
+        heavier = "newest" if newest > oldest else "oldest"
         return sentences(
             f"Averaging neighbours lets chance ups and downs cancel, and leaves the trend. A window of {self.window}"
             f" has {plural(len(run.averages), 'position')} along {plural(len(run.values), 'value')}.",
@@ -110,7 +111,7 @@ class SetWindow(Step):
                 if self.divisor == 1
                 else f"Dividing by their sum, {self.divisor}, keeps the average on the scale of the data."
             ),
-            run.weights[-1] != run.weights[0] and f"Of the two ends, the {heavier} counts for more.",
+            newest != oldest and f"Of the two ends, the {heavier} counts for more.",
         )
 
     def working(self) -> Working:

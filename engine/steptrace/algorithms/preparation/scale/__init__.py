@@ -76,10 +76,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
         else:
             yield "base", f"The logarithm is to base {problem.base}. For ln, multiply each result by ln {problem.base}."
     elif problem.method == "decimal":
-        yield (
-            "power",
-            "The divisor is the least of 1, 10, 100 and so on that leaves every value strictly below 1 in size.",
-        )
+        what = "both given ends" if problem.summarised else "every value"
+        yield "power", f"The divisor is the least of 1, 10, 100 and so on that leaves {what} strictly below 1 in size."
     elif problem.method == "min-max":
         yield "range", f"The minimum goes to {problem.range[0]} and the maximum to {problem.range[1]}."
     elif problem.method == "mean-deviation":
@@ -103,6 +101,8 @@ _HINTS = {
 
 def asks(problem: Problem, result: Result) -> Iterator[Ask]:
     hint = _HINTS[problem.method]
+    if problem.method == "decimal" and problem.summarised:
+        hint = "Move the decimal point until both given ends are proper fractions."
     if problem.data is not None:
         for column in problem.dataset.features[:2]:
             if column.cells[0] is not None:

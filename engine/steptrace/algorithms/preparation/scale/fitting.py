@@ -70,9 +70,10 @@ class FindPower(Step):
         return "Find the power of ten"
 
     def text(self) -> str:
+        what, which = ("both given ends", "larger end") if self.sample is None else ("every value", "largest")
         return sentences(
-            self.explain and "Decimal scaling moves the point just far enough to bring every value below 1 in size.",
-            f"Ignoring signs, the largest is {self.largest}.",
+            self.explain and f"Decimal scaling moves the point just far enough to bring {what} below 1 in size.",
+            f"Ignoring signs, the {which} is {self.largest}.",
             f"That takes j = {plural(self.power, 'place')}." if self.power else "That is below 1 already, so j = 0.",
             self.power > 0
             and self.largest == ratio(10 ** (self.power - 1))

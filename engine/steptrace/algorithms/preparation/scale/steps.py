@@ -38,8 +38,10 @@ def _how(rule: Rule) -> str:
             "Subtract the median and divide by the IQR. Both come from the middle of the data, so an extreme value has"
             " far less power to squash the rest."
         ),
-        "decimal": f"Divide by {rule.spread}, which "
-        + ("changes nothing." if rule.spread == 1 else "only moves the decimal point."),
+        "decimal": (
+            f"Divide by {rule.spread}, which "
+            + ("changes nothing." if rule.spread == 1 else "only moves the decimal point.")
+        ),
         "log": (
             f"Take the {'natural logarithm' if rule.base is None else f'logarithm to base {rule.base}'}. Equal ratios"
             " become equal steps, which pulls in a long tail of large values."
@@ -64,6 +66,23 @@ def _abridged(count: int) -> str | bool:
     return count > WORKED and f"The first {WORKED} of the {count} are worked here, and the result has them all."
 
 
+def _beyond(rule: Rule, before: Sequence[Number], after: Sequence[Number]) -> str | bool:
+    """The values that the rule's two ends do not cover."""
+    if rule.method == "decimal":
+        cause = "without the new data" if rule.fitted else "from the given ends alone"
+        return any(abs(y) >= 1 for y in after) and (
+            f"The divisor was chosen {cause}, so not every result is below 1 in size."
+        )
+    if rule.method != "min-max":
+        return False
+    low, high = rule.onto or (0, 1)
+    outside = [x for x, y in zip(before, after, strict=True) if not low <= y <= high]
+    return bool(outside) and (
+        f"As {listed(outside)} {agree(len(outside), 'is', 'are')} beyond the extremes, the result leaves the"
+        f" interval from {low} to {high}. It is not clipped."
+    )
+
+
 class ScaleValues(Step):
     kind = "scale-values"
     method: str
@@ -77,7 +96,10 @@ class ScaleValues(Step):
 
     def text(self) -> str:
         return sentences(
-            (self.explain or self.method == "decimal") and _how(self.rule), self._outcome(), _abridged(len(self.scaled))
+            (self.explain or self.method == "decimal") and _how(self.rule),
+            self._outcome(),
+            not self.rule.fitted and _beyond(self.rule, self.sample.values, self.scaled),
+            _abridged(len(self.scaled)),
         )
 
     def _outcome(self) -> str:
@@ -98,10 +120,9 @@ class ScaleValues(Step):
         if self.method in ("z-score", "min-max") and len(ordered) > 3:
             for near, extreme in ((ordered[-2], ordered[-1]), (ordered[1], ordered[0])):
                 if 0.75 < (share := abs(extreme - near) / (ordered[-1] - ordered[0])) < 1:
-                    return (
-                        f"{said}. But {extreme} squeezes all the others into {1 - share:%} of that span; robust scaling"
-                        " would keep them apart."
-                    )
+                    q1, q3 = self.sample.quartiles("linear")
+                    advice = "; robust scaling would keep them apart" * (q1 != q3)
+                    return f"{said}. But {extreme} squeezes all the others into {1 - share:%} of that span{advice}."
         if self.method == "log":
             return (
                 f"{said}: a ratio of {(ordered[-1] / ordered[0]):~} between the extremes has become a gap of"
@@ -135,8 +156,6 @@ class ApplyScale(Step):
 
     def text(self) -> str:
         x, y = self.new[0], self.applied[0]
-        low, high = self.rule.onto or (0, 1)
-        outside = [x for x, y in zip(self.new, self.applied, strict=True) if not low <= y <= high]
         meaning = (
             f", so it lies {plural(abs(y), 'standard deviation')} {'above' if y > 0 else 'below'} the mean"
             if y
@@ -150,13 +169,7 @@ class ApplyScale(Step):
             and "Fitting it afresh would put old and new values on different scales, and fitting it to both would leak"
             " test data into training.",
             f"Here {x} becomes {y}{meaning if self.method == 'z-score' and self.rule.spread else ''}.",
-            self.method == "min-max"
-            and bool(outside)
-            and f"As {listed(outside)} {agree(len(outside), 'is', 'are')} beyond the extremes, the result leaves the"
-            f" interval from {low} to {high}. It is not clipped.",
-            self.method == "decimal"
-            and any(abs(y) >= 1 for y in self.applied)
-            and "The divisor was chosen without the new data, so not every result is below 1 in size.",
+            _beyond(self.rule, self.new, self.applied),
             _abridged(len(self.new)),
         )
 
@@ -230,6 +243,8 @@ class ScaledTable(Step):
     data: Context[Dataset]
     scaled: Context[Sequence[Cells]]
     method: str
+    shifted: Context[Sequence[Column]]
+    """Those that vary, but had no divisor."""
 
     def title(self) -> str:
         return "Put the table together again"
@@ -239,6 +254,12 @@ class ScaledTable(Step):
             return "In every column, a difference now stands for a ratio between the original values."
         if self.method == "decimal":
             return "Every value is now below 1 in size, though the columns may still differ widely in spread."
+        if self.shifted:
+            keeps = agree(len(self.shifted), "it keeps its", "they keep their")
+            return (
+                f"With an IQR of 0, {listed(self.shifted)} could only be shifted, so {keeps} units, and may still"
+                " outweigh other features in a distance or a gradient."
+            )
         return (
             "The units are gone, so no feature can outweigh another in a distance or a gradient just because its"
             " numbers are larger."

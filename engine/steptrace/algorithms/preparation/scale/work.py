@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from steptrace.algorithms.preparation._sample import Sample
 from steptrace.algorithms.preparation._statistics import FindMean, GivenSummary, mean_and_std, sorted_quartiles
@@ -24,21 +25,30 @@ from steptrace.maths.number import ONE, ZERO, Number, inexact, ratio
 from steptrace.trace.flow import Steps, fold, section
 
 
+class Feature(NamedTuple):
+    scaled: Cells
+    applied: Cells
+    only_shifted: bool
+
+
 def scale(problem: Problem) -> Steps[Result]:
     problem.check()
     new = problem.new_columns()
     if problem.data is None:
-        return Result(*(yield from _one_feature(problem, Column("value", problem.values or (), True), new[0], True)))
+        only = yield from _one_feature(problem, Column("value", problem.values or (), True), new[0], True)
+        return Result(only.scaled, only.applied)
     if problem.worded:
         yield LeaveOutText(tuple([column.name for column in problem.worded]), problem.worded)
     found = yield from fold(_every_feature(problem, new), lambda run: MoreFeatures(run.size), first=4)
-    scaled, applied = (tuple(zip(*side, strict=True)) for side in zip(*found, strict=True))
-    yield ScaledTable(problem.dataset, scaled, problem.method)
+    scaled = tuple(zip(*(each.scaled for each in found), strict=True))
+    applied = tuple(zip(*(each.applied for each in found), strict=True))
+    shifted = [column for column, each in zip(problem.dataset.features, found, strict=True) if each.only_shifted]
+    yield ScaledTable(problem.dataset, scaled, problem.method, shifted)
     return Result(scaled, applied)
 
 
-def _every_feature(problem: Problem, new: Sequence[Cells]) -> Steps[list[tuple[Cells, Cells]]]:
-    found: list[tuple[Cells, Cells]] = []
+def _every_feature(problem: Problem, new: Sequence[Cells]) -> Steps[list[Feature]]:
+    found: list[Feature] = []
     for column, more in zip(problem.dataset.features, new, strict=True):
         if all(cell is None for cell in column.cells):
             raise InputError(f"column {quoted(column.name)} is empty, so there is nothing to scale", "data")
@@ -47,7 +57,7 @@ def _every_feature(problem: Problem, new: Sequence[Cells]) -> Steps[list[tuple[C
     return found
 
 
-def _one_feature(problem: Problem, column: Column, new: Cells, explain: bool) -> Steps[tuple[Cells, Cells]]:
+def _one_feature(problem: Problem, column: Column, new: Cells, explain: bool) -> Steps[Feature]:
     known = [row for row, cell in enumerate(column.cells) if cell is not None]
     sample = Sample(column.take(known))
     fresh = [x for x in new if x is not None]
@@ -62,7 +72,7 @@ def _one_feature(problem: Problem, column: Column, new: Cells, explain: bool) ->
         yield ScaleValues(rule.method, rule, sample, scaled, explain)
     if applied:
         yield ApplyScale(rule.method, rule, sample, fresh, applied, explain)
-    return _with_gaps(scaled, column.cells), _with_gaps(applied, new)
+    return Feature(_with_gaps(scaled, column.cells), _with_gaps(applied, new), not rule.spread and any(scaled))
 
 
 def _with_gaps(values: Sequence[Number], like: Sequence[object]) -> Cells:

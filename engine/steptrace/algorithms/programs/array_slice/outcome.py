@@ -25,10 +25,16 @@ class Select(Step):
 
     def _rule(self) -> str:
         kinds = [part.kind for part in self.parts]
-        lists = sum(kind in ("list", "mask") for kind in kinds)
+        shapes = [part.picks for part in self.parts if part.kind in ("list", "mask")]
+        lists, alike = len(shapes), len(set(shapes)) == 1
         runs = sum(picks for picks, _ in groupby(kind in ("list", "mask", "position") for kind in kinds))
         return sentences(
             lists > 1
+            and not alike
+            and f"The lists differ in shape, so they are first repeated (broadcast) to one shape,"
+            f" {np.broadcast_shapes(*shapes)}. Then they are paired off item by item, and each pair names one place.",
+            lists > 1
+            and alike
             and "Lists are not crossed like slices. They are paired off, first with first and second with second, "
             "and each pair names one place.",
             lists <= 1

@@ -45,7 +45,7 @@ class MatchAxes(Step):
                 yield (
                     f"The ellipsis takes the whole of {_called(part, len(self.shape))}."
                     if count
-                    else "No axis is left for the ellipsis, so it does nothing."
+                    else "No axis is left for the ellipsis to take."
                 )
 
     def text(self) -> str:
@@ -94,6 +94,9 @@ class ResolveSlice(AxisStep):
             return (
                 f"The {name} {typed} lies outside the axis, which is no error in a slice: it is pulled in to the edge."
             )
+        if found < 0:
+            outcome = "it runs back through position 0" if name == "stop" else "there is nothing to run back over"
+            return f"The {name} {typed} counts from the end to just before position 0, so {outcome}."
         if typed < 0:
             return f"The {name} {typed} counts from the end, so it is {found}."
         return (

@@ -96,7 +96,9 @@ def _eliminate_all(problem: Problem, factors: list[Factor], scene: Scene) -> Ste
         factors = [*(factor for factor in factors if factor not in used), made]
         waiting.remove(variable)
         level = None if given else [each.name for each in waiting if sizes[each] == sizes[variable]]
-        yield Eliminate(variable.name, len(entries), variable, used, made, level, frozenset(waiting), scene)
+        yield Eliminate(
+            variable.name, len(entries), variable, used, len(factors) - 1, made, level, frozenset(waiting), scene
+        )
     return factors
 
 
@@ -152,6 +154,8 @@ class Eliminate(Step):
     entries: int
     gone: Context[Variable]
     used: Context[Sequence[Factor]]
+    others: Context[int]
+    """How many factors stay outside the sum."""
     made: Context[Factor]
     level: Context[list[str] | None]
     """Those that would have made a factor as small; None if the order was given."""
@@ -171,10 +175,14 @@ class Eliminate(Step):
             )
         else:
             why = f"{name} goes next, because it makes the smallest factor." if self.waiting else ""
+        depend = f"{listed(self.used, 4)} {'depends' if len(self.used) == 1 else 'depend'} on {name}"
         return sentences(
             why,
-            f"Only {listed(self.used, 4)} {'depends' if len(self.used) == 1 else 'depend'} on {name}, so the other"
-            " factors can stay outside the sum.",
+            (
+                f"Only {depend}, so the other {'factor' if self.others == 1 else 'factors'} can stay outside the sum."
+                if self.others
+                else f"Here {depend}, and there is no other factor to leave outside the sum."
+            ),
             f"{'Multiply them where their variables agree, and add' if len(self.used) > 1 else 'Add'} over the values"
             f" of {name}.",
             f"The result, {self.made}, has {plural(self.entries, 'entry', 'entries')} and takes"

@@ -122,6 +122,7 @@ class Compare(Step):
             "typical error shrinks with the square root of the number of samples, so one more correct digit takes a"
             " hundred times as many.",
             self.scene.problem.method == "gibbs"
+            and len(self.scene.problem.variables) - len(self.scene.problem.observed) > 1
             and "Neighbouring states of a chain are alike, so they are worth less than independent samples.",
         )
 

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from steptrace.algorithms.common.reach import reached_from
-from steptrace.algorithms.reasoning._logic.syntax import AND, Substitution, Tree, join, substitute, variables
+from steptrace.algorithms.reasoning._logic.syntax import (
+    AND,
+    FUNCTION,
+    Substitution,
+    Tree,
+    join,
+    substitute,
+    variables,
+    walk,
+)
 from steptrace.algorithms.reasoning._logic.unify import match
 from steptrace.algorithms.reasoning._logic.writing import braces, brief, line, wrapped
 from steptrace.algorithms.reasoning.chaining.memory import Fact, Memory
@@ -193,12 +202,19 @@ class Finish(Step):
     def _unknown(self, atom: Tree) -> bool:
         return atom.ground and not any(match(fact.atom, atom, {}) for fact in self.memory.candidates(atom))
 
+    def _builds_terms(self) -> bool:
+        """Heads make new facts, and going backward, bodies make new goals."""
+        atoms = [rule.head for rule in self.base.rules]
+        if self.direction != "forward":
+            atoms += [atom for rule in self.base.rules for atom in rule.body]
+        return any(part.op == FUNCTION and not part.ground for part in walk(*atoms))
+
     def text(self) -> str:
         goal = said_atoms(self.base.goal)
         if not self.complete:
-            stopped = (
-                f"The search reached its limit after {plural(len(self.memory.derived), 'new fact')}. Rules that build"
-                " ever larger terms can go on for ever."
+            stopped = sentences(
+                f"The search reached its limit after {plural(len(self.memory.derived), 'new fact')}.",
+                self._builds_terms() and "Rules that build ever larger terms can go on for ever.",
             )
             return (
                 f"{stopped} A longer search might still prove {goal}, so the question stays open."

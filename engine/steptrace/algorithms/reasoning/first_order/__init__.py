@@ -35,6 +35,7 @@ from steptrace.algorithms.reasoning._logic.syntax import (
     rebuilt,
     signature,
     tree,
+    walk,
 )
 from steptrace.algorithms.reasoning._logic.world_views import where
 from steptrace.algorithms.reasoning._logic.worlds import World, find_world, object_name
@@ -87,6 +88,7 @@ class Result(Record):
     counterexample: Counterexample | None
     reading: Context[Reading]
     world: Context[World | None]
+    proved: Context[bool] = False
 
 
 def _counterexample(world: World) -> Counterexample:
@@ -112,6 +114,13 @@ def understood(sentence: Tree) -> Tree:
     return closed(sentence, ALL)
 
 
+def _covers_every_world(formulas: list[Tree], size: int) -> bool:
+    """With no quantifier, only the objects that the terms name can matter."""
+    if any(part.op in QUANTIFIERS for part in walk(*formulas)):
+        return False
+    return len({part for part in walk(*formulas) if part.op == FUNCTION}) <= size
+
+
 def first_order(problem: Claim) -> Steps[Result]:
     reading = problem.formulas()
     formulas = [understood(sentence) for sentence in (*reading.premises, *reading.goals)]
@@ -135,11 +144,18 @@ def first_order(problem: Claim) -> Steps[Result]:
             yield from fold(each(*checks), onwards("premises"), first=4)
             yield CheckWorld(None, claim, world)
             return Result(False, _counterexample(world), reading, world)
-    yield NoneFound(problem.domain, not tested)
-    return Result(True, None, reading, None)
+    proved = _covers_every_world(formulas, problem.domain)
+    yield NoneFound(problem.domain, not tested, proved)
+    return Result(True, None, reading, None, proved)
 
 
 def conclusion(problem: Claim, result: Result) -> str:
+    if result.proved:
+        verdict = "follows from the premises" if problem.premises else "is valid"
+        return (
+            f"The formula {verdict}: no world of up to {plural(problem.domain, 'object')} is a counterexample, and with"
+            " no quantifier a larger one adds nothing."
+        )
     if result.world is None:
         return (
             f"No world of up to {plural(problem.domain, 'object')} is a counterexample. Larger worlds were not"
@@ -242,7 +258,10 @@ ALGORITHM = Algorithm(
         "domain": "The objects that the quantifiers range over.",
         "world": "A domain, with a meaning for every predicate, function and constant.",
         "counterexample": "A world where the premises are true and the formula is false.",
-        "valid": "True in every world, of any size. A search of small worlds can refute this, but does not prove it.",
+        "valid": (
+            "True in every world, of any size. A search of small worlds can refute this, but in general does not"
+            " prove it."
+        ),
     },
     references=[
         "Russell and Norvig, Artificial Intelligence: A Modern Approach, 4th edition, Pearson, 2020, chapter 8"

@@ -260,6 +260,7 @@ class NoneFound(Step):
     domain: int
     vacuous: bool
     """No world that was tried satisfies the premises."""
+    proved: Context[bool]
 
     def title(self) -> str:
         return "Say what the search has shown"
@@ -270,6 +271,13 @@ class NoneFound(Step):
             self.vacuous
             and "In fact no world of those sizes makes all the premises true, so the formula was never put to the"
             " test.",
-            "That is evidence and not a proof: some formulas fail only in a larger world, and some only in an infinite"
-            " one. To cover every domain, look for a proof by resolution.",
+            (
+                "That settles it for every domain: with no quantifier, only the objects that terms name can matter, and"
+                " these worlds have room for them all."
+                if self.proved
+                else (
+                    "That is evidence and not a proof: some formulas fail only in a larger world, and some only in an"
+                    " infinite one. To cover every domain, look for a proof by resolution."
+                )
+            ),
         )

@@ -242,6 +242,7 @@ class Choose(Step):
     move: int
     pruned: int
     reported: Context[tuple[Number, ...]]
+    strict: Context[bool]
     time: Context[int]
     scene: Context[Scene]
 
@@ -272,7 +273,10 @@ class Choose(Step):
                 " gives."
             )
         else:
-            work = "Nothing could be pruned: cuts need a good move to be tried before a worse one."
+            work = (
+                f"Nothing could be pruned: α never {'passed' if self.strict else 'reached'} β while a move was left to"
+                " skip."
+            )
         return sentences(
             f"The root is worth {self.value}, and move {self.move} secures that. With best play on both sides the game"
             f" goes {' → '.join(each.name for each in (root, *line))}.",

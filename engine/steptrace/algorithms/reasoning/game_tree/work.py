@@ -117,7 +117,7 @@ def game_tree(problem: Problem) -> Steps[Result]:
     yield Begin(len(root.leaves), scene.note(root, window=window), scene)
     value, _, reported = yield from search.value(root, window)
     move = reported.index(value) + 1
-    yield Choose(value, move, len(search.pruned), reported, scene.note(root), scene)
+    yield Choose(value, move, len(search.pruned), reported, problem.strict, scene.note(root), scene)
     return Result(
         value, move, tuple(search.pruned), tuple(child.move for child in root.children if child.worth == value)
     )

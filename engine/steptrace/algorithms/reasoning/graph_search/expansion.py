@@ -151,11 +151,10 @@ class Expand(Step):
     def text(self) -> str:
         if self.outcome == "opened":
             return sentences(self._why(), *self._fates())
+        depth = "It is not the goal, and depth" if self.scene.problem.goals else "Depth"
         endings = {
             "goal": "It is the goal, so the search ends.",
-            "at-limit": (
-                f"It is not the goal, and depth {self.depth} is the limit, so its successors are not generated."
-            ),
+            "at-limit": f"{depth} {self.depth} is the limit, so its successors are not generated.",
             "loop": (
                 f"But the path {route(self.entry.path())} has been here before. Tree search has no memory, so it would"
                 " make the same choices again, for ever."
@@ -207,9 +206,10 @@ class Turns(Step):
     def text(self) -> str:
         names = [entry.node for entry in self.last.frontier.taken[self.first.turn - 1 : self.last.turn]]
         rating = self.last.scene.rating
-        return (
+        return sentences(
             f"The same rule takes {listed(names, 10)}, going from {rating(self.first.entry)} to"
-            f" {rating(self.last.entry)}. None is the goal."
+            f" {rating(self.last.entry)}.",
+            bool(self.last.scene.problem.goals) and "None is the goal.",
         )
 
     def frames(self) -> Frames:

@@ -44,6 +44,19 @@ class CheckHeuristic(Step):
     def title(self) -> str:
         return "Check the heuristic"
 
+    def spares_a_best_path(self) -> bool:
+        """Whether some cheapest path has no overestimate after the start, whose own h cannot mislead."""
+        problem, true = self.scene.problem, self.true
+        waiting, barred = [problem.origin], {problem.origin, *self.over}
+        while waiting:
+            if (node := waiting.pop()) in problem.goals:
+                return True
+            for edge in problem.successors[node]:
+                if edge.target not in barred and true.get(edge.target) == true[node] - edge.weight:
+                    barred.add(edge.target)
+                    waiting.append(edge.target)
+        return False
+
     def text(self) -> str:
         problem, h = self.scene.problem, self.scene.problem.estimates
         if self.over:

@@ -88,19 +88,19 @@ class Round(Step):
         return f"Search to depth {self.limit}"
 
     def text(self) -> str:
+        missed = f"{'None is' if self.limit else 'It is not'} the goal"
         endings = {
             "found": "This round reaches the goal.",
-            "cut-off": "None is the goal, but the limit hid some paths, so a deeper round could still succeed.",
-            "exhausted": "None is the goal, and the limit hid nothing, so going deeper cannot help.",
+            "cut-off": f"{missed}, but the limit hid some paths, so a deeper round could still succeed.",
+            "exhausted": f"{missed}, and the limit hid nothing, so going deeper cannot help.",
             "stopped": "The work allowed runs out in this round.",
         }
-        begin = (
-            "Forget the last round and start again." if self.limit else "With the limit 0, only the start is tested."
-        )
+        if not self.scene.problem.goals:
+            endings["cut-off"] = "The limit hid some paths, which a deeper round would follow."
+            endings["exhausted"] = "The limit hid nothing, so a deeper round would find nothing new."
+        begin = "Forget the last round and start again." if self.limit else "With the limit 0, only the start is taken."
         taken = self.limit > 0 and f"In order, it takes {listed([entry.node for entry in self.frontier.taken], 16)}."
-        return sentences(
-            begin, taken, endings[self.outcome].replace("None is", "None is" if self.limit else "It is not")
-        )
+        return sentences(begin, taken, endings[self.outcome])
 
     def frames(self) -> Frames:
         names = self.frontier.explored(self.taken)
@@ -111,16 +111,20 @@ class Rounds(Step):
     kind = "more-rounds"
     first: int
     last: int
+    seeking: Context[bool]
 
     @classmethod
     def of(cls, skipped: Skipped) -> Self:
-        return cls(skipped.first.limit, skipped.last.limit)
+        return cls(skipped.first.limit, skipped.last.limit, bool(skipped.last.scene.problem.goals))
 
     def title(self) -> str:
         return f"Search to depths {self.first} to {self.last}"
 
     def text(self) -> str:
-        return "Each round repeats the one before and goes one level deeper. None of them reaches the goal."
+        return sentences(
+            "Each round repeats the one before and goes one level deeper.",
+            self.seeking and "None of them reaches the goal.",
+        )
 
 
 class ReadPath(Step):
@@ -160,7 +164,7 @@ class ReadPath(Step):
         elif self.check and problem.strategy == "a-star":
             why = (
                 "A node on it was explored too early and never reopened."
-                if self.check.admissible
+                if self.check.spares_a_best_path()
                 else "The heuristic overestimates along it, so it looked worse than it is."
             )
         elif problem.strategy in ("bfs", "iterative-deepening"):

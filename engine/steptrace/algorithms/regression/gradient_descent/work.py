@@ -64,9 +64,8 @@ def _surface(problem: Problem) -> Steps[Surface]:
         loss = SquaredLoss(problem, (yield from set_up(shape, problem.dataset)))
         yield DefineLoss(loss)
         return loss
-    for name in _ONLY_WITH_DATA:
-        if getattr(problem, name) != Problem.model_fields[name].default:
-            raise InputError(f"{name} is for fitting data, and means nothing beside a function", name)
+    for name in problem.changed(_ONLY_WITH_DATA):
+        raise InputError(f"{name} is for fitting data, and means nothing beside a function", name)
     function = Function(problem.function, problem.start)
     yield Differentiate(function)
     return function

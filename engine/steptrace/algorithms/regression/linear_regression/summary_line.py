@@ -53,9 +53,8 @@ def line_from_summary(problem: Problem, known: Known) -> Steps[Result]:
 
 
 def _spreads_of(problem: Problem, known: Known) -> tuple[str, str, str]:
-    for name in _ONLY_WITH_DATA:
-        if getattr(problem, name) != Problem.model_fields[name].default:
-            raise InputError(f"{name} cannot go with a summary, which only fits a straight line to x and y", name)
+    for name in problem.changed(_ONLY_WITH_DATA):
+        raise InputError(f"{name} cannot go with a summary, which only fits a straight line to x and y", name)
     names = known.spreads if problem.fit_intercept else ABOUT_ORIGIN
     if problem.fit_intercept and not known.has("mean_x", "mean_y"):
         raise InputError("the intercept needs mean_x and mean_y, or else n, sum_x and sum_y", "summary")

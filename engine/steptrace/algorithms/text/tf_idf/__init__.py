@@ -56,8 +56,8 @@ def conventions(problem: Problem, result: Result) -> Conventions:
     )
     yield (
         "idf",
-        f"The inverse document frequency is {idf[problem.idf]}. {other}; it also drops words of one letter."
-        + _other_match(problem, result),
+        f"The inverse document frequency is {idf[problem.idf]}. {other}; it also drops words of one letter, and cuts"
+        " words at apostrophes." + _other_match(problem, result),
     )
     if problem.idf != "none" or problem.tf == "log":
         scales = problem.idf == "plain" and problem.tf != "log"

@@ -18,20 +18,27 @@ from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
 
-def conclusion(_: Problem, result: Result) -> str:
+def conclusion(problem: Problem, result: Result) -> str:
     said = []
     for topic, shares in enumerate(result.topic_words[:4], 1):
         least = min(shares.values())
         top = [word for word in sorted(shares, key=lambda word: -shares[word].f)[:3] if shares[word] > least]
         said.append(f"topic {topic} favours {quotes(top) if top else 'no word over another'}")
-    return f"In this sample, {'; '.join(said)}{'; and so on' * (len(result.topic_words) > len(said))}."
+    source = "In this sample" if problem.draws else "With the given topics"
+    return f"{source}, {'; '.join(said)}{'; and so on' * (len(result.topic_words) > len(said))}."
 
 
 def conventions(problem: Problem, _: Result) -> Conventions:
+    how = (
+        "No word is redrawn"
+        if problem.iterations == 0
+        else "Words are redrawn in reading order by collapsed Gibbs sampling"
+    )
+    seed = f"{'; the start is drawn' if problem.iterations == 0 else ','} with seed {problem.seed}" * problem.draws
     yield (
         "sampler",
         (
-            f"Words are redrawn in reading order by collapsed Gibbs sampling, with seed {problem.seed}. The shares come"
+            f"{how}{seed}. The shares come"
             f" from the last counts alone, smoothed by α = {problem.alpha} and β = {problem.beta}."
         ),
     )

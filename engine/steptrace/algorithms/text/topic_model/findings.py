@@ -64,8 +64,12 @@ class TopicWords(Step):
             sum(len(top) < 3 for top in self.tops) > len(self.tops) / 2 > 1
             and "Most topics have fewer than three different words, a sign that there are too many topics for this"
             " text.",
-            "Do not read too much into this: it is one random sample. Another seed may swap the topics' numbers or"
-            " split the words differently, and any name for a topic is yours, not the model's.",
+            (
+                "Do not read too much into this: it is one random sample. Another seed may swap the topics' numbers or"
+                " split the words differently, and any name for a topic is yours, not the model's."
+                if self.problem.draws
+                else "Nothing was drawn, so these shares only restate the given topics."
+            ),
         )
 
     def working(self) -> Working:

@@ -53,6 +53,11 @@ class Problem(CorpusProblem):
     )
     seed: Seed = Field(0, description="Settles the start and every draw.")
 
+    @property
+    def draws(self) -> bool:
+        """Whether chance has any part in the result."""
+        return self.assignments is None or self.iterations != 0
+
 
 class Result(Record):
     topic_words: list[dict[str, Number]]

@@ -176,12 +176,21 @@ class MoveVectors(Step):
                 if new.loss < old.loss
                 else f"rises from {before} to {after}: the step was too long"
             )
+        outputs = (
+            f"which draws that of {quoted(target)} towards h and pushes the others away"
+            if any(old.hidden)
+            else "which is nothing here, as h is 0"
+        )
         return sentences(
             f"Step against the gradient, at the rate {symbol('learning_rate', 'η')} = {old.rate}. Each output vector u"
-            f" loses the rate × e × h, which draws that of {quoted(target)} towards h and pushes the others away.",
-            f"Of the input vectors v, only {agree(len(set(given)), 'that', 'those')} of {quotes(given)}"
-            f" {agree(len(set(given)), 'moves', 'move')}, against"
-            f" g{', which the words of the mean share equally' * (len(given) > 1)}.",
+            f" loses the rate × e × h, {outputs}.",
+            (
+                f"Of the input vectors v, only {agree(len(set(given)), 'that', 'those')} of {quotes(given)}"
+                f" {agree(len(set(given)), 'moves', 'move')}, against"
+                f" g{', which the words of the mean share equally' * (len(given) > 1)}."
+                if any(old.gradient)
+                else "As g is 0, no input vector moves this time."
+            ),
             f"This example's loss {outcome}.",
         )
 

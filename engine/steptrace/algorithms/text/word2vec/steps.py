@@ -187,7 +187,7 @@ class ReadVectors(Step):
             self.loss > self.first_loss and "It has risen, so try a lower learning rate.",
             self._closest(),
             "A dashed line shows how far each word has moved, but do not read much into the picture. Its axes mean"
-            " nothing, another seed gives another picture, and opposites with the same neighbours land together too."
+            " nothing, another start gives another picture, and opposites with the same neighbours land together too."
             " Useful vectors need millions of words.",
             len(self.vectors[self.shown[0]]) > 2
             and "It is also a flat shadow, on the two directions in which the words spread most.",

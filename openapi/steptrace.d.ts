@@ -2449,7 +2449,7 @@ export interface components {
              */
             criterion?: "entropy" | "gini" | "gain-ratio" | "variance" | "std";
             /**
-             * @description Whether a categorical feature gets a branch for each value, or two in all.
+             * @description Whether a categorical feature gets a branch for each value, or two in all. With std, or 3 or more classes, binary takes at most 10 values.
              * @default multiway
              * @enum {string}
              */
@@ -3374,7 +3374,7 @@ export interface components {
              */
             nodes?: (string | number | boolean)[] | null;
             /**
-             * @description Whether to remove the busiest edges (nodes × edges² is at most 16,000,000), or to join groups greedily by modularity (nodes × (nodes + edges) is at most 8,000,000).
+             * @description Whether to remove the busiest edges (nodes × edges² is at most 16,000,000), or to join groups greedily by modularity (nodes × (nodes + edges) is at most 8,000,000, or less with very long weights).
              * @default girvan-newman
              * @enum {string}
              */
@@ -3861,7 +3861,7 @@ export interface components {
              */
             components?: (number | string) | null;
             /**
-             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000. A model that is slow on this table is refused as soon as its first fits show it.
              * @default null
              */
             model?: components["schemas"]["ModelChoice"] | null;
@@ -4332,7 +4332,7 @@ export interface components {
              */
             criterion?: "entropy" | "gini" | "gain-ratio" | "variance" | "std";
             /**
-             * @description Whether a categorical feature gets a branch for each value, or two in all.
+             * @description Whether a categorical feature gets a branch for each value, or two in all. With std, or 3 or more classes, binary takes at most 10 values.
              * @default multiway
              * @enum {string}
              */
@@ -4901,7 +4901,7 @@ export interface components {
              */
             components?: (number | string) | null;
             /**
-             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000. A model that is slow on this table is refused as soon as its first fits show it.
              * @default null
              */
             model?: components["schemas"]["ModelChoice"] | null;
@@ -4984,6 +4984,10 @@ export interface components {
         FeatureSelectionTraceStep: components["schemas"]["StepBase"] & {
             steps: components["schemas"]["FeatureSelectionTraceStep"][];
         } & ({
+            /** @constant */
+            kind: "scale-features";
+            facts: components["schemas"]["ScaleFeatures"];
+        } | {
             /** @constant */
             kind: "split-rows";
             facts: components["schemas"]["SplitRows"];
@@ -5327,7 +5331,7 @@ export interface components {
         GaussianMixtureInput: {
             /** @default null */
             wording?: components["schemas"]["Wording"] | null;
-            /** @description The table: columns and rows, or a list of records. At most 50 features, and 300,000,000 for rows × (features + 2) × components × iterations. */
+            /** @description The table: columns and rows, or a list of records. At most 50 features, and 300,000,000 for (rows + 10 × features) × (features + 2) × components × iterations. */
             data: components["schemas"]["TableData"] | {
                 [key: string]: string | number | boolean | null;
             }[] | (string | number | boolean | null)[][];
@@ -5861,7 +5865,7 @@ export interface components {
              */
             components?: (number | string) | null;
             /**
-             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000. A model that is slow on this table is refused as soon as its first fits show it.
              * @default null
              */
             model?: components["schemas"]["ModelChoice"] | null;
@@ -7262,7 +7266,7 @@ export interface components {
              */
             components?: (number | string) | null;
             /**
-             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000.
+             * @description The model: its algorithm, and that algorithm's settings. Over all splits and settings there may be 2,500 fits, 20,000 predictions and 150,000 steps of training, with fits × rows up to 400,000 and fits × rows × features up to 8,000,000 (1,000,000 with components). PCA and linear regressions allow fits × features³ up to 6,000,000. A model that is slow on this table is refused as soon as its first fits show it.
              * @default null
              */
             model?: components["schemas"]["ModelChoice"] | null;
@@ -8936,7 +8940,7 @@ export interface components {
              */
             criterion?: "entropy" | "gini" | "gain-ratio" | "variance" | "std";
             /**
-             * @description Whether a categorical feature gets a branch for each value, or two in all.
+             * @description Whether a categorical feature gets a branch for each value, or two in all. With std, or 3 or more classes, binary takes at most 10 values.
              * @default multiway
              * @enum {string}
              */
@@ -8975,7 +8979,7 @@ export interface components {
              */
             alpha?: number | string;
             /**
-             * @description How many trees.
+             * @description How many trees. Trees × rows is at most 60,000, and less if the trees are slow to grow.
              * @default 3
              */
             trees?: number | string;

@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import steptrace
 from steptrace.algorithms.common.examples import PLAY_TENNIS, table_of
-from steptrace.algorithms.trees import _thresholds
+from steptrace.algorithms.trees import _categories, _floats, _levels
 from tests.conformance.checks import assert_sound, result_of, wording
 from tests.samples import IRIS, sample
 
@@ -189,8 +189,33 @@ def test_the_branches_of_a_split_may_be_given_in_any_order():
 def test_features_measured_in_batches_give_the_same_trace(monkeypatch):
     input = sample("decision-tree", size=IRIS)
     together = steptrace.run("decision-tree", input)
-    monkeypatch.setattr(_thresholds, "_MOST_TOTALS", 1)
+    monkeypatch.setattr(_floats, "MOST_TOTALS", 1)
     assert steptrace.run("decision-tree", input) == together
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("splits", ["multiway", "binary"])
+@pytest.mark.parametrize("smallest", [1, 3])
+def test_categories_screened_in_floats_give_the_exact_trace(monkeypatch, criterion, splits, smallest):
+    random = Random(f"{criterion}{splits}{smallest}")
+    for values, classes in ((3, 3), (6, 4), (10 if criterion == "std" else 14, 2)):
+        rows = [
+            [*(f"v{random.randrange(n)}" for n in (values, 2, 4)), random.randrange(3), random.randrange(classes)]
+            for _ in range(40)
+        ]
+        input = {"data": {"columns": list("abcdy"), "rows": rows}, "criterion": criterion, "splits": splits}
+        traces = []
+        for few in (0, 10**9):
+            monkeypatch.setattr(_categories, "_FEW_SPLITS", few)
+            traces.append(steptrace.run("decision-tree", input | {"min_samples_leaf": smallest}))
+        assert traces[0] == traces[1]
+
+
+def test_a_tree_of_too_many_nodes_is_refused_with_a_depth_that_fits(monkeypatch):
+    monkeypatch.setattr(_levels, "MOST_COUNTS", 6 * 12)
+    with pytest.raises(steptrace.InputError, match="limit of 6 nodes: set max_depth to 1 or less"):
+        steptrace.run("decision-tree", {"data": PLAY_TENNIS})
+    assert result_of("decision-tree", {"data": PLAY_TENNIS, "max_depth": 1})["leaves"] == 3
 
 
 def test_a_trees_arrays_are_freed_without_the_collector():

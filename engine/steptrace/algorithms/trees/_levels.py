@@ -17,10 +17,15 @@ from steptrace.inputs.fields import Size, between
 Draw: TypeAlias = Callable[[], Sequence[Sequence[Column]]]
 """Gives the features that a node may use, and then wider sets in case those cannot split it."""
 DEEPEST = 200
+MOST_COUNTS = 2_500_000
+"""The size of a tree: each node holds a count for each class, and about ten other things."""
 
 
 class GrowthSettings(SplitSettings):
-    max_depth: Annotated[int, between(0, DEEPEST)] | None = Field(None, description="The most tests on any path.")
+    max_depth: Annotated[int, between(0, DEEPEST)] | None = Field(
+        None,
+        description=f"The most tests on any path. A tree may grow to {MOST_COUNTS:,}/(classes + 10) nodes.",
+    )
     min_samples_split: Size = Field(2, description="A node with fewer rows is a leaf.")
     min_samples_leaf: Size = Field(1, description="No split may leave a branch with fewer rows.")
 
@@ -40,14 +45,15 @@ class Bud:
 
 def sprout(search: Search, settings: GrowthSettings, rows: Rows, draw: Draw | None) -> Bud:
     level = [root := Bud(rows, search.tally(rows))]
+    nodes, most = 1, MOST_COUNTS // (len(search.criterion.classes) + 10)
     for depth in count():
         for bud in level:
             bud.reason = _reason_to_stop(bud, depth, search, settings)
         mixed = [bud for bud in level if not bud.reason]
         if not mixed:
             break
-        thresholds = search.thresholds([bud.rows for bud in mixed], [bud.tally for bud in mixed])
-        for bud, own in zip(mixed, thresholds, strict=True):
+        screenings = search.screen([bud.rows for bud in mixed], [bud.tally for bud in mixed])
+        for bud, own in zip(mixed, screenings, strict=True):
             for features in draw() if draw else [search.data.features]:
                 contest = search.contest(bud.rows, bud.tally, features, own)
                 if contest.candidates:
@@ -57,6 +63,10 @@ def sprout(search: Search, settings: GrowthSettings, rows: Rows, draw: Draw | No
                     break
             else:
                 bud.reason = "no-split"
+            if (nodes := nodes + len(bud.children)) > most:
+                raise InputError(
+                    f"the tree grows past the limit of {most:,} nodes: set max_depth to {depth} or less", "max_depth"
+                )
         level = [child for bud in mixed for child in bud.children]
     return root
 

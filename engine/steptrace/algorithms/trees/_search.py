@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
+from steptrace.algorithms.trees._categories import Sorter
 from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally
-from steptrace.algorithms.trees._splits import MOST_SUBSET_VALUES, Candidates, Contest, Split, groupings
+from steptrace.algorithms.trees._floats import Level
+from steptrace.algorithms.trees._splits import MOST_SUBSET_VALUES, Candidates, Contest, Split
 from steptrace.algorithms.trees._thresholds import Ruler, batches
 from steptrace.errors import InputError, quoted
 from steptrace.inputs.column import Column
@@ -18,6 +20,8 @@ from steptrace.maths.functions import Array
 
 MOST_VALUES = 100
 """Classes in the target, or values of a categorical feature."""
+Screening: TypeAlias = Mapping[str, Candidates | None]
+"""What floats have found at one node, by feature."""
 
 
 class SplitSettings(Fields):
@@ -46,7 +50,7 @@ def _tally(targets: Array, classes: int, rows: Rows) -> Tally:
 
 class Search:
     def __init__(self, data: Dataset, settings: SplitSettings, smallest: int = 1) -> None:
-        self.data, self.binary, self.smallest = data, settings.splits == "binary", smallest
+        self.data = data
         for column in (*data.features, data.target):
             categorical = not settings.regresses if column is data.target else not column.numeric
             if categorical and len(column.levels) > MOST_VALUES:
@@ -69,30 +73,39 @@ class Search:
             self.targets, self.criterion = np.array(data.target.codes), Criterion(settings.criterion, data.classes)
         self.tally = partial(_tally, self.targets, len(self.criterion.classes))
         numeric = [column for column in data.features if column.numeric]
-        floats = data.target.floats if settings.regresses else self.targets
-        self.rulers = [
-            Ruler(batch, floats, self.criterion, self.tally, smallest) for batch in batches(numeric, self.criterion)
-        ]
+        self._floats = data.target.floats if settings.regresses else self.targets
+        self.rulers = [Ruler(batch, self.criterion, self.tally, smallest) for batch in batches(numeric, self.criterion)]
+        self.sorter = Sorter(self.criterion, self.tally, settings.splits == "binary", smallest)
 
     def parts(self, split: Split, rows: Rows) -> Sequence[Rows]:
         if split.at:
             return split.at.rows[: split.at.left], split.at.rows[split.at.left :]
         cells = next(column.cells for column in self.data.features if column.name == split.feature)
-        return [[row for row in map(int, rows) if cells[row] in group] for group in split.groups]
+        parts: list[list[int]] = [[] for _ in split.groups]
+        part_of = {value: part for part, group in zip(parts, split.groups, strict=True) for value in group}
+        for row in map(int, rows):
+            part_of[cells[row]].append(row)
+        return parts
 
-    def thresholds(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> Sequence[Mapping[str, Candidates]]:
-        found: list[dict[str, Candidates]] = [{} for _ in nodes]
-        for ruler in self.rulers:
-            for own, more in zip(found, ruler.thresholds(nodes, tallies), strict=True):
-                own.update(more)
+    def to_screen(self, nodes: int) -> Sequence[Column]:
+        return [c for c in self.data.features if not c.numeric and self.sorter.worth_screening(c, nodes)]
+
+    def screen(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> Sequence[Screening]:
+        found: list[dict[str, Candidates | None]] = [{} for _ in nodes]
+        categorical = self.to_screen(len(nodes))
+        if self.rulers or categorical:
+            level = Level(nodes, tallies, self._floats, self.criterion)
+            passes: list[Sequence[Screening]] = [ruler.thresholds(level) for ruler in self.rulers]
+            for each in [*passes, self.sorter.screened(categorical, level)] if categorical else passes:
+                for own, more in zip(found, each, strict=True):
+                    own.update(more)
         return found
 
-    def contest(
-        self, rows: Rows, tally: Tally, features: Sequence[Column], thresholds: Mapping[str, Candidates]
-    ) -> Contest:
+    def contest(self, rows: Rows, tally: Tally, features: Sequence[Column], screening: Screening) -> Contest:
         candidates, idle = [], []
         for column in features:
-            if found := thresholds.get(column.name) if column.numeric else self._groupings(column, rows):
+            known = column.numeric or column.name in screening
+            if found := screening.get(column.name) if known else self.sorter.exactly(column, rows):
                 candidates.append(found)
             else:
                 idle.append(column.name)
@@ -101,11 +114,4 @@ class Search:
     def at_root(self) -> Contest:
         rows = np.arange(len(self.data))
         tally = self.tally(rows)
-        return self.contest(rows, tally, self.data.features, self.thresholds([rows], [tally])[0])
-
-    def _groupings(self, column: Column, rows: Rows) -> Candidates | None:
-        by_value: dict[str, list[int]] = {value: [] for value in column.levels}
-        for row in map(int, rows):
-            by_value[column.cells[row]].append(row)
-        tallies = {value: self.tally(own) for value, own in by_value.items()}
-        return groupings(column.name, tallies, self.criterion, self.binary, self.smallest)
+        return self.contest(rows, tally, self.data.features, self.screen([rows], [tally])[0])

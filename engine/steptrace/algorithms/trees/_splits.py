@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, NamedTuple, Protocol
 
@@ -160,13 +160,27 @@ def _lean(tally: Tally, criterion: Criterion) -> Any:
     return tally[not criterion.classes]
 
 
-def _halves(feature: str, tallies: Mapping[str, Tally], criterion: Criterion) -> Iterator[Sequence[str]]:
+@cache
+def subsets(values: int) -> Sequence[tuple[int, ...]]:
+    """One side of each way to part this many values in two."""
+    return [(0, *more) for size in range(values - 1) for more in combinations(range(1, values), size)]
+
+
+def can_order(criterion: Criterion) -> bool:
+    """With two classes or a variance, the best parting is a cut in order of lean (Breiman and others, 1984)."""
+    return len(criterion.classes) <= 2 and criterion.name != "std"
+
+
+def _halves(
+    feature: str, tallies: Mapping[str, Tally], criterion: Criterion, only: Sequence[int] | None
+) -> Iterator[Sequence[str]]:
     """One side of each way to part the values in two or, if they are many, of those that can be best."""
-    first, *others = values = list(tallies)
+    values = list(tallies)
     if len(values) <= MOST_SUBSET_VALUES:
-        yield from ((first, *more) for size in range(len(others)) for more in combinations(others, size))
-    elif len(criterion.classes) <= 2 and criterion.name != "std":
-        # With two classes or a variance, the best parting is a cut in this order (Breiman and others, 1984).
+        sides = subsets(len(values))
+        for side in sides if only is None else [sides[place] for place in only]:
+            yield [values[place] for place in side]
+    elif can_order(criterion):
         values.sort(key=lambda value: float(_lean(tallies[value], criterion)) / criterion.size(tallies[value]))
         yield from (values[:size] for size in range(1, len(values)))
     else:
@@ -188,9 +202,14 @@ def _most_leaning(tallies: Mapping[str, Tally], criterion: Criterion, smallest: 
 
 
 def groupings(
-    feature: str, tallies: Mapping[str, Tally], criterion: Criterion, binary: bool, smallest: int
+    feature: str,
+    tallies: Mapping[str, Tally],
+    criterion: Criterion,
+    binary: bool,
+    smallest: int,
+    only: Sequence[int] | None = None,
 ) -> Groupings | None:
-    """`tallies` has every value of the feature, even those that no row here has."""
+    """Each value in `tallies` gets a multiway branch, even if no row has it. `only` picks among the `subsets`."""
     present = {value: tally for value, tally in tallies.items() if criterion.size(tally)}
     if len(present) < 2:
         return None
@@ -205,7 +224,7 @@ def groupings(
         return smallest == 1 or not any(0 < criterion.size(child) < smallest for child in split.children)
 
     if binary:
-        splits = list(map(parted, _halves(feature, present, criterion)))
+        splits = list(map(parted, _halves(feature, present, criterion, only)))
         if len(present) > MOST_SUBSET_VALUES and smallest > 1 and not any(map(is_allowed, best_of(splits))):
             splits = list(map(parted, _most_leaning(present, criterion, smallest)))
     else:

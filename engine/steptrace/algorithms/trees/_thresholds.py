@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from math import inf
 from operator import add, sub
 
 import numpy as np
 
-from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally, gain, gain_ratio, weighted
-from steptrace.algorithms.trees._measures import entropy
+from steptrace.algorithms.trees import _floats
+from steptrace.algorithms.trees._criteria import Criterion, Rows, Tally
+from steptrace.algorithms.trees._floats import Level
 from steptrace.algorithms.trees._splits import Cut, Split, best_of
 from steptrace.inputs.column import Column
 from steptrace.maths.functions import Array
-
-_MOST_TOTALS = 250_000
 
 
 def batches(columns: Sequence[Column], criterion: Criterion) -> list[Sequence[Column]]:
     """A ruler holds a running total for each cell and class, so a large table takes several."""
     each = len(columns[0]) * max(len(criterion.classes), 2) if columns else 1
-    size = max(1, _MOST_TOTALS // each)
+    size = max(1, _floats.MOST_TOTALS // each)
     return [columns[start : start + size] for start in range(0, len(columns), size)]
 
 
@@ -28,27 +26,19 @@ class Ruler:
     """Numeric features of a table, each sorted once."""
 
     def __init__(
-        self,
-        columns: Sequence[Column],
-        targets: Array,
-        criterion: Criterion,
-        tally: Callable[[Rows], Tally],
-        smallest: int,
+        self, columns: Sequence[Column], criterion: Criterion, tally: Callable[[Rows], Tally], smallest: int
     ) -> None:
-        self.columns, self.targets, self.criterion, self.tally = columns, targets, criterion, tally
-        self.smallest = smallest
+        self.columns, self.criterion, self.tally, self.smallest = columns, criterion, tally, smallest
         values = np.array([column.floats for column in columns])
         self._rows = values.argsort(axis=1, kind="stable")
         self._values = np.sort(values, axis=1)
-        self._places = self._rows.argsort(axis=1) + np.arange(0, values.size, len(targets))[:, None]
+        self._places = self._rows.argsort(axis=1) + np.arange(0, values.size, values.shape[1])[:, None]
 
-    def thresholds(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> list[dict[str, "Thresholds"]]:
+    def thresholds(self, level: Level) -> list[dict[str, "Thresholds"]]:
         """For the rows of each node, the features that can cut them."""
-        ends = list(accumulate(map(len, nodes), initial=0))
-        starts, sizes = np.array(ends[:-1]), np.array(list(map(len, nodes)))
-        owner = np.arange(len(nodes)).repeat(sizes)
+        ends, starts, sizes, owner = level.ends, level.starts, level.sizes, level.owner
         apart = owner * self._rows.size
-        places = self._places.take(np.concatenate(nodes), axis=1) + apart
+        places = self._places.take(level.rows, axis=1) + apart
         places.sort(axis=1)
         places -= apart
         # Each feature now has a line of all the rows: node after node, and in order of value within a node.
@@ -57,16 +47,14 @@ class Ruler:
         allowed = np.minimum(below, sizes[owner] - below) >= self.smallest
         line, cut = ((values[:, 1:] != values[:, :-1]) & allowed[:-1]).nonzero()
 
-        running, impurity = self._running(order, owner, starts, sizes, tallies)
+        running = _running(level.parts(order))
         node, first = owner[cut], line * (ends[-1] + 1)
         start, size = first + starts[node], sizes[node]
         sums = running.take(np.array([start, first + cut + 1, start + size]), axis=1)
         counts = np.array([below[cut], size - below[cut]])
-        sides, shares = impurity((sums[:, 1:] - sums[:, :-1]) / counts, node), list(counts / size)
-        before = impurity((running[:, starts + sizes] - running[:, starts]) / sizes, owner[starts])
-        found = gain(before[node], weighted(shares, list(sides)))
+        before = level.impurity((running[:, starts + sizes] - running[:, starts]) / sizes, owner[starts])
         scores = np.full(order.shape, -inf)
-        scores[line, cut] = gain_ratio(found, entropy(shares, 2)) if self.criterion.name == "gain-ratio" else found
+        scores[line, cut] = level.scores(sums[:, 1:] - sums[:, :-1], counts, node, before)
 
         lines = list(zip(self.columns, order, scores, strict=True))
         bests, blurs = np.maximum.reduceat(scores, starts, axis=1).T.tolist(), (before * self.criterion.blur).tolist()
@@ -76,34 +64,15 @@ class Ruler:
                 for (column, rows, line), best in zip(lines, own, strict=True)
                 if best > -inf
             }
-            for own, blur, span, tally in zip(bests, blurs, map(slice, ends, ends[1:]), tallies, strict=True)
+            for own, blur, span, tally in zip(bests, blurs, map(slice, ends, ends[1:]), level.tallies, strict=True)
         ]
 
-    def _running(
-        self, order: Array, owner: Array, starts: Array, sizes: Array, tallies: Sequence[Tally]
-    ) -> tuple[Array, Callable[[Array, Array], Array]]:
-        """Running totals along each line, from 0, and how their means over some of a node's rows give the impurity."""
-        targets, criterion = self.targets.take(order), self.criterion
-        if criterion.classes:
-            # Each node numbers only the classes that it has.
-            numbers = np.array(tallies, dtype=bool).cumsum(axis=1)
-            parts = numbers.take(owner * numbers.shape[1] + targets) == np.arange(1, numbers.max() + 1)[:, None, None]
-        else:
-            # Each node is put on its own scale, so that a narrow one is not lost in the totals of a wide one.
-            centred = targets - (np.add.reduceat(targets[0], starts) / sizes)[owner]
-            spreads = np.maximum(np.maximum.reduceat(abs(centred[0]), starts), 1e-300)
-            centred /= spreads[owner]
-            parts = np.array([centred, centred**2])
 
-        def impurity(means: Array, node: Array) -> Array:
-            if criterion.classes:
-                return criterion.of_shares(list(means))
-            variances: Array = np.maximum(means[1] - means[0] ** 2, 0) * spreads[node] ** 2
-            return criterion.of_variance(variances)
-
-        running = np.zeros((*parts.shape[:2], len(owner) + 1))
-        running[:, :, 1:] = parts
-        return running.cumsum(axis=2).reshape(len(parts), -1), impurity
+def _running(parts: Array) -> Array:
+    """Each part's running totals along each line, from 0."""
+    running = np.zeros((*parts.shape[:2], parts.shape[2] + 1))
+    running[:, :, 1:] = parts
+    return running.cumsum(axis=2).reshape(len(parts), -1)
 
 
 @dataclass(eq=False, slots=True)

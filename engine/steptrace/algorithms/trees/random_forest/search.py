@@ -1,11 +1,11 @@
 """The search for splits, within a limit on the work of all the trees together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from steptrace.algorithms.common.effort import MOST_EFFORT, spend
 from steptrace.algorithms.trees._criteria import Rows, Tally
-from steptrace.algorithms.trees._search import Search
-from steptrace.algorithms.trees._splits import Candidates, Contest, Split
+from steptrace.algorithms.trees._search import Screening, Search
+from steptrace.algorithms.trees._splits import Contest, Groupings, Split
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.maths.words import plural
@@ -33,18 +33,24 @@ class ForestSearch(Search):
                 "trees",
             )
 
-    def thresholds(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> Sequence[Mapping[str, Candidates]]:
+    def screen(self, nodes: Sequence[Rows], tallies: Sequence[Tally]) -> Sequence[Screening]:
         classes = max(len(tally) - tally.count(0) for tally in tallies) if self.criterion.classes else 2
         each = sum(map(len, nodes)) * (0.03 + 0.02 * classes) + 1.5 * len(nodes)
         self._spend(sum(100 + 15 * classes + len(ruler.columns) * each for ruler in self.rulers))
-        return super().thresholds(nodes, tallies)
+        for column in self.to_screen(len(nodes)):
+            batches = min(len(column.levels), len(nodes), 20)
+            partings = 2 ** min(len(column.levels), 10) if self.sorter.binary else 0
+            scoring = sum(min(partings, len(rows) ** 2) for rows in nodes) * 0.02 * classes
+            self._spend(50 + batches * (50 + 15 * classes) + 2 * each + scoring)
+        return super().screen(nodes, tallies)
 
-    def contest(
-        self, rows: Rows, tally: Tally, features: Sequence[Column], thresholds: Mapping[str, Candidates]
-    ) -> Contest:
-        found = super().contest(rows, tally, features, thresholds)
-        values = sum(len(rows) / 6 + 3 * len(column.levels) for column in features if not column.numeric)
-        counts = [each.count for each in found.candidates if each.feature not in thresholds]
+    def contest(self, rows: Rows, tally: Tally, features: Sequence[Column], screening: Screening) -> Contest:
+        found = super().contest(rows, tally, features, screening)
+        # Of the features that floats have scored, about one is worked exactly.
+        exact = [c for c in features if not c.numeric and c.name not in screening]
+        exact += [c for c in features if not c.numeric and c.name in screening][:1]
+        values = sum(len(rows) / 6 + 3 * len(column.levels) for column in exact)
+        counts = [each.count for each in found.candidates if isinstance(each, Groupings)]
         groupings = sum(count * (30 + min(count, 100)) for count in counts)
         self._spend((50 if self.criterion.classes else 80) + len(rows) + values + groupings)
         return found

@@ -176,3 +176,11 @@ def test_the_slope_on_a_corner_is_written_without_a_sign():
 )
 def test_a_remark_is_true_of_its_data(input, said):
     assert said in wording("gradient-descent", input)
+
+
+def test_a_climb_that_the_decay_will_undo_is_no_divergence():
+    climbing = descent("x^2", 9, 5)
+    assert result_of(ID, climbing)["outcome"] == "diverged"
+    assert result_of(ID, climbing | {"decay": 1})["outcome"] == "stopped"
+    assert result_of(ID, climbing | {"decay": 1, "iterations": 40})["outcome"] == "converged"
+    assert result_of(ID, descent("x^4", 9, 4) | {"decay": 1})["outcome"] == "diverged"

@@ -1,5 +1,7 @@
 import math
 
+import numpy as np
+
 from steptrace.algorithms.common.descent import Move, descend
 from steptrace.algorithms.common.optimisers import Optimiser
 from steptrace.algorithms.regression._problem import Shape
@@ -9,9 +11,10 @@ from steptrace.algorithms.regression.gradient_descent.function import Differenti
 from steptrace.algorithms.regression.gradient_descent.landscape import Landscape
 from steptrace.algorithms.regression.gradient_descent.problem import Problem, Result
 from steptrace.algorithms.regression.gradient_descent.squared_loss import DefineLoss, SquaredLoss
-from steptrace.algorithms.regression.gradient_descent.steps import Iteration, Update
+from steptrace.algorithms.regression.gradient_descent.steps import HUGE, Iteration, Update
 from steptrace.algorithms.regression.gradient_descent.surface import Surface, is_usable
 from steptrace.errors import InputError
+from steptrace.maths.linear import Vector
 from steptrace.trace.flow import Steps
 
 _MOST_OPERATIONS = 3_000_000
@@ -49,11 +52,21 @@ def gradient_descent(problem: Problem) -> Steps[Result]:
         value is None or not value.finite or (not descent.last.slope.whole and updates > 2 and value > 100 * first > 0)
     )
     outcome = "diverged" if ran_off else descent.ending_at(last)
+    if outcome == "diverged" and value is not None and _will_recover(problem, surface, point):
+        outcome = "stopped"
     landed = problem.optimiser == "plain" and descent.last.slope.whole and outcome == "stopped"
     if landed and not surface.steepness(point).any():
         outcome = "converged"
     yield Finish(outcome, updates, value, first, point, descent, landscape)
     return Result(dict(zip(surface.keys, point, strict=True)), value, outcome, updates)
+
+
+def _will_recover(problem: Problem, surface: Surface, point: Vector) -> bool:
+    """In a quadratic bowl, a decaying rate comes under the limit for plain descent, however high it has climbed."""
+    if problem.optimiser != "plain" or not problem.decay or not all(abs(x.f) < HUGE for x in point):
+        return False
+    found = surface.curvature(point)
+    return found is not None and found[1] and bool(np.linalg.eigvalsh(found[0])[0] >= -1e-12 * np.abs(found[0]).max())
 
 
 def _surface(problem: Problem) -> Steps[Surface]:

@@ -125,6 +125,8 @@ class ScaleFeatures(Step):
             self.query is not None
             and f"The query is scaled with the same numbers, found from the {rows_word()} alone.",
             bool(flat) and f"Nothing varies in {listed(flat)}, so divide by 1 there: every value becomes 0.",
+            "From here on, a feature means its scaled value.",
+            self.data.planar and not self.data.named and "Each point keeps its unscaled values as its name.",
         )
 
     def working(self) -> Working:
@@ -151,7 +153,7 @@ class ScaleFeatures(Step):
 
     def frames(self) -> Frames:
         shown = self.scaler.dataset(self.data)
-        picture = data_table(shown, "The features after scaling.", "scaled", "Scaled features")
+        picture = data_table(shown, "The features after scaling.", "scaled", "Scaled features", self.data.tag)
         yield picture.frame(f"Each feature is now on the {self.method} scale.")
 
 
@@ -161,6 +163,11 @@ def scaled(data: Dataset, method: str, query: Row | None = None) -> Steps[Scaler
         centres, spreads = ({name: pair[side] for name, pair in scaler.shifts.items()} for side in (0, 1))
         yield ScaleFeatures(method, centres, spreads, data, scaler, query)
     return scaler
+
+
+def in_scaled_units(method: str) -> str:
+    """For a summary, after the numbers that depend on the scale."""
+    return "" if method == "none" else "This is measured on the scaled features."
 
 
 def scale_convention(method: str) -> Conventions:

@@ -1,6 +1,6 @@
 """The rows of a table, drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from steptrace.inputs.dataset import Dataset
 from steptrace.maths.words import listed
@@ -62,14 +62,20 @@ def scatter(
     return Plot(name, title, description, Axis(x.heading), Axis(y.heading), drawn, known, equal)
 
 
-def data_table(data: Dataset, description: str, name: str = "data", title: str = "The data") -> table.Table:
+def data_table(
+    data: Dataset,
+    description: str,
+    name: str = "data",
+    title: str = "The data",
+    tag: Callable[[int], str] | None = None,
+) -> table.Table:
     """The table itself, or its first rows and columns."""
     columns = [*data.features[: table.MOST_COLUMNS - 2], *([] if data.outcome is None else [data.outcome])]
     classes = () if data.outcome is None or data.outcome.numeric else drawn_classes(data)
     rows = [
         table.row(
             row_id(data, i),
-            [data.names[i], *(each.text(i) for each in columns)],
+            [tag(i) if tag else data.names[i], *(each.text(i) for each in columns)],
             group=data.labels[i] if classes else None,
         )
         for i in range(min(len(data), table.MOST_ROWS))

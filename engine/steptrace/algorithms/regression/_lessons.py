@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.scaling import scale_convention
+from steptrace.algorithms.common.scaling import in_scaled_units, scale_convention
 from steptrace.algorithms.regression._one_feature import height
 from steptrace.algorithms.regression._problem import Fit, LinearProblem
 from steptrace.inputs.problem import Conventions
@@ -32,6 +32,7 @@ def conclusion(problem: LinearProblem, fit: Fit) -> str:
         f"{model_said(problem, fit.intercept, fit.coefficients)}, with SSE {fit.sse:=}."
         if problem.coefficients is None
         else f"The given model scores {fit.objective}.",
+        in_scaled_units(problem.scale),
         predicted(fit.prediction),
     )
 

@@ -8,7 +8,7 @@ from steptrace.algorithms.classifiers.lda.model import gap, inverted, midpoint
 from steptrace.algorithms.classifiers.lda.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.lda.work import fit, linear_discriminant
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
+from steptrace.algorithms.common.scaling import ScaleFeatures, in_scaled_units, scale_convention
 from steptrace.algorithms.common.winners import leaders, verdict
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
@@ -35,6 +35,7 @@ def conclusion(problem: Problem, result: Result) -> str:
         ) + f" threshold is {result.threshold}."
     return sentences(
         said,
+        result.direction is not None and in_scaled_units(problem.scale),
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and f"The query is a tie between {labels(result.tied)}.",
     )

@@ -9,7 +9,7 @@ from steptrace.algorithms.classifiers.logistic_regression.work import fit, logis
 from steptrace.algorithms.common.descent import MoreUpdates
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.hyperplane import linear_score
-from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
+from steptrace.algorithms.common.scaling import ScaleFeatures, in_scaled_units, scale_convention
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.functions import dot, sigmoid
@@ -20,11 +20,10 @@ from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
 def conclusion(problem: Problem, result: Result) -> str:
     binary = len(result.classes) == 2
+    trained = result.outcome is not None and binary and len(result.weights) < 7
     return sentences(
-        result.outcome is not None
-        and binary
-        and len(result.weights) < 7
-        and f"Training gives w = {text_of(result.weights)} and b = {result.bias}.",
+        trained and f"Training gives w = {text_of(result.weights)} and b = {result.bias}.",
+        trained and in_scaled_units(problem.scale),
         not binary
         and f"Each of the {len(result.classes)} classes has a linear score, which softmax turns into a probability.",
         result.loss is not None and f"The loss is {result.loss}.",

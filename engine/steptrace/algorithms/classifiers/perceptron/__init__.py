@@ -8,7 +8,7 @@ from steptrace.algorithms.classifiers.perceptron import ending, steps
 from steptrace.algorithms.classifiers.perceptron.training import Problem, Result, Settings, corrected
 from steptrace.algorithms.classifiers.perceptron.work import fit, perceptron
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
+from steptrace.algorithms.common.scaling import ScaleFeatures, in_scaled_units, scale_convention
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.words import plural, rows_word, sentences, spoken
@@ -33,6 +33,7 @@ def conclusion(problem: Problem, result: Result) -> str:
         f"After {plural(result.updates, 'update')} the perceptron {_ENDINGS[result.outcome]}, with {_model(result)}."
         if result.updates
         else f"The perceptron makes no mistake from the start, and keeps {_model(result)}.",
+        in_scaled_units(problem.scale),
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and "The query lies on the boundary: a tie.",
     )

@@ -7,7 +7,7 @@ from steptrace.algorithms.classifiers.svm.practice import PRACTICE
 from steptrace.algorithms.classifiers.svm.problem import Problem, Result, Settings
 from steptrace.algorithms.classifiers.svm.work import fit, support_vector_machine
 from steptrace.algorithms.common.examples import table_of
-from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
+from steptrace.algorithms.common.scaling import ScaleFeatures, in_scaled_units, scale_convention
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
 from steptrace.maths.words import labels, rows_word, sentences, spoken
@@ -24,6 +24,7 @@ def conclusion(problem: Problem, result: Result) -> str:
         bool(result.pairs) and f"There are {len(result.pairs)} machines, one for each pair of classes.",
         result.w is not None and len(result.w) < 7 and f"The SVM has w = {text_of(result.w)} and b = {result.b}.",
         result.margin is not None and f"The margin is 2/‖w‖ {result.margin:=}.",
+        result.margin is not None and in_scaled_units(problem.scale),
         support_said(problem.dataset, result.support_vectors),
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and f"The query is a tie between {labels(result.tied)}.",

@@ -123,9 +123,12 @@ class DotProducts(Step):
         system, scene = self.system, self.system.scene
         data, task = scene.plane.original, scene.machine.task
         shown = system.rows[: 4 if len(data.features) < 5 else 2]
+        # A point's name is its unscaled values, which would read as the factors.
+        mark = "scaled " * (task.settings.scale != "none")
+        names = [mark + data.called(row) for row in shown]
         for i, one in enumerate(shown):
             for j, other in enumerate(shown[i:], i):
-                label = Name("{}·{}" if task.linear else "K({}, {})", data.called(one), data.called(other))
+                label = Name("{}·{}" if task.linear else "K({}, {})", names[i], names[j])
                 working = task.settings.similarity(terms(scene.point(one)), terms(scene.point(other)))
                 yield calc(("kernel", data.names[one], data.names[other]), label, working, system.gram[i][j])
 

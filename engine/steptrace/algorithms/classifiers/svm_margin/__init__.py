@@ -17,7 +17,7 @@ from steptrace.algorithms.classifiers.svm_margin.steps import (
 )
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.hyperplane import hinge, linear_score, margin_width, norm
-from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention, scaled
+from steptrace.algorithms.common.scaling import ScaleFeatures, in_scaled_units, scale_convention, scaled
 from steptrace.errors import InputError
 from steptrace.inputs.dataset import numbers_in
 from steptrace.inputs.problem import Conventions
@@ -64,6 +64,7 @@ def svm_margin(problem: Problem) -> Steps[Result]:
 def conclusion(problem: Problem, result: Result) -> str:
     return sentences(
         f"The margin is 2/‖w‖ {result.margin:=}.",
+        in_scaled_units(problem.scale),
         result.support_vectors is not None and support_said(problem.dataset, result.support_vectors),
         result.prediction is not None and f"The query is in class {spoken(result.prediction)}.",
         bool(result.tied) and "The query lies on the boundary: a tie.",

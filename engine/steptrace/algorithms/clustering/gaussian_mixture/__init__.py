@@ -10,9 +10,10 @@ from steptrace.algorithms.clustering.gaussian_mixture import expectation, maximi
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import most_torn, spread_about, weighted
 from steptrace.algorithms.clustering.gaussian_mixture.work import SETTLED, Problem, Result, gaussian_mixture
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.scaling import in_scaled_units
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.calculation import text_of
-from steptrace.maths.words import agree, listed, plural, rows_word
+from steptrace.maths.words import agree, listed, plural, rows_word, sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
@@ -28,9 +29,8 @@ def conclusion(problem: Problem, result: Result) -> str:
     if count > 1:
         found.append(f"weights {listed(steps.shown(x.f) for x in result.weights)}")
     found.append(f"log-likelihood {result.log_likelihood:=}")
-    return (
-        f"After {plural(result.rounds, 'round')} EM {ending}, with {listed(found)}."
-        + " These are in scaled units." * (problem.scale != "none")
+    return sentences(
+        f"After {plural(result.rounds, 'round')} EM {ending}, with {listed(found)}.", in_scaled_units(problem.scale)
     )
 
 

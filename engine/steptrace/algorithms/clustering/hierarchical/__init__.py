@@ -11,8 +11,9 @@ from steptrace.algorithms.clustering.hierarchical import splitting, steps
 from steptrace.algorithms.clustering.hierarchical.linkage import SQUARED
 from steptrace.algorithms.clustering.hierarchical.work import Problem, Result, hierarchical
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.scaling import in_scaled_units
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import agree, listed, plural, rows_word
+from steptrace.maths.words import agree, listed, plural, rows_word, sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import answer
@@ -27,9 +28,11 @@ def conclusion(problem: Problem, result: Result) -> str:
         if len(heights) < TABLED
         else f"the last at height {heights[-1]}."
     )
-    if len(result.clusters) > 1:
-        said += f" The cut leaves {clusters_said(problem.rows, result.clusters)}."
-    return said
+    return sentences(
+        said,
+        in_scaled_units(problem.scale),
+        len(result.clusters) > 1 and f"The cut leaves {clusters_said(problem.rows, result.clusters)}.",
+    )
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

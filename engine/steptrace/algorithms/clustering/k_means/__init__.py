@@ -9,8 +9,9 @@ from steptrace.algorithms.clustering.k_means.problem import Problem, Result
 from steptrace.algorithms.clustering.k_means.scene import where
 from steptrace.algorithms.clustering.k_means.work import k_means
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.scaling import in_scaled_units
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import plural, rows_word
+from steptrace.maths.words import plural, rows_word, sentences
 from steptrace.trace.algorithm import Algorithm
 
 
@@ -21,10 +22,8 @@ def conclusion(problem: Problem, result: Result) -> str:
         else f"is stopped after {plural(result.rounds, 'round')}"
     )
     said = f"k-means {ending}, with {clusters_said(problem.dataset, result.clusters)} and SSE {result.sse:=}."
-    if len(result.centres) > 4 or len(result.centres[0]) > 4:
-        return said
-    units = "In scaled units, it" if problem.scale != "none" else "It"
-    return f"{said} {units} ends at {where(result.centres)}."
+    few = len(result.centres) <= 4 and len(result.centres[0]) <= 4
+    return sentences(said, few and f"It ends at {where(result.centres)}.", in_scaled_units(problem.scale))
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

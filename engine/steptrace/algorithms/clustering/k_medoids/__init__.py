@@ -24,12 +24,13 @@ from steptrace.algorithms.clustering.k_medoids.pam import Choice, cluster_cost
 from steptrace.algorithms.clustering.k_medoids.steps import Assign, MoreSwaps, TrySwaps
 from steptrace.algorithms.common.distance import MetricName
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.scaling import in_scaled_units
 from steptrace.inputs.column import FEW_ROWS
 from steptrace.inputs.fields import Seed, between
 from steptrace.inputs.problem import Conventions
 from steptrace.inputs.table import Table
 from steptrace.maths.number import Number
-from steptrace.maths.words import agree, rows_word
+from steptrace.maths.words import agree, rows_word, sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 from steptrace.trace.flow import Steps, fold
@@ -88,9 +89,10 @@ def swapping(choice: Choice, cloud: Cloud, drawn: bool) -> Steps[Choice]:
 def conclusion(problem: Problem, result: Result) -> str:
     data = problem.rows
     called = Cloud(data, data).each([data.index(name) for name in result.medoids])
-    return (
+    return sentences(
         f"The {agree(len(result.medoids), 'medoid is', 'medoids are')} {called}, with"
-        f" {clusters_said(data, result.clusters)} and cost {result.cost:=}."
+        f" {clusters_said(data, result.clusters)} and cost {result.cost:=}.",
+        in_scaled_units(problem.scale),
     )
 
 

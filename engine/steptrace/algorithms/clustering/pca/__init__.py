@@ -11,9 +11,10 @@ from steptrace.algorithms.common.components import STEPS
 from steptrace.algorithms.common.components.projection import centred
 from steptrace.algorithms.common.components.shares import share
 from steptrace.algorithms.common.examples import table_of
+from steptrace.algorithms.common.scaling import in_scaled_units
 from steptrace.inputs.problem import Conventions
 from steptrace.maths.functions import sqrt, total
-from steptrace.maths.words import plural
+from steptrace.maths.words import plural, sentences
 from steptrace.trace.algorithm import Algorithm
 from steptrace.trace.exercise import Ask, Draft, Mistake, Practice
 
@@ -29,7 +30,7 @@ def conclusion(problem: Problem, result: Result) -> str:
     )
     if 1 < (count := result.kept) < len(result.eigenvalues):
         said += f" The {plural(count, 'component')} that are kept explain {total(result.explained[:count]):%}."
-    return said
+    return sentences(said, in_scaled_units(problem.scale))
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

@@ -5,13 +5,13 @@ import re
 from steptrace.algorithms.common.descent import MoreUpdates
 from steptrace.algorithms.common.examples import table_of
 from steptrace.algorithms.common.optimisers import Optimiser
-from steptrace.algorithms.common.scaling import ScaleFeatures, scale_convention
+from steptrace.algorithms.common.scaling import ScaleFeatures, in_scaled_units, scale_convention
 from steptrace.algorithms.regression.gradient_descent import ending, function, squared_loss, steps
 from steptrace.algorithms.regression.gradient_descent.practice import PRACTICE
 from steptrace.algorithms.regression.gradient_descent.problem import Problem, Result
 from steptrace.algorithms.regression.gradient_descent.work import gradient_descent
 from steptrace.inputs.problem import Conventions
-from steptrace.maths.words import column_name, listed, plural, rows_word
+from steptrace.maths.words import column_name, listed, plural, rows_word, sentences
 from steptrace.trace.algorithm import Algorithm
 
 _CONSTANTS = {"momentum": "μ", "nesterov": "μ", "adagrad": "ε", "adadelta": "ρ ε", "rmsprop": "ρ ε", "adam": "β₁ β₂ ε"}
@@ -29,8 +29,12 @@ def conclusion(problem: Problem, result: Result) -> str:
         else f"the {'value' if problem.function else 'loss'} is "
         + (f"{result.value:~}" if result.value.finite else "too large to work with")
     )
-    ending = {"converged": " It has come to rest.", "diverged": " The descent has diverged.", "stopped": ""}
-    return f"After {plural(result.updates, 'update')}, {point}, where {value}.{ending[result.outcome]}"
+    ending = {"converged": "It has come to rest.", "diverged": "The descent has diverged.", "stopped": ""}
+    return sentences(
+        f"After {plural(result.updates, 'update')}, {point}, where {value}.",
+        in_scaled_units(problem.scale),
+        ending[result.outcome],
+    )
 
 
 def conventions(problem: Problem, result: Result) -> Conventions:

@@ -73,7 +73,7 @@ def test_floats_give_an_svm_the_sides_that_exact_scores_do(calls, monkeypatch, k
 
 
 def test_a_slow_forest_is_refused_after_one_tree(calls):
-    trees, rows = calls(forest, "grow_tree"), table(2000, 20, lambda random: f"v{random.randrange(60)}")
+    trees, rows = calls(forest, "grow_tree"), table(300, 100, lambda random: f"v{random.randrange(60)}")
     with pytest.raises(InputError, match=r"200 trees of this size are past the limit on work, which allows about \d+"):
         result_of("random-forest", {"data": rows, "trees": 200})
     assert len(trees) == 1

@@ -3,9 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-from typing_extensions import TypedDict
+from typing import Any, TypedDict
 
 from steptrace.maths.names import Name
 from steptrace.trace import registry

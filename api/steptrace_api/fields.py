@@ -1,9 +1,9 @@
 """An algorithm's input and result in words, read from their JSON Schemas."""
 
 import json
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-Schema: TypeAlias = dict[str, Any]
+type Schema = dict[str, Any]
 _SCALARS = {"string": "text", "integer": "integer", "number": "number", "boolean": "boolean", "null": "null"}
 _NO_REAL_LIMIT = 10**9
 """A bound from here up only keeps a number from being absurd."""

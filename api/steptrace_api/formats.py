@@ -1,13 +1,11 @@
 """From an input to a format, in the same way over HTTP and on the command line."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from steptrace.library import trace_record
 from steptrace.trace.options import ALL_MATH, Options
 from steptrace.trace.records import TraceRecord
-
-if TYPE_CHECKING:
-    from steptrace.render.formats import Rendered
+lazy from steptrace.render.formats import Rendered, render
 
 
 def trace_for(id: str, input: Any, options: Options, format: str) -> TraceRecord:
@@ -17,7 +15,5 @@ def trace_for(id: str, input: Any, options: Options, format: str) -> TraceRecord
     return trace_record(id, input, options)
 
 
-def rendered(trace: TraceRecord, format: str, step: str | None) -> "Rendered":
-    from steptrace.render.formats import render
-
+def rendered(trace: TraceRecord, format: str, step: str | None) -> Rendered:
     return render(trace, format, step)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Any, Self
-
-from typing_extensions import TypedDict
+from typing import Any, Self, TypedDict
 
 
 class Fault(TypedDict):

@@ -13,6 +13,7 @@ from steptrace.trace.options import Options
 from steptrace.trace.records import TraceRecord
 from steptrace.trace.solve import problem_of, solve
 from steptrace.trace.step import Step
+lazy from steptrace.inputs import files
 
 
 def trace_record(id: str, input: Any, options: Options) -> TraceRecord:
@@ -41,6 +42,4 @@ def read_table(path: str | PathLike[str], header: bool | None = None, decimal: s
 
     `header` overrules the guess at whether there is one. `decimal`, "point" or "comma", settles what 1,234 means.
     """
-    from steptrace.inputs import files
-
     return files.read_table(path, header, decimal)

@@ -1,7 +1,5 @@
 """The trace as the library hands it over."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, cast
 
@@ -13,6 +11,7 @@ from steptrace.render.text import as_text
 from steptrace.trace.question import Question
 from steptrace.trace.records import Convention, StepRecord, TraceRecord
 from steptrace.trace.views.records import FrameRecord, View
+lazy from steptrace.render.html import panel
 
 T = TypeVar("T")
 
@@ -85,6 +84,4 @@ class Trace(BaseModel):
 
     def _repr_html_(self) -> str:
         """In a notebook: the player or, where scripts do not run, every step with its pictures."""
-        from steptrace.render.html import panel
-
         return panel(self.record())

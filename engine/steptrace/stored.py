@@ -32,7 +32,7 @@ def _parsed(data: bytes) -> Any:
         to_json(value)  # Refuses half of a surrogate pair, and nesting that a reader could not follow.
     except json.JSONDecodeError as error:
         cause = f"it is not JSON: {error.msg} at line {error.lineno}, column {error.colno}"
-    except (UnicodeError, PydanticSerializationError, RecursionError):
+    except UnicodeError, PydanticSerializationError, RecursionError:
         cause = "it is not valid Unicode text, or is nested too deeply"
     except ValueError:
         cause = "it holds a number that is out of range"

@@ -85,9 +85,9 @@ def _follows(line: CalculationRecord) -> bool | None:
         return None
     try:
         return gives(line["expression"], _floats(line["value"]))
-    except (KeyError, OverflowError):  # An operator from a later version, or a value past the range of floats.
+    except KeyError, OverflowError:  # An operator from a later version, or a value past the range of floats.
         return None
-    except (ArithmeticError, IndexError, TypeError, ValueError):
+    except ArithmeticError, IndexError, TypeError, ValueError:
         return False
 
 

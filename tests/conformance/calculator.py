@@ -117,7 +117,7 @@ def fault_in(calculation):
     for sign, text in zip(parts[::2], parts[1::2], strict=True):
         try:
             stages.append((sign, text, calculate(text)))
-        except (Symbolic, TypeError, ValueError):
+        except Symbolic, TypeError, ValueError:
             if not re.search(r"[^\W\d]", text):
                 return f"cannot read {text!r}"
             stages = []

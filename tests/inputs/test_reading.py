@@ -146,6 +146,6 @@ def test_sums_of_products_are_exact_on_either_side_of_the_machines_integers(size
     ys = [(row % 7 - 100) * size for row in range(40)]
     x, y = problem({"x": xs, "y": ys, "class": list("ab") * 20}).dataset.features
     a, b = ([Fraction(str(cell)) for cell in cells] for cells in (xs, ys))
-    products = sum(map(mul, a, b))
+    products = sum(map(mul, a, b, strict=True))
     assert x.dot(y).fraction() == products
     assert x.scatter(y).fraction() == products - sum(a) * sum(b) / 40

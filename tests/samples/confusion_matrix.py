@@ -10,5 +10,6 @@ def peer(input):
     from sklearn.metrics import precision_recall_fscore_support
 
     return [
-        each.tolist() for each in precision_recall_fscore_support(input["actual"], input["predicted"], zero_division=0)
+        each.tolist()
+        for each in precision_recall_fscore_support(input["actual"], input["predicted"], average=None, zero_division=0)
     ]

@@ -6,6 +6,9 @@ from typing import Any
 
 import click
 
+lazy from steptrace.errors import InputError, suggestion
+lazy from steptrace.render.text import printable
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -15,16 +18,11 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
-            from steptrace.errors import suggestion
-
             ctx.fail(f"No such command {cmd_name!r}. {suggestion(cmd_name, self.list_commands(ctx))}")
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        from steptrace.errors import InputError
-        from steptrace.render.text import printable
-
         try:
             return super().invoke(ctx)
         except InputError as error:

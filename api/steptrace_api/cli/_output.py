@@ -3,18 +3,21 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table
 
 from steptrace.render.text import as_text, printable
 from steptrace.trace.records import TraceRecord
+lazy from steptrace.render.formats import render, save
 
-C = TypeVar("C", bound=Callable[..., Any])
 _SUFFIXES = {".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html", ".svg": "svg"}
 
 
-def output_options(command: C) -> C:
+def output_options[C: Callable[..., Any]](command: C) -> C:
     """Gives a command the arguments `format`, `step` and `output`, for `chosen_format` and `write_trace`."""
     formats = click.Choice(list(_SUFFIXES.values()))
     path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -50,8 +53,6 @@ def write_trace(trace: TraceRecord, format: str | None, step: str | None, output
     if (format, step, output) == ("text", None, None):
         echo(as_text(trace))  # The other renderers take longer to import than this does to run.
         return
-    from steptrace.render.formats import render, save
-
     rendered = render(trace, format, step, images=output is not None)
     if output is None:
         echo(rendered.text)
@@ -68,10 +69,6 @@ def write_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     if not sys.stdout.isatty():
         echo("\n".join("\t".join(row) for row in cells))
         return
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
     table = Table(*map(printable, headings), box=box.SIMPLE_HEAD, show_edge=False)
     table.columns[0].no_wrap = True
     for row in cells:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 import click
+lazy from rich.cells import cell_len
 
 import steptrace
 from steptrace.practice.records import FreshProblem, GivenTable, Mark
@@ -21,8 +22,6 @@ def _say(text: str, indent: str = "") -> None:
 
 
 def _aligned(table: GivenTable) -> Iterator[str]:
-    from rich.cells import cell_len
-
     rows = [[printable(cell) for cell in row] for row in (table["columns"], *table["rows"]) if row]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     yield f"\n{printable(table['title'])}:"

@@ -14,11 +14,10 @@ from steptrace.trace import registry
 from steptrace.trace.options import ALL_MATH, Options
 from steptrace_api.cli._output import chosen_format, output_options, write_trace
 from steptrace_api.formats import trace_for
+lazy from steptrace.inputs.files.documents import document_from_bytes, read_document
 
 
 def _document(path: Path) -> Any:
-    from steptrace.inputs.files.documents import document_from_bytes, read_document
-
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".arff"):
         raise click.UsageError(f"INPUT is the whole problem, in JSON or YAML. Give a table as --data {path.name!r}.")
     if path == Path("-"):

@@ -7,6 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
+lazy import uvicorn
+lazy from pydantic import ValidationError
+
+lazy from steptrace_api.server.logs import log_to_stderr
+lazy from steptrace_api.server.protocol import Connection
+lazy from steptrace_api.server.settings import Settings
+lazy from steptrace_api.server.supervisor import Supervisor
 
 
 @click.command()
@@ -15,14 +22,6 @@ import click
 @click.option("--workers", type=click.IntRange(1), help="Server processes.  [default: 1]")
 def command(**given: str | int | None) -> None:
     """Serves the API, its docs and the playground. Other settings come from STEPTRACE_* in the environment."""
-    import uvicorn
-    from pydantic import ValidationError
-
-    from steptrace_api.server.logs import log_to_stderr
-    from steptrace_api.server.protocol import Connection
-    from steptrace_api.server.settings import Settings
-    from steptrace_api.server.supervisor import Supervisor
-
     os.environ.update({f"STEPTRACE_{name.upper()}": str(value) for name, value in given.items() if value is not None})
     try:
         settings = Settings()

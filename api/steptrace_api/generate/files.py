@@ -81,6 +81,6 @@ def drift(root: Path, name: str, text: str) -> str | None:
         old, new = json.loads(stored), json.loads(text)
         if name.startswith("traces/"):
             old, new = _repeatable(old), _repeatable(new)
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return "is damaged"
     return next(map(str, differences(old, new)), None)

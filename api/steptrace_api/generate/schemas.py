@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 from pydantic.json_schema import CoreModeRef, CoreRef, DefsRef, GenerateJsonSchema, JsonSchemaMode
@@ -12,8 +12,8 @@ from steptrace.trace import registry
 from steptrace.trace.records import TraceRecord
 from steptrace.trace.views.records import Mark, View
 
-Schema: TypeAlias = dict[str, Any]
-Wanted: TypeAlias = dict[str, tuple[Any, JsonSchemaMode]]
+type Schema = dict[str, Any]
+type Wanted = dict[str, tuple[Any, JsonSchemaMode]]
 
 COMPONENTS = "#/components/schemas/"
 _OWNER = re.compile(r"steptrace\.algorithms\.(?!common\.)\w+\.(\w+)")

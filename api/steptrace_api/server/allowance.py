@@ -7,9 +7,7 @@ from collections.abc import Callable
 from contextvars import copy_context
 from time import thread_time
 from types import FrameType
-from typing import TypeVar
 
-T = TypeVar("T")
 _TICK = 0.002
 _SETTING_UP = ("importlib.", "pydantic._internal._mock_val_ser", "pydantic._internal._generate_schema")
 
@@ -32,7 +30,7 @@ def possible() -> bool:
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
 
-def within(seconds: float, function: Callable[[], T]) -> T | None:
+def within[T](seconds: float, function: Callable[[], T]) -> T | None:
     """The function's value, or None if it needs more CPU time. Time spent waiting for the processor is not counted."""
     end, running, spent = thread_time() + seconds, True, False
 

@@ -25,14 +25,14 @@ class Answer(NamedTuple):
     size: int = 0
 
     @classmethod
-    def of(cls, reply: Reply, *more: tuple[bytes, bytes]) -> "Answer":
+    def of(cls, reply: Reply, *more: tuple[bytes, bytes]) -> Answer:
         """For what is answered before it reaches a route."""
         own = {b"content-type": reply.media_type.encode(), b"content-length": b"%d" % len(reply.body)}
         if reply.status == 503:
             own[b"retry-after"] = b"%d" % RETRY_SECONDS
         return cls(reply.status, [*(EVERYWHERE | own).items(), *more], reply.body)
 
-    def unless_held(self, tags: bytes) -> "Answer":
+    def unless_held(self, tags: bytes) -> Answer:
         etag = dict(self.headers).get(b"etag")
         if self.status != 200 or etag is None or (tags != b"*" and etag.removeprefix(b"W/") not in tags):
             return self

@@ -8,7 +8,7 @@ import re
 from collections.abc import Awaitable, Callable
 from functools import cache
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from cachetools import LRUCache
@@ -23,9 +23,9 @@ from steptrace_api.server.queries import LINK_BYTES
 from steptrace_api.server.replies import FAULT, Reply, problem
 from steptrace_api.server.settings import Settings
 
-Message: TypeAlias = dict[str, Any]
-Receive: TypeAlias = Callable[[], Awaitable[Message]]
-Send: TypeAlias = Callable[[Message], Awaitable[None]]
+type Message = dict[str, Any]
+type Receive = Callable[[], Awaitable[Message]]
+type Send = Callable[[Message], Awaitable[None]]
 
 _OVERHEAD_BYTES = 2000
 """Roughly what Python spends on a remembered reply beside its bodies."""
@@ -41,8 +41,8 @@ _FAULT = Answer.of(FAULT)
 class _Shared(NamedTuple):
     """Work under way, and a task for each further client who waits for it, which ends if that client leaves."""
 
-    answer: "asyncio.Future[Answer]"
-    waiting: "set[asyncio.Future[Message]]"
+    answer: asyncio.Future[Answer]
+    waiting: set[asyncio.Future[Message]]
 
     async def wait(self, receive: Receive) -> Answer:
         leaving = asyncio.ensure_future(receive())

@@ -12,11 +12,13 @@ from steptrace_api import catalogue
 from steptrace_api.formats import rendered, trace_for
 from steptrace_api.server.queries import LinkQuery, NoQuery, ProblemQuery, TableQuery, TraceQuery, read_query
 from steptrace_api.server.replies import Reply, json_reply, refusal
+lazy from steptrace.inputs.files import table_from_bytes
+lazy from steptrace.practice.records import CheckRequest, QuestionsRequest
 
 
 @dataclass(slots=True)
 class Job:
-    work: Callable[["Job"], Reply]
+    work: Callable[[Job], Reply]
     id: str = ""
     query: bytes = b""
     body: bytes = b""
@@ -69,22 +71,16 @@ def contract(job: Job) -> Reply:
 
 
 def table(job: Job) -> Reply:
-    from steptrace.inputs.files import table_from_bytes
-
     return json_reply(table_from_bytes(job.body, **dict(read_query(TableQuery, job.query))))
 
 
 def questions(job: Job) -> Reply:
-    from steptrace.practice.records import QuestionsRequest
-
     read_query(NoQuery, job.query)
     request = validate(QuestionsRequest, read_json(job.body))
     return json_reply({"questions": steptrace.questions(job.id, **dict(request))})
 
 
 def check(job: Job) -> Reply:
-    from steptrace.practice.records import CheckRequest
-
     read_query(NoQuery, job.query)
     return json_reply(steptrace.check(job.id, **dict(validate(CheckRequest, read_json(job.body)))))
 

@@ -12,7 +12,6 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeAlias
 
 from steptrace_api.server import allowance
 from steptrace_api.server.metrics import ABANDONED, JOBS, PENDING
@@ -20,7 +19,7 @@ from steptrace_api.server.replies import Reply, problem
 from steptrace_api.server.settings import Settings
 from steptrace_api.server.worker import LENGTH, framed
 
-Work: TypeAlias = Callable[[], Reply]
+type Work = Callable[[], Reply]
 
 INLINE_BYTES = 32_000
 """A longer body could spend more than its allowance in one call to C, which no signal interrupts."""
@@ -83,7 +82,7 @@ class Lane:
         except TimeoutError:
             limit = f"the server's limit of {self._deadline:g} s"
             return self._give_up("deadline", f"this took longer than {limit}. Make it smaller, or try again later")
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return self._give_up("died", "the process that was working on this stopped. Try again")
 
     async def _exchange(self, message: bytes) -> Reply | None:

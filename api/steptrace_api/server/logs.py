@@ -32,7 +32,7 @@ class _Handler(logging.Handler):
             log(record.levelname.lower(), record.name.partition(".")[0], message=message)
 
 
-def _log_unraisable(event: "sys.UnraisableHookArgs") -> None:
+def _log_unraisable(event: sys.UnraisableHookArgs) -> None:
     """Abandoned work can fail as it is cleared away. Python's own report would print its message and its objects."""
     log("info", "clean-up", type=event.exc_type.__name__)
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, cast
 from urllib.parse import parse_qsl
 
 from pydantic import Field
@@ -12,7 +12,6 @@ from steptrace.inputs.fields import Fields, Flag, Seed
 from steptrace.inputs.validation import validate
 from steptrace.trace.options import Options
 
-Q = TypeVar("Q", bound=Fields)
 LINK_BYTES = 8000
 _TEXTS = ("input", "example", "step")
 
@@ -55,7 +54,7 @@ def _defaults(model: type[Fields]) -> Fields:
     return validate(model, {})
 
 
-def read_query(model: type[Q], query: bytes) -> Q:
+def read_query[Q: Fields](model: type[Q], query: bytes) -> Q:
     if not query:
         return cast(Q, _defaults(model))
     try:

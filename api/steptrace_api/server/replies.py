@@ -3,17 +3,14 @@
 import gzip
 from hashlib import blake2b
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from pydantic_core import to_json
-from typing_extensions import TypedDict
 
 from steptrace.errors import Fault, InputError, MalformedError, UnknownNameError
 
 PROBLEM_JSON = "application/problem+json"
 _WORTH_COMPRESSING = 1000
-_TITLES = {413: "Content Too Large", 414: "URI Too Long", 422: "Unprocessable Content"}
-"""RFC 9110's names, which Python has only from 3.13."""
 
 
 class ProblemDocument(TypedDict):
@@ -34,7 +31,7 @@ class Reply(NamedTuple):
     etag: str = ""
     gzipped: bool = False
 
-    def packed(self, tagged: bool, compress: bool) -> "Reply":
+    def packed(self, tagged: bool, compress: bool) -> Reply:
         """The tag is weak, because it is the same with and without compression."""
         etag = f'W/"{blake2b(self.body, digest_size=16).hexdigest()}"' if tagged and self.status == 200 else ""
         if compress and len(self.body) >= _WORTH_COMPRESSING:
@@ -49,7 +46,7 @@ def json_reply(value: Any) -> Reply:
 def problem(status: int, detail: str, errors: list[Fault] | None = None) -> Reply:
     document: ProblemDocument = {
         "type": "about:blank",
-        "title": _TITLES.get(status) or HTTPStatus(status).phrase,
+        "title": HTTPStatus(status).phrase,
         "status": status,
         "detail": detail,
         "errors": errors or [{"pointer": "", "message": detail}],

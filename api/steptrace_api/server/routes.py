@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from litestar import Request, Response, get, post, route
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -16,7 +16,7 @@ from steptrace_api.server.lanes import Lanes
 from steptrace_api.server.metrics import exposition
 from steptrace_api.server.replies import Reply, json_reply
 
-AnyRequest: TypeAlias = Request[Any, Any, Any]
+AnyRequest = Request[Any, Any, Any]
 
 
 def accepts_gzip(request: AnyRequest) -> bool:
@@ -35,7 +35,7 @@ def response_of(request: AnyRequest, reply: Reply) -> Response[bytes]:
     return Response(reply.body, status_code=reply.status, media_type=reply.media_type, headers=headers)
 
 
-async def _unless_client_leaves(request: AnyRequest, work: "asyncio.Task[Reply]") -> Reply:
+async def _unless_client_leaves(request: AnyRequest, work: asyncio.Task[Reply]) -> Reply:
     leaving = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)

@@ -23,7 +23,7 @@ class Folder:
             found = (self.path / name).resolve()
             inside = found.is_relative_to(self.path)
             present = inside and found.is_file()
-        except (OSError, RuntimeError, ValueError):
+        except OSError, RuntimeError, ValueError:
             raise InputError(f"{quoted(name)} does not lead to a file") from None
         if not inside:
             raise InputError(f"{quoted(name)} leads outside the problem file's folder. Copy the file into it")

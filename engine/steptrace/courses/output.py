@@ -20,7 +20,7 @@ def _hash(data: bytes) -> str:
 def _written_before(out: Path) -> dict[str, list[str]]:
     try:
         return TypeAdapter(dict[str, list[str]]).validate_json((out / RECORD).read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return {}
 
 

@@ -1,6 +1,6 @@
 """What a problem file holds."""
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, Strict, model_validator
 
@@ -9,8 +9,8 @@ from steptrace.inputs.fields import Fields, NonNegative, Text
 from steptrace.practice.records import MOST_QUESTIONS, QuestionId
 
 MOST_PARTS = 20
-Prose: TypeAlias = Annotated[str, Field(max_length=4000)]
-Word: TypeAlias = Annotated[bool, Strict()] | Annotated[int, Strict()] | Annotated[float, Strict()] | Prose
+Prose = Annotated[str, Field(max_length=4000)]
+Word = Annotated[bool, Strict()] | Annotated[int, Strict()] | Annotated[float, Strict()] | Prose
 """YAML reads a bare 3, 3.1 or true as more than text."""
 
 

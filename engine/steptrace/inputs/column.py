@@ -1,13 +1,10 @@
 """One column of a table, read a column at a time so that large tables stay quick."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from math import lcm
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -17,7 +14,7 @@ from steptrace.inputs.labels import key_of, label_of
 from steptrace.inputs.numerals import PADDED, ambiguity, decimal_signs, numeral
 from steptrace.maths.functions import Array, dot, total
 from steptrace.maths.linear import Vector
-from steptrace.maths.number import Number, ratio
+from steptrace.maths.number import Number, int_dot, ratio
 from steptrace.maths.parse import LARGEST, SMALLEST, NotANumberError, typed
 from steptrace.maths.style import STYLE
 
@@ -144,7 +141,7 @@ class Column:
         if self._short is not None and other._short is not None:
             return int(self._short @ other._short)
         assert self.integers and other.integers
-        return sum(map(mul, self.integers[0], other.integers[0]))
+        return int_dot(self.integers[0], other.integers[0])
 
     @cached_property
     def total(self) -> Number:

@@ -1,11 +1,9 @@
 """A table once it has been read: named rows, typed features and perhaps a target."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +17,7 @@ from steptrace.maths.linear import Matrix, Vector
 from steptrace.maths.number import Number
 from steptrace.maths.style import STYLE
 
-Row: TypeAlias = tuple[Number | str | None, ...]
+type Row = tuple[Number | str | None, ...]
 """A value for each feature; None where a query leaves one out."""
 
 

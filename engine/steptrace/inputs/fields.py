@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sized
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -89,11 +89,11 @@ def _number_type(wanted: str = "", **bounds: int) -> Any:
     return GetPydanticSchema(lambda *_: schema.copy())
 
 
-Num: TypeAlias = Annotated[Number, _number_type()]
+Num = Annotated[Number, _number_type()]
 """A JSON number, read as the decimal that was typed, or a string such as "1/3", "85%" or "sqrt(10)"."""
-Positive: TypeAlias = Annotated[Number, _number_type("above 0", exclusiveMinimum=0)]
-NonNegative: TypeAlias = Annotated[Number, _number_type("0 or more", minimum=0)]
-Probability: TypeAlias = Annotated[Number, _number_type("between 0 and 1", minimum=0, maximum=1)]
+Positive = Annotated[Number, _number_type("above 0", exclusiveMinimum=0)]
+NonNegative = Annotated[Number, _number_type("0 or more", minimum=0)]
+Probability = Annotated[Number, _number_type("between 0 and 1", minimum=0, maximum=1)]
 
 
 def default(value: float | str, description: str, **more: Any) -> Any:
@@ -125,13 +125,13 @@ def between(low: int, high: int) -> Any:
     return GetPydanticSchema(lambda *_: schema.copy())
 
 
-Count: TypeAlias = Annotated[int, between(0, 10**12)]
-Size: TypeAlias = Annotated[int, between(1, 10**12)]
-Iterations: TypeAlias = Annotated[int, between(1, limits.ITERATIONS)]
-Seed: TypeAlias = Annotated[int, between(0, 2**32 - 1)]
-Flag: TypeAlias = Annotated[bool, Strict()]
-Text: TypeAlias = Annotated[str, Field(max_length=limits.LABEL_LENGTH)]
-Label: TypeAlias = Annotated[
+Count = Annotated[int, between(0, 10**12)]
+Size = Annotated[int, between(1, 10**12)]
+Iterations = Annotated[int, between(1, limits.ITERATIONS)]
+Seed = Annotated[int, between(0, 2**32 - 1)]
+Flag = Annotated[bool, Strict()]
+Text = Annotated[str, Field(max_length=limits.LABEL_LENGTH)]
+Label = Annotated[
     str,
     GetPydanticSchema(
         lambda *_: core_schema.no_info_plain_validator_function(
@@ -141,7 +141,7 @@ Label: TypeAlias = Annotated[
     WithJsonSchema({"type": ["string", "number", "boolean"], "maxLength": limits.LABEL_LENGTH}),
 ]
 """A class, a row, a node or a column. 1, 1.0 and "1" are the same label."""
-Cell: TypeAlias = Annotated[Any, WithJsonSchema({"type": ["string", "number", "boolean", "null"]})]
+Cell = Annotated[Any, WithJsonSchema({"type": ["string", "number", "boolean", "null"]})]
 """Checked where it is read, a column at a time."""
 
 
@@ -158,14 +158,14 @@ def _few_enough(rows: Any) -> Any:
     return rows
 
 
-Numbers: TypeAlias = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.ROWS)]
-NumberRows: TypeAlias = Annotated[
+Numbers = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.ROWS)]
+NumberRows = Annotated[
     tuple[Numbers, ...],
     Field(min_length=1, max_length=limits.ROWS),
     BeforeValidator(_few_enough),
     AfterValidator(_rectangular),
 ]
-Variance: TypeAlias = Literal["sample", "population"]
+Variance = Literal["sample", "population"]
 
 
 def _base(value: Number | Literal["e"]) -> Number | Literal["e"]:
@@ -174,7 +174,7 @@ def _base(value: Number | Literal["e"]) -> Number | Literal["e"]:
     return value
 
 
-LogBase: TypeAlias = Annotated[
+LogBase = Annotated[
     Number | Literal["e"],
     PlainValidator(lambda value: _base(value if value == "e" else read_number(value))),
     PlainSerializer(lambda value: value if isinstance(value, str) else as_typed(value)),

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from steptrace.inputs.column import is_missing
 from steptrace.inputs.labels import key_of
 from steptrace.inputs.numerals import numeral
 from steptrace.inputs.row_names import counts_up
 
-Rows: TypeAlias = Sequence[Sequence[Any]]
+type Rows = Sequence[Sequence[Any]]
 _SAMPLE = 200
 _ANSWERS = ({"yes", "no"}, {"true", "false"})
 _YEAR = re.compile("(19|20)[0-9]{2}")

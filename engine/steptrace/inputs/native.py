@@ -21,6 +21,7 @@ from steptrace.inputs.numerals import without_noise
 from steptrace.inputs.row_names import names_rows
 from steptrace.inputs.table import TableData
 from steptrace.inputs.validation import models_in
+lazy from steptrace.inputs.files import read_table
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 _JSON = _SCALARS | {list, tuple, dict}
@@ -111,8 +112,6 @@ def _plain(value: Any, depth: int = 0) -> Any:
 
 def _as_table(value: Any) -> Any:
     if isinstance(value, PurePath):
-        from steptrace.inputs.files import read_table
-
         return read_table(value)
     if _is(value, "Series"):
         return _table(value.to_frame())

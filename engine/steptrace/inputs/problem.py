@@ -1,13 +1,13 @@
 """What every algorithm's input is built on."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from steptrace.inputs.fields import Fields, Text
 
-Conventions: TypeAlias = Iterator[tuple[str, str]]
+type Conventions = Iterator[tuple[str, str]]
 """Each choice that was made: its name, and a sentence."""
 
 

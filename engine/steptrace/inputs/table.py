@@ -1,6 +1,6 @@
 """The table as it is given."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -30,7 +30,7 @@ class TableData(Fields):
     )
 
     @model_validator(mode="after")
-    def _rectangular(self) -> "TableData":
+    def _rectangular(self) -> TableData:
         width = len(self.columns)
         if width * len(self.rows) > limits.CELLS:
             raise InputError(f"the table has {width * len(self.rows):,} cells, past the limit of {limits.CELLS:,}")
@@ -78,6 +78,6 @@ def _tabular(data: Any) -> Any:
     raise ValueError('a table is {"columns": [...], "rows": [[...], ...]} or a list of records')
 
 
-Table: TypeAlias = Annotated[
+Table = Annotated[
     TableData, BeforeValidator(_tabular, json_schema_input_type=TableData | list[dict[str, Cell]] | list[list[Cell]])
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -15,7 +15,7 @@ from steptrace.inputs.problem import Conventions, Problem
 from steptrace.inputs.reading import Needs, Reading, read
 from steptrace.inputs.table import Table
 
-_Row: TypeAlias = dict[str, Cell] | Annotated[list[Cell], Field(max_length=limits.COLUMNS)] | str
+_Row = dict[str, Cell] | Annotated[list[Cell], Field(max_length=limits.COLUMNS)] | str
 
 
 def _listed(query: Any) -> Any:
@@ -23,7 +23,7 @@ def _listed(query: Any) -> Any:
     return [query] if type(query) in (int, float) else query
 
 
-Query: TypeAlias = Annotated[
+Query = Annotated[
     _Row,
     BeforeValidator(_listed, json_schema_input_type=_Row | float),
     Field(description="One row: {feature: value}, a list in feature order, or the name of a row of the table."),

@@ -1,14 +1,13 @@
 """Validates an input, and words pydantic's findings for a student."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from steptrace.errors import Fault, InputError, pointer, quoted, suggestion
 
-M = TypeVar("M", bound=BaseModel)
 _MOST = 10
 _KINDS = {
     "int": "a whole number",
@@ -110,7 +109,7 @@ def _faults(error: ValidationError, value: Any, model: type[BaseModel]) -> list[
     return faults[:_MOST]
 
 
-def validate(model: type[M], value: Any) -> M:
+def validate[M: BaseModel](model: type[M], value: Any) -> M:
     try:
         return model.model_validate(value)
     except ValidationError as error:

@@ -1,9 +1,7 @@
 """One line of working, written so that it can be redone on a calculator."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from steptrace.maths.evaluate import evaluate, float_plan, one_step_on
 from steptrace.maths.figures import Figure
@@ -15,7 +13,7 @@ from steptrace.maths.records import CalculationRecord, ValueRecord
 from steptrace.maths.style import STYLE, Style
 from steptrace.maths.terms import Given, Key, Term, identifier, term, unknown
 
-_Sign: TypeAlias = tuple[str, str, str]
+type _Sign = tuple[str, str, str]
 """In text, LaTeX and MathML."""
 _MOST_PLACES = 17
 _EQUALS = (" = ", " = ", "<mo>=</mo>")
@@ -138,7 +136,7 @@ def _reproducing(working: Term, value: Any, places: int) -> _Stage:
         try:
             if _reproduces(working, value, digits, places):
                 break
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             if isinstance(value, Number) and not value.finite:
                 break
     return stage if digits == places else _Stage(working, digits)

@@ -22,7 +22,7 @@ _ADDITIVE = ("Add", "Subtract")
 def _entrywise(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     def pair(left: Any, right: Any) -> Any:
         if type(left) is tuple:
-            return tuple(map(pair, left, right if type(right) is tuple else [right] * len(left)))
+            return tuple(map(pair, left, right if type(right) is tuple else [right] * len(left), strict=True))
         return tuple(pair(left, entry) for entry in right) if type(right) is tuple else operation(left, right)
 
     return lambda *values: reduce(pair, values)

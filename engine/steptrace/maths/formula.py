@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
-F = TypeVar("F", bound=Callable[..., Any])
-Swaps: TypeAlias = Mapping[Callable[..., Any], Callable[..., Any]]
+type Swaps = Mapping[Callable[..., Any], Callable[..., Any]]
 _SWAPS: ContextVar[Swaps | None] = ContextVar("swaps", default=None)
 
 
-def formula(function: F) -> F:
+def formula[F: Callable[..., Any]](function: F) -> F:
     """Marks a function that a `Mistake` may replace. Its arguments are positional."""
 
     @wraps(function)
@@ -22,7 +21,7 @@ def formula(function: F) -> F:
     return cast(F, call)
 
 
-def original(function: F) -> F:
+def original[F: Callable[..., Any]](function: F) -> F:
     """The right formula, for a mistaken version that builds on it."""
     return cast(F, function.__wrapped__)  # type: ignore[attr-defined]
 

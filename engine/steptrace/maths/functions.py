@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import add, mul
-from typing import Any, Protocol, Self, TypeAlias, TypeVar, cast
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from steptrace.maths.evaluate import evaluate
 from steptrace.maths.number import ONE, ZERO, Number, inexact, number, square_root
 from steptrace.maths.terms import PI, Term, named, node, term
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 
 class Quantity(Protocol):
@@ -62,12 +62,12 @@ tan = _unary("Tan", scalars.tan, np.tan)
 floor = _unary("Floor", scalars.floor, np.floor)
 ceil = _unary("Ceil", scalars.ceil, np.ceil)
 
-Base: TypeAlias = Number | int | None
+type Base = Number | int | None
 """The base of a logarithm; None is e."""
 _TWO = number(2)
 
 
-def log(x: V, base: Base) -> V:
+def log[V: Quantity](x: V, base: Base) -> V:
     if base is None:
         return ln(x)
     base = _TWO if base == 2 else number(base)
@@ -78,7 +78,7 @@ def log(x: V, base: Base) -> V:
     return ln(x) / math.log(base.f)
 
 
-def plogp(p: V, base: Base) -> V:
+def plogp[V: Quantity](p: V, base: Base) -> V:
     """p log p, which is 0 at p = 0."""
     if isinstance(p, np.ndarray):
         return cast(V, p * log(np.maximum(p, 5e-324), base))
@@ -87,7 +87,7 @@ def plogp(p: V, base: Base) -> V:
     return p * log(p, base) if p else p
 
 
-def pi(like: V) -> V:
+def pi[V: Quantity](like: V) -> V:
     """π, as the kind of thing that `like` is."""
     return cast(V, PI if isinstance(like, Term) else inexact(math.pi))
 
@@ -117,18 +117,18 @@ largest = _nary("Max", max, np.maximum, None)
 smallest = _nary("Min", min, np.minimum, None)
 
 
-def at_least(floor: Number, x: V) -> V:
+def at_least[V: Quantity](floor: Number, x: V) -> V:
     """max(floor, x): a ReLU or a hinge."""
     values: list[Any] = [floor, x]
     result: V = largest(values)
     return result
 
 
-def dot(left: Sequence[V], right: Sequence[V]) -> V:
+def dot[V: Quantity](left: Sequence[V], right: Sequence[V]) -> V:
     return total([a * b for a, b in zip(left, right, strict=True)])
 
 
-def mean(values: Sequence[V]) -> V:
+def mean[V: Quantity](values: Sequence[V]) -> V:
     return total(values) / len(values)
 
 

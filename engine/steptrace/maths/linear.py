@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import add, mul
-from typing import Any, TypeAlias
+from typing import Any
 
 from steptrace.maths.number import ONE, ZERO, Number, ratio
 
-Vector: TypeAlias = tuple[Number, ...]
-Matrix: TypeAlias = tuple[Vector, ...]
-Rows: TypeAlias = Sequence[Sequence[Number]]
+Vector = tuple[Number, ...]
+Matrix = tuple[Vector, ...]
+type Rows = Sequence[Sequence[Number]]
 
 
 class SingularError(ArithmeticError):
@@ -30,7 +30,7 @@ def identity(size: int) -> Matrix:
 
 
 def inner(left: Sequence[Number], right: Sequence[Number]) -> Number:
-    found: Number = reduce(add, map(mul, left, right))
+    found: Number = reduce(add, map(mul, left, right, strict=True))
     return found
 
 

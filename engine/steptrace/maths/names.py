@@ -122,15 +122,15 @@ class Name:
         self._fill = fill
         self.ref = ref
 
-    def pointing(self, ref: str) -> "Name":
+    def pointing(self, ref: str) -> Name:
         twin = object.__new__(Name)
         twin._forms, twin._fill, twin.ref = self._forms, self._fill, ref
         return twin
 
-    def after(self, pattern: str) -> "Name":
+    def after(self, pattern: str) -> Name:
         """This name with more in front: `name.after("∂L/∂")`."""
         twin = object.__new__(Name)
-        text, latex, mathml = map(str.__add__, _slotted(pattern, False), self._forms)
+        text, latex, mathml = map(str.__add__, _slotted(pattern, False), self._forms, strict=True)
         twin._forms, twin._fill, twin.ref = (text, latex, f"<mrow>{mathml}</mrow>"), self._fill, None
         return twin
 

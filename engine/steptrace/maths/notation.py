@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
-Shape: TypeAlias = str | int | tuple[Any, ...]
+type Shape = str | int | tuple[Any, ...]
 LEAF: Final = "#"
 """A hole for a number."""
 SYMBOL: Final = "@"

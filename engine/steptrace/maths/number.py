@@ -1,13 +1,11 @@
 """The one scalar type: exact for as long as that stays short, then a float."""
 
-from __future__ import annotations
-
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import gcd
-from typing import Any, TypeAlias
+from typing import Any, cast
 
 import numpy as np
 from pydantic import GetCoreSchemaHandler
@@ -26,7 +24,9 @@ _SQUARES = [(p, p * p) for p in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41,
 _WHOLE = (int, np.integer)
 _SCALARS = (int, float, np.number)
 
-Operand: TypeAlias = "Number | int | float"
+type Operand = Number | int | float
+int_dot = cast(Callable[[Iterable[int], Iterable[int]], int], math.sumprod)
+"""The dot product of whole numbers, which is exact at any size."""
 
 
 class Number:

@@ -1,9 +1,8 @@
 """The JSON form of values and calculations."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 
 class NumberRecord(TypedDict):

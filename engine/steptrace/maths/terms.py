@@ -1,18 +1,16 @@
 """Terms: values that remember the operations that made them, so that the working can be printed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from steptrace.errors import escape
 from steptrace.maths.names import Name
 from steptrace.maths.notation import LEAF, SYMBOL, Shape
 from steptrace.maths.number import Number, number, ratio
 
-Key: TypeAlias = str | tuple[str | int, ...]
+type Key = str | tuple[str | int, ...]
 """A calculation's id. The parts of a tuple may be users' text: they are escaped and joined by "/"."""
-Given: TypeAlias = "Term | Number | int | float | Sequence[Given]"
+type Given = Term | Number | int | float | Sequence[Given]
 _SEQUENCES = (tuple, list)
 
 

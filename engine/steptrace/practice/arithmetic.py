@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+lazy from lark import Lark, LarkError
+
 from steptrace.errors import quoted
 from steptrace.maths import scalars
 from steptrace.maths.number import INFINITY, ONE, Number, inexact, ratio, square_root
@@ -113,8 +115,6 @@ class _Values:
 
 @cache
 def _parser() -> Any:
-    from lark import Lark
-
     return Lark(_GRAMMAR, start="sum", parser="lalr", transformer=_Values())
 
 
@@ -162,8 +162,6 @@ def worked_out(text: str) -> Number:
 
 
 def _readings(text: str) -> list[Number]:
-    from lark import LarkError
-
     tidy = _tidy(text)
     if tidy in NOTHING:
         return [UNDEFINED]

@@ -107,7 +107,7 @@ class Chain:
                 entries = list(leaves(self._again(line, changed))) if moved else self.entries(id)
                 entries = [given.get(Source(id, place), entry) for place, entry in enumerate(entries)]
                 changed[id] = list(map(_as_printed, entries)) if rounding and id not in ids else entries
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return {}
         return changed
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, MutableSequence, Sequence
 from itertools import accumulate
 from random import Random
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class SteadyRandom(Random):
@@ -31,7 +29,7 @@ class SteadyRandom(Random):
             other = self._below(place + 1)
             x[place], x[other] = x[other], x[place]
 
-    def sample(self, population: Sequence[T], k: int, *, counts: Iterable[int] | None = None) -> list[T]:
+    def sample[T](self, population: Sequence[T], k: int, *, counts: Iterable[int] | None = None) -> list[T]:
         pool = list(population)
         if counts is not None:
             pool = [each for each, count in zip(pool, counts, strict=True) for _ in range(count)]

@@ -120,5 +120,5 @@ def alike(typed: str, right: str) -> bool | None:
         if re.search("[¬∧∨⊕→↔∀∃]", right) or TERM.fullmatch(right):
             return _same_logic(typed, right)
         return _same_algebra(typed, right)
-    except (InputError, UnreadableError, ValueError):
+    except InputError, UnreadableError, ValueError:
         return None

@@ -126,7 +126,7 @@ def _is_rough(attempt: _Attempt) -> bool:
             return False
         return x == typed or (bool(typed) and typed.f in (round(x.f, 1), round(x.f, 2)))
 
-    return bool(given) and len(given) == len(right) and all(map(rough, right, given))
+    return bool(given) and len(given) == len(right) and all(map(rough, right, given, strict=True))
 
 
 def _named(step: StepRecord) -> str:

@@ -72,7 +72,7 @@ class Vocabulary:
         labels: Iterable[str],
         options: Sequence[str] = (),
         closed: bool = False,
-        wider: "Callable[[], Vocabulary] | None" = None,
+        wider: Callable[[], Vocabulary] | None = None,
         algebra: bool = False,
     ) -> None:
         self.exact = dict.fromkeys(labels)

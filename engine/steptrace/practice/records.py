@@ -1,9 +1,8 @@
 """The requests and responses of practice."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypedDict
 
 from pydantic import Field, Strict
-from typing_extensions import TypedDict
 
 from steptrace.inputs.fields import Fields, NonNegative, Seed
 from steptrace.trace.question import Answer, Kind, Question
@@ -11,11 +10,11 @@ from steptrace.trace.question import Answer, Kind, Question
 MOST_QUESTIONS = 200
 """Questions asked for, or answers marked, in one call."""
 
-QuestionId: TypeAlias = Annotated[str, Field(max_length=2000)]
-Entry: TypeAlias = Annotated[bool, Strict()] | Annotated[int, Strict()] | Annotated[float, Strict()] | str | None
-Typed: TypeAlias = Entry | list[Entry] | list[list[Entry]]
+QuestionId = Annotated[str, Field(max_length=2000)]
+Entry = Annotated[bool, Strict()] | Annotated[int, Strict()] | Annotated[float, Strict()] | str | None
+Typed = Entry | list[Entry] | list[list[Entry]]
 """An answer as a student gives it: text such as "10/19" or "C, A, B", or the JSON value itself."""
-Verdict: TypeAlias = Literal["correct", "follows", "wrong", "unreadable"]
+Verdict = Literal["correct", "follows", "wrong", "unreadable"]
 
 
 class QuestionsRequest(Fields):

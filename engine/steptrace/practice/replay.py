@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from steptrace.inputs.problem import Problem
 from steptrace.maths.formula import swapped
@@ -12,8 +12,6 @@ from steptrace.trace.collect import Node, collect
 from steptrace.trace.exercise import Mistake
 from steptrace.trace.write import calculations_of
 
-T = TypeVar("T")
-
 
 class Replay:
     """Nothing is worded or drawn, and the working is found only if a calculation is asked for."""
@@ -22,12 +20,12 @@ class Replay:
         self.mistake = mistake
         self._run = self._attempt(lambda: collect(algorithm.work(problem)))
 
-    def _attempt(self, work: Callable[[], T]) -> T | None:
+    def _attempt[T](self, work: Callable[[], T]) -> T | None:
         """A slip can lead where the right method never goes: to a refusal, 0/0, or an empty list."""
         try:
             with swapped(self.mistake.swaps):
                 return work()
-        except (ArithmeticError, ValueError, LookupError):
+        except ArithmeticError, ValueError, LookupError:
             return None
 
     @cached_property

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from steptrace.maths.number import Number, inexact, number
 from steptrace.maths.terms import identifier
 from steptrace.practice.values import NONE, TIE
 from steptrace.trace.step import Record
 
-Path: TypeAlias = tuple[str, ...]
+type Path = tuple[str, ...]
 
 
 def path_of(id: str) -> Path | None:
@@ -27,13 +27,13 @@ def _with_numbers(plain: Any, source: Any) -> Any:
         return source
     if isinstance(plain, list):
         parts = source if isinstance(source, Sequence) and len(source) == len(plain) else [None] * len(plain)
-        return list(map(_with_numbers, plain, parts))
+        return list(map(_with_numbers, plain, parts, strict=True))
     if not isinstance(plain, dict):
         return plain
     if plain.get("type") == "number" and "exact" in plain:
         return number(Fraction(plain["exact"])) if plain["exact"] else inexact(_float_of(plain))
     if isinstance(source, Mapping) and len(source) == len(plain):
-        return dict(zip(plain, map(_with_numbers, plain.values(), source.values()), strict=True))
+        return dict(zip(plain, map(_with_numbers, plain.values(), source.values(), strict=True), strict=True))
     return {name: _with_numbers(part, getattr(source, name, None)) for name, part in plain.items()}
 
 

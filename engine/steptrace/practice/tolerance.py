@@ -70,7 +70,7 @@ class Target:
     def accepts(self, given: Value) -> bool:
         if len(given.entries) != len(self.ranges) or (self.value.grouped and given.rows != self.value.rows):
             return False
-        return all(map(_within, given.entries, self.value.entries, self.ranges))
+        return all(map(_within, given.entries, self.value.entries, self.ranges, strict=True))
 
 
 def _within(given: Number | str, right: Number | str, span: Range | None) -> bool:

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
-from types import MappingProxyType
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -31,7 +30,7 @@ FORMATS = tuple(MEDIA_TYPES)
 class Rendered(NamedTuple):
     text: str
     media_type: str
-    files: Mapping[str, str] = MappingProxyType({})
+    files: Mapping[str, str] = frozendict()
     """What the text refers to, by paths from its own folder."""
 
 

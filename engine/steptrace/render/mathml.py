@@ -36,7 +36,7 @@ def safe_mathml(calculation: CalculationRecord) -> str | None:
             if _tag(child) == "mo" and child.text in ("=", "≈"):
                 stages.append("<mrow></mrow>")
             stages[-1] += _rebuilt(child)
-    except (ParseError, ValueError):
+    except ParseError, ValueError:
         return None
     sound = _tag(root) == "math" and any(stages)
     return "<wbr>".join(f'<math displaystyle="true">{stage}</math>' for stage in stages) if sound else None

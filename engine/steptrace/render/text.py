@@ -45,7 +45,7 @@ def _lined_up(grid: Grid) -> list[str]:
         space = " " * (width - _columns(text))
         return space + text if flush else text + space
 
-    return ["  ".join(map(padded, row, widths, right)).rstrip() for row in rows]
+    return ["  ".join(map(padded, row, widths, right, strict=True)).rstrip() for row in rows]
 
 
 class _Tables:

@@ -23,7 +23,7 @@ class Execution:
     after: State
     printed_from: int
     printed_to: int
-    calls: list["Call"] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
     next_line: int | None = None
     raised: str = ""
     finished: bool = False
@@ -41,7 +41,7 @@ class Call:
     number: int
     """How many times this function has now been called."""
     executions: list[Execution] = field(default_factory=list)
-    calls: list["Call"] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
     """Those made by a lambda, which has no statements."""
     how: str = ""
     """"return", "yield", "raise", "close" (of a paused generator), or "" if it never ended."""

@@ -3,12 +3,11 @@
 import ast
 import warnings
 from importlib.util import decode_source
-from typing import TypeAlias
 
 from steptrace.errors import InputError
 
-Statement: TypeAlias = ast.stmt | ast.ExceptHandler | ast.pattern
-Loop: TypeAlias = ast.For | ast.AsyncFor | ast.While
+Statement = ast.stmt | ast.ExceptHandler | ast.pattern
+Loop = ast.For | ast.AsyncFor | ast.While
 
 
 def _start(node: ast.stmt | ast.ExceptHandler) -> int:
@@ -35,7 +34,7 @@ class Source:
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.text)
-        except (SyntaxError, ValueError, RecursionError):
+        except SyntaxError, ValueError, RecursionError:
             return  # Running it reports the error.
         self._index(tree.body, ())
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from steptrace.errors import UnknownNameError, quoted, suggestion
 from steptrace.inputs.dataset import Dataset, Row
@@ -14,10 +14,6 @@ from steptrace.maths.number import Number
 from steptrace.trace.exercise import Practice
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Record, Step
-
-P = TypeVar("P", bound=Problem)
-R = TypeVar("R", bound=Record)
-S = TypeVar("S", bound=Fields)
 
 
 class Model(Protocol):
@@ -31,7 +27,7 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True)
-class Learner(Generic[S]):
+class Learner[S: Fields]:
     """Lets cross-validation and its kin train this algorithm on any rows."""
 
     settings: type[S]
@@ -43,7 +39,7 @@ class Learner(Generic[S]):
 
 
 @dataclass(frozen=True)
-class Algorithm(Generic[P, R]):
+class Algorithm[P: Problem, R: Record]:
     title: str
     summary: str
     formula: str

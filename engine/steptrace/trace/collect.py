@@ -17,7 +17,7 @@ _MOST_NOTABLE = 6
 class Node:
     step: Step
     key: Key | None = None
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     abridged: bool = False
     """Its substeps were left out to keep the trace within its budget."""
 

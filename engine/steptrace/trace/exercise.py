@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from steptrace.maths.formula import Swaps
 from steptrace.maths.terms import Key
-
-P = TypeVar("P")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Mistake(Generic[P]):
+class Mistake[P]:
     """A usual slip, found by replaying the algorithm with other inputs, or with formulas swapped."""
 
     name: str
@@ -56,7 +53,7 @@ class Draft(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Practice(Generic[P, R]):
+class Practice[P, R]:
     asks: Callable[[P, R], Iterable[Ask]]
     mistakes: Sequence[Mistake[P]]
     draft: Callable[[Random], Draft]

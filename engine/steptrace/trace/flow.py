@@ -1,12 +1,10 @@
 """How generators nest steps, and mark the repeats that may be folded."""
 
 from collections.abc import Callable, Generator
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 from steptrace.maths.terms import Key
 from steptrace.trace.step import Step
-
-R = TypeVar("R")
 
 
 class Skipped(NamedTuple):
@@ -31,11 +29,11 @@ class Close(NamedTuple):
     heading: Step | None
 
 
-Event: TypeAlias = Step | OpenSection | OpenFold | Close
-Steps: TypeAlias = Generator[Event, None, R]
+type Event = Step | OpenSection | OpenFold | Close
+type Steps[R] = Generator[Event, None, R]
 
 
-def section(child: Steps[R], heading: Step | Callable[[R], Step], key: Key | None = None) -> Steps[R]:
+def section[R](child: Steps[R], heading: Step | Callable[[R], Step], key: Key | None = None) -> Steps[R]:
     """The child's steps, as substeps of `heading`, which may be made from the child's result.
 
     `key` goes in front of the ids of the calculations in the heading and below it.
@@ -46,7 +44,7 @@ def section(child: Steps[R], heading: Step | Callable[[R], Step], key: Key | Non
     return result
 
 
-def fold(loop: Steps[R], summary: Callable[[Skipped], Step], first: int = 3, last: int = 1) -> Steps[R]:
+def fold[R](loop: Steps[R], summary: Callable[[Skipped], Step], first: int = 3, last: int = 1) -> Steps[R]:
     """Each step or section of the loop is a repeat. The first, the last and a few notable ones are kept, and `summary`
     stands in for each run of the others."""
     yield OpenFold(summary, first, last)
@@ -60,7 +58,7 @@ def each(*steps: Step) -> Steps[None]:
     yield from steps
 
 
-def answer(steps: Steps[R]) -> R:
+def answer[R](steps: Steps[R]) -> R:
     """The result alone, with no step worded or kept."""
     try:
         while True:

@@ -1,15 +1,13 @@
 """The JSON form of a checkpoint. Its key holds all that is needed to mark an answer with no server."""
 
-from typing import Literal, NotRequired, TypeAlias
+from typing import Literal, NotRequired, TypedDict
 
-from typing_extensions import TypedDict
-
-Kind: TypeAlias = Literal["number", "choice", "choices", "sequence"]
-Answer: TypeAlias = int | float | str | list[int | float | str]
+Kind = Literal["number", "choice", "choices", "sequence"]
+Answer = int | float | str | list[int | float | str]
 """A `number` is a number, or "undefined", "infinity" or "-infinity". A `choice` is one label ("tie", "true" and "none"
 are labels), and `choices` a list of labels in any order. A `sequence` is a list of labels, or of numbers: a vector, or
 a matrix row by row."""
-Range: TypeAlias = list[float]
+Range = list[float]
 """The lowest and the highest value that count."""
 
 

@@ -1,8 +1,6 @@
 """The JSON form of a trace."""
 
-from typing import Any, Final, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Any, Final, NotRequired, TypedDict
 
 from steptrace.maths.records import CalculationRecord
 from steptrace.trace.question import Question
@@ -27,7 +25,7 @@ class StepRecord(TypedDict):
     facts: dict[str, Any]
     calculations: list[CalculationRecord]
     frames: list[FrameRecord]
-    steps: list["StepRecord"]
+    steps: list[StepRecord]
 
 
 class TraceRecord(TypedDict):

@@ -1,23 +1,29 @@
 """Steps and results: immutable records of facts, which word and draw themselves only when they are shown."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, dataclass_transform
 
-from pydantic import Field, GetPydanticSchema, TypeAdapter
-from pydantic_core import core_schema
+from pydantic import Field, TypeAdapter
 
 from steptrace.maths.calculation import Calculation
 from steptrace.trace.views.picture import Frame, Json
 
-T = TypeVar("T")
-Context: TypeAlias = Annotated[T, GetPydanticSchema(lambda *_: core_schema.any_schema()), Field(exclude=True)]
-"""A field that is there for wording and drawing, and stays out of the JSON."""
-Working: TypeAlias = Iterable[Calculation]
-Frames: TypeAlias = Iterable[Frame]
+_UNWRITTEN = Annotated[Any, Field(exclude=True)]
+if TYPE_CHECKING:
+    type Context[T] = T
+else:
+
+    class Context:
+        """A field that is there for wording and drawing, and stays out of the JSON. Pydantic never sees its type."""
+
+        def __class_getitem__(cls, _: object) -> object:
+            return _UNWRITTEN
+
+
+type Working = Iterable[Calculation]
+type Frames = Iterable[Frame]
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)

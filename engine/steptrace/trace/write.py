@@ -1,7 +1,7 @@
 """Words and draws the collected steps."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, cast
 
 from steptrace.inputs.problem import StepWording
 from steptrace.maths.calculation import Calculation, record_of
@@ -15,7 +15,7 @@ from steptrace.trace.views.picture import Picture
 from steptrace.trace.views.records import FrameRecord
 
 _ABRIDGED = " The working inside this step is left out to keep the trace short; the result covers it."
-_Placed: TypeAlias = tuple[Step, StepRecord, tuple[str, ...]]
+type _Placed = tuple[Step, StepRecord, tuple[str, ...]]
 """A step, its record and its scopes."""
 
 

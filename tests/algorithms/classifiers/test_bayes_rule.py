@@ -14,7 +14,7 @@ def check_one(random, sound):
     count, size = random.randint(1, 3), sum(tickets.values())
     faces = {name: [random.randint(0, 4) for _ in range(count)] for name in tickets}
     worlds = {
-        name: n * sum(all(map(int.__lt__, dice, faces[name])) for dice in product(range(4), repeat=count))
+        name: n * sum(all(map(int.__lt__, dice, faces[name], strict=True)) for dice in product(range(4), repeat=count))
         for name, n in tickets.items()
     }
     input = {

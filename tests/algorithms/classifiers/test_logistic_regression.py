@@ -61,7 +61,7 @@ def test_it_descends_the_loss():
 
 def test_it_reaches_scikit_learns_minimum():
     input, x, y = crowded(Random(1), 40, 2)
-    model = LogisticRegression(C=1 / 2, tol=1e-10).fit(*rescaled(x, "z-score"), y)
+    model = LogisticRegression(alpha=2, tol=1e-10).fit(*rescaled(x, "z-score"), y)
     result = result_of(
         ID,
         input

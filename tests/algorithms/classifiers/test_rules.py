@@ -44,7 +44,7 @@ def check_one(random, sound):
     learnt = result_of("rules", input)
     assert (
         learnt["accuracy"] == best / len(rows)
-        and sum(map(operator.eq, learnt["predictions"], [row[2] for row in rows])) == best
+        and sum(map(operator.eq, learnt["predictions"], [row[2] for row in rows], strict=True)) == best
     )
     tests = [[condition(random) for _ in range(random.randint(1, 2))] for _ in range(random.choice((1, 3, 8)))]
     rules = [({"all": own} if len(own) > 1 else own[0]) | {"then": random.choice("abc")} for own in tests]

@@ -23,7 +23,7 @@ def test_it_agrees_with_scikit_learn(seed):
     def rates(found):
         return [np.nan if found[name] is None else found[name] for name in ("precision", "recall", "f1")]
 
-    each = np.array(metrics.precision_recall_fscore_support(actual, predicted, **how)[:3]).T
+    each = np.array(metrics.precision_recall_fscore_support(actual, predicted, average=None, **how)[:3]).T
     assert result["matrix"] == metrics.confusion_matrix(actual, predicted, labels=labels).tolist()
     assert result["accuracy"] == pytest.approx(1 - result["error_rate"]) == np.equal(actual, predicted).mean()
     assert result["f_beta"] == pytest.approx(metrics.fbeta_score(actual, predicted, beta=2, average=None, **how)[0])

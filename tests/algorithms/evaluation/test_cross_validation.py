@@ -75,7 +75,7 @@ def test_many_whole_numbers_are_amounts_even_where_they_repeat():
     [
         (
             {"algorithm": "logistic-regression", "l2": 0.25, "learning_rate": 0.5, "iterations": 200},
-            LogisticRegression(C=1 / (0.25 * 12), tol=1e-10),
+            LogisticRegression(alpha=0.25 * 12, tol=1e-10),
         ),
         ({"algorithm": "perceptron", "rule": "sign", "epochs": 3}, Perceptron(max_iter=3, tol=None, shuffle=False)),
     ],

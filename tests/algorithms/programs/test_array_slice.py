@@ -33,7 +33,7 @@ def check(seed, run):
         if assign is not None:
             array[key], expected = np.array(assign), array
             assert np.ndim(array[key]) or not np.ndim(assign)
-    except (IndexError, ValueError, TypeError, AssertionError, DeprecationWarning):
+    except IndexError, ValueError, TypeError, AssertionError, DeprecationWarning:
         with pytest.raises(steptrace.InputError):
             run("array-slice", input)
     else:

@@ -97,7 +97,7 @@ def test_a_map_is_drawn_without_crossings():
     ring = [(f"Town{n}", f"Town{(n + 1) % 10}") for n in range(10)]
     edges = [*ring, ("Town0", "Town3"), ("Town5", "Port"), ("Port", "Bay"), ("Port", "Cape"), ("Town8", "Hill")]
     view = steptrace.run("graph-search", {"edges": edges, "start": "Town1", "goal": "Bay"}).views["graph"]
-    lines = [list(pairwise(map(complex, edge["x"], edge["y"]))) for edge in view["edges"]]
+    lines = [list(pairwise(map(complex, edge["x"], edge["y"], strict=True))) for edge in view["edges"]]
 
     def parts(line, other):
         sides = [((point - line[0]) / (line[1] - line[0])).imag for point in other]

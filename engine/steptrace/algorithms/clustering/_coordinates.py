@@ -161,7 +161,7 @@ class Coordinates:
                 f"p is {metric.p}, but must lie between 0.1 and 100. Its limit is the chebyshev metric", "p"
             )
         if metric.name == "cosine" and len(zeros := np.flatnonzero(~self.data.floats.any(axis=1))):
-            whose = f"row {self.data.names[zeros[0]]}{' after scaling' * bool(self.scaler.shifts)}"
+            whose = f"row {self.data.names[int(zeros[0])]}{' after scaling' * bool(self.scaler.shifts)}"
             raise InputError(f"{whose} is all zeros, so it has no direction and no cosine distance", "metric")
 
 

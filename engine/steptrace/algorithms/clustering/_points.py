@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -22,7 +22,7 @@ from steptrace.maths.words import agree, listed, plural, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Step
 
-Place: TypeAlias = Annotated[
+Place = Annotated[
     dict[str, Cell] | Annotated[list[Cell], Field(max_length=limits.COLUMNS)] | Cell,
     Field(description="A point's coordinates, or the name or number of a row."),
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from steptrace.maths.functions import V, at_least, exp, ln, sigmoid, tanh, total
 from steptrace.maths.number import ONE, ZERO, Number
 from steptrace.maths.terms import Term, term
 
-ActivationName: TypeAlias = Literal["sigmoid", "tanh", "relu", "leaky-relu", "step", "linear", "softmax"]
+ActivationName = Literal["sigmoid", "tanh", "relu", "leaky-relu", "step", "linear", "softmax"]
 SQUASHING = ("sigmoid", "tanh")
 _SAFE_EXPONENT = 30
 _FAR = 7

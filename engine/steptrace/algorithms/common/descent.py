@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from steptrace.algorithms.common.optimisers import Memory, Optimiser
 from steptrace.maths.calculation import Calculation, apart
@@ -13,7 +13,7 @@ from steptrace.maths.terms import Key, Term, named
 from steptrace.trace.flow import Skipped, Steps, fold, section
 from steptrace.trace.step import Context, Step
 
-Outcome: TypeAlias = Literal["converged", "stopped", "diverged"]
+Outcome = Literal["converged", "stopped", "diverged"]
 """It came to rest; it reached the limit on updates; it ran away."""
 _RUNAWAY = 1e150
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,9 +16,7 @@ from steptrace.maths.names import sup
 from steptrace.maths.number import ONE, ZERO, Number
 from steptrace.maths.terms import Term, term
 
-MetricName: TypeAlias = Literal[
-    "euclidean", "squared-euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "hamming"
-]
+MetricName = Literal["euclidean", "squared-euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "hamming"]
 
 
 @formula
@@ -83,7 +81,7 @@ class Metric:
                 return powered_distance(x, y, self.p)
             case "cosine":
                 return 1 - cosine_similarity(x, y)
-        return total(list(map(_differs, x, y)))
+        return total(list(map(_differs, x, y, strict=True)))
 
     def distance(self, key: V) -> V:
         if self.name == "euclidean":

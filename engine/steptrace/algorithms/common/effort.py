@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 MOST_EFFORT = 18_000_000
-_METER: ContextVar["Meter | None"] = ContextVar("meter", default=None)
+_METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
 class SpentError(Exception):

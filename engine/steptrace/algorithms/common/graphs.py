@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import chain
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from steptrace.algorithms.common.reach import reached_from
 from steptrace.inputs.graph import Edge, Graph
@@ -14,7 +14,7 @@ from steptrace.trace.views.picture import Frame, Json
 
 MOST_NODES = 32
 MOST_EDGES = 80
-Items: TypeAlias = Iterable[str | Edge]
+type Items = Iterable[str | Edge]
 """Nodes, by name, and edges."""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -18,7 +18,7 @@ from steptrace.maths.number import ZERO, Number
 from steptrace.maths.parse import typed
 from steptrace.maths.terms import Key, Term, identifier, named
 
-Memory: TypeAlias = Mapping[str, Number]
+type Memory = Mapping[str, Number]
 """What an optimiser carries from one update of a parameter to the next, by symbol."""
 
 

@@ -1,12 +1,9 @@
 """Breadth-first search, where only what can be reached matters."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def reached_from(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> dict[T, T]:
+def reached_from[T](starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> dict[T, T]:
     """The starts and all that they lead to, nearest first, each with the nearest start."""
     found = {start: start for start in starts}
     waiting = list(found)

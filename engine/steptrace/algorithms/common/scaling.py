@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -22,7 +22,7 @@ from steptrace.maths.words import listed, rows_word, sentences
 from steptrace.trace.flow import Steps
 from steptrace.trace.step import Context, Frames, Step, Working
 
-Scale: TypeAlias = Annotated[
+Scale = Annotated[
     Literal["none", "z-score", "min-max"], Field(description="Puts the numeric features on one scale first.")
 ]
 _WORKED = 6

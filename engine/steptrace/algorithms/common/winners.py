@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any, SupportsFloat, TypeVar
-
-K = TypeVar("K")
+from typing import Any, SupportsFloat
 
 
-def leaders(scores: Mapping[K, Any]) -> tuple[K, ...]:
+def leaders[K](scores: Mapping[K, Any]) -> tuple[K, ...]:
     """Every key with the highest score, in order. Where the algorithm has to go on, the first wins."""
     best = max(scores.values())
     return tuple([key for key, score in scores.items() if score == best])
@@ -26,7 +24,7 @@ def order_of(scores: Mapping[str, Any], most: int) -> str:
     return " > ".join(levels) + ", and so on" * (len(order) > most)
 
 
-def best_few(scores: Mapping[K, SupportsFloat], most: int) -> list[K]:
+def best_few[K](scores: Mapping[K, SupportsFloat], most: int) -> list[K]:
     """The keys with the highest scores, in their own order. A tie for the last place goes to the first."""
     best = set(sorted(scores, key=lambda key: -float(scores[key]))[:most])
     return [key for key in scores if key in best]

@@ -1,7 +1,7 @@
 """Lists of classes, one for each row."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
@@ -18,9 +18,7 @@ def _filled(label: str) -> str:
     return label
 
 
-Labels: TypeAlias = Annotated[
-    list[Annotated[Label, AfterValidator(_filled)]], Field(min_length=1, max_length=limits.ROWS)
-]
+Labels = Annotated[list[Annotated[Label, AfterValidator(_filled)]], Field(min_length=1, max_length=limits.ROWS)]
 
 
 def spelt_alike(labels: Sequence[str]) -> list[str]:

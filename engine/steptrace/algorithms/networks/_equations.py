@@ -1,7 +1,6 @@
 """Sparse linear systems, for the scores that depend on one another."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from steptrace.algorithms.networks._wording import MOST_LINES
 from steptrace.maths.linear import solve
 from steptrace.maths.number import ZERO, Number, inexact
 
-Equation: TypeAlias = tuple[dict[int, Number], Number]
+type Equation = tuple[dict[int, Number], Number]
 """The coefficient of each unknown, and what they add up to."""
 _MOST_EXACT = 40
 

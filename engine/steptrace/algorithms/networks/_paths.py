@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from math import lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from steptrace.algorithms.common.reach import reached_from
 from steptrace.inputs.graph import Edge, Graph
 from steptrace.maths.number import Number, inexact, ratio
 
-Links: TypeAlias = Sequence[Sequence[int]]
+type Links = Sequence[Sequence[int]]
 """For each node, those that it leads to, once each."""
 _LONGEST_SCALE = 10**150
 

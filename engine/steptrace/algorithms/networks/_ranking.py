@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
-from typing import TypeAlias
 
 from steptrace.algorithms.common.graphs import GraphPicture
 from steptrace.algorithms.common.winners import leaders, order_of
@@ -14,7 +13,7 @@ from steptrace.trace.views import marks
 from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.plot import Plot
 
-Scores: TypeAlias = dict[str, Number]
+Scores = dict[str, Number]
 
 
 def ranked(scores: Mapping[str, Number], most: int | None = None) -> list[str]:

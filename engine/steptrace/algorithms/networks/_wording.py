@@ -38,7 +38,7 @@ class More(Step):
     said: Context[str]
 
     @classmethod
-    def of(cls, skipped: Skipped, things: str, said: str) -> "More":
+    def of(cls, skipped: Skipped, things: str, said: str) -> More:
         return cls(skipped.size, things, said)
 
     def title(self) -> str:

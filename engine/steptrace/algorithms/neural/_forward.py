@@ -32,7 +32,7 @@ class Scene:
     sizes: Sequence[int]
 
     @classmethod
-    def of(cls, layers: Sequence[Layer]) -> "Scene":
+    def of(cls, layers: Sequence[Layer]) -> Scene:
         return cls([len(layers[0].weights[0]), *(len(layer.weights) for layer in layers)])
 
     @cached_property

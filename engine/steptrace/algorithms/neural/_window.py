@@ -1,7 +1,7 @@
 """Where a sliding window fits, and the size of what it gives."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -16,9 +16,9 @@ from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.exercise import Mistake
 from steptrace.trace.step import Working
 
-Length: TypeAlias = Annotated[int, between(1, 10_000)]
-_Border: TypeAlias = Annotated[int, between(0, 1_000)]
-Lengths: TypeAlias = Length | tuple[Length, Length]
+Length = Annotated[int, between(1, 10_000)]
+_Border = Annotated[int, between(0, 1_000)]
+Lengths = Length | tuple[Length, Length]
 STRIDE = "How far the window moves each time, or [down, across]."
 PADDING = (
     "Cells added on every side, or [above and below, left and right]. “valid” is 0, and “same” keeps the size at"
@@ -32,9 +32,7 @@ def _known_word(value: Any) -> Any:
     return value
 
 
-Padding: TypeAlias = Annotated[
-    _Border | tuple[_Border, _Border] | Literal["same", "valid", "full"], BeforeValidator(_known_word)
-]
+Padding = Annotated[_Border | tuple[_Border, _Border] | Literal["same", "valid", "full"], BeforeValidator(_known_word)]
 
 
 @formula

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from math import floor
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from steptrace.algorithms.common.variance import divisor_for
 from steptrace.algorithms.preparation._pictures import WORKED, NumberLine
@@ -16,7 +16,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import HALF, ONE, Number, ratio
 from steptrace.maths.terms import Term, named, term, terms
 
-Quartiles: TypeAlias = Literal["linear", "halves", "halves-inclusive", "n-plus-one"]
+Quartiles = Literal["linear", "halves", "halves-inclusive", "n-plus-one"]
 
 
 @formula
@@ -47,7 +47,7 @@ class Sample:
         self.values = column.numbers
 
     @classmethod
-    def of(cls, values: Sequence[Number], name: str = "value") -> "Sample":
+    def of(cls, values: Sequence[Number], name: str = "value") -> Sample:
         return cls(Column(name, values, True))
 
     def __len__(self) -> int:

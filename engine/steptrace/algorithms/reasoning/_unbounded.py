@@ -1,7 +1,7 @@
 """Numbers that may be infinite: a dead end's heuristic, or a leaf that wins the game outright."""
 
 import re
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
@@ -27,7 +27,7 @@ def _estimate(value: Any) -> Number:
     return found
 
 
-Estimate: TypeAlias = Annotated[
+Estimate = Annotated[
     Number,
     PlainValidator(_estimate),
     PlainSerializer(write_unbounded),

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import combinations
 from math import prod
-from operator import mul, truediv
+from operator import truediv
 
 from steptrace.algorithms.common.effort import spend
 from steptrace.algorithms.common.scaling import Scaler
@@ -16,7 +16,7 @@ from steptrace.errors import InputError, quoted
 from steptrace.inputs.dataset import Dataset, Row, numbers_in
 from steptrace.maths.linear import SingularError, Vector
 from steptrace.maths.names import sup
-from steptrace.maths.number import ZERO, Number, inexact, ratio
+from steptrace.maths.number import ZERO, Number, inexact, int_dot, ratio
 from steptrace.maths.words import agree, listed, plural
 from steptrace.trace.views.table import MOST_ROWS
 
@@ -146,7 +146,7 @@ class Design:
     def expand(self, point: Sequence[Fraction]) -> tuple[list[int], int]:
         """The cells that a row of unscaled features would have in each column, and their denominator."""
         moved = [x - shift[0] if shift else x for x, shift in zip(point, self.shifts, strict=True)]
-        tops, bottom = over_one_denominator(list(map(truediv, moved, self._units)))
+        tops, bottom = over_one_denominator(list(map(truediv, moved, self._units, strict=True)))
         degree = max(map(len, self.factors))
         powers = [bottom**power for power in range(degree + 1)]
         return [prod([tops[k] for k in factors]) * powers[degree - len(factors)] for factors in self.factors], powers[
@@ -155,7 +155,7 @@ class Design:
 
     def solve(
         self, used: Sequence[int], ridge: Mapping[int, Fraction] = {}, pull: Mapping[int, Fraction] = {}, onto: int = Y
-    ) -> "Line":
+    ) -> Line:
         """Solves (XᵀX + ridge)β = Xᵀy − pull over the columns `used`. A SingularError has the place in `used`."""
         units, rows, right = [self.columns[j].unit for j in used], [], []
         for place, (i, unit) in enumerate(zip(used, units, strict=True)):
@@ -174,7 +174,7 @@ class Design:
             betas[j] = Fraction(top * unit.denominator, bottom * over * unit.numerator)
         return Line(self, tuple(betas))
 
-    def best(self, used: Sequence[int], ridge: Mapping[int, Fraction] = {}) -> "Line":
+    def best(self, used: Sequence[int], ridge: Mapping[int, Fraction] = {}) -> Line:
         """As `solve`, but refuses collinear columns by name."""
         try:
             return self.solve(used, ridge)
@@ -251,7 +251,7 @@ class Line:
         weights, scale = self._weights
         cells = zip(*[column.cells[rows] for column in self.design.columns], strict=True)
         perfect = self.design.rounded and not self.sse
-        return [0 if perfect else sum(map(mul, weights, row)) for row in cells], scale
+        return [0 if perfect else int_dot(weights, row) for row in cells], scale
 
     @cached_property
     def misses(self) -> list[tuple[Number, Number]]:
@@ -269,12 +269,12 @@ class Line:
     def leftover(self, j: int) -> Fraction:
         """Σxⱼe: how much of the residuals lines up with a column."""
         weights, scale = self._weights
-        return Fraction(sum(map(mul, weights, self.design.gram[j])), scale) * self.design.columns[j].unit
+        return Fraction(int_dot(weights, self.design.gram[j]), scale) * self.design.columns[j].unit
 
     @cached_property
     def sse(self) -> Fraction:
         weights, scale = self._weights
-        found = Fraction(sum(map(mul, weights, [sum(map(mul, weights, row)) for row in self.design.gram])), scale**2)
+        found = Fraction(int_dot(weights, [int_dot(weights, row) for row in self.design.gram]), scale**2)
         return NIL if self.design.is_noise(found) else found
 
     def absolute_error(self) -> Fraction:
@@ -284,7 +284,7 @@ class Line:
     def at(self, point: Sequence[Fraction]) -> Fraction:
         (weights, scale), (cells, bottom) = self._weights, self.design.expand(point)
         spend(3 * len(cells) + (scale.bit_length() / 500) ** 2)
-        return Fraction(-sum(map(mul, weights, cells)), scale * bottom)
+        return Fraction(-int_dot(weights[:-1], cells), scale * bottom)
 
     def predict(self, row: Row) -> Number:
         point = numbers_in(row)

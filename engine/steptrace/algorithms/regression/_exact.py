@@ -10,6 +10,7 @@ import numpy as np
 
 from steptrace.inputs.column import FEW_ROWS, Column
 from steptrace.maths.linear import SingularError
+from steptrace.maths.number import int_dot
 
 _NOISE = 10**26
 """A squared length that shrinks this many times is what rounding left of an irrational column."""
@@ -22,17 +23,17 @@ class Whole(NamedTuple):
     unit: Fraction
 
     @classmethod
-    def of(cls, column: Column) -> "Whole":
+    def of(cls, column: Column) -> Whole:
         """An irrational cell counts as its nearest float."""
         if found := column.integers:
             return cls(found[0], Fraction(1, found[1]))
         cells, scale = over_one_denominator([Fraction(x) for x in column.floats.tolist()])
         return cls(cells, Fraction(1, scale))
 
-    def times(self, other: "Whole") -> "Whole":
-        return Whole(list(map(mul, self.cells, other.cells)), self.unit * other.unit)
+    def times(self, other: Whole) -> Whole:
+        return Whole(list(map(mul, self.cells, other.cells, strict=True)), self.unit * other.unit)
 
-    def rescaled(self, centre: Fraction, spread: Fraction) -> "Whole":
+    def rescaled(self, centre: Fraction, spread: Fraction) -> Whole:
         shift, scale = (centre / self.unit).as_integer_ratio()
         return Whole([cell * scale - shift for cell in self.cells], self.unit / scale / spread)
 
@@ -52,7 +53,7 @@ def products(columns: Sequence[Sequence[int]], bits: int) -> list[list[int]]:
         matrix = np.array(columns, dtype=np.int64)
         found: list[list[int]] = (matrix @ matrix.T).tolist()
         return found
-    lower = [[sum(map(mul, a, b)) for b in columns[: i + 1]] for i, a in enumerate(columns)]
+    lower = [[int_dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
     return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
 
 
@@ -73,5 +74,5 @@ def solve_semidefinite(rows: list[list[int]], rounded: bool) -> tuple[list[int],
         last = pivot
     found: list[int] = []
     for pivot, *row, right in reversed(rows):
-        found.insert(0, (right * last - sum(map(mul, row, found))) // pivot)
+        found.insert(0, (right * last - int_dot(row, found)) // pivot)
     return found, last

@@ -73,7 +73,7 @@ class Scene:
     def sums(self) -> list[list[Number]]:
         """The columns x, y, x² and xy of a model with one term, for the rows that are shown."""
         x, y = self.design.cells(1, self.design.shown), self.targets
-        return [x, y, list(map(mul, x, x)), list(map(mul, x, y))]
+        return [x, y, list(map(mul, x, x, strict=True)), list(map(mul, x, y, strict=True))]
 
     def table(
         self,

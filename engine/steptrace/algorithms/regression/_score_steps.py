@@ -242,7 +242,9 @@ class Predict(Step):
             for j in design.free[:WORKED]
         ]
         working = abridged(pieces, self.prediction, len(design.free) - len(pieces))
-        yield summed("prediction", "ŷ", working, self.prediction, *map(Number.__mul__, line.numbers, values))
+        yield summed(
+            "prediction", "ŷ", working, self.prediction, *map(Number.__mul__, line.numbers, values, strict=True)
+        )
 
     def frames(self) -> Frames:
         if self.scene.flat:

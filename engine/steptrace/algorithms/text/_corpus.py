@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import chain
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -21,8 +21,8 @@ MOST_CHARACTERS = 500_000
 MOST_WORDS = 20_000
 """Different words."""
 SIZE = f"In all, at most {MOST_CHARACTERS:,} characters and {MOST_WORDS:,} different words."
-Document: TypeAlias = Annotated[str, Field(max_length=MOST_CHARACTERS)]
-Bag: TypeAlias = Annotated[dict[Text, Count], Field(max_length=MOST_WORDS)]
+Document = Annotated[str, Field(max_length=MOST_CHARACTERS)]
+Bag = Annotated[dict[Text, Count], Field(max_length=MOST_WORDS)]
 
 
 def check_vocabulary(found: Iterable[str], field: str) -> None:

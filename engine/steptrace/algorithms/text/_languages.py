@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from importlib import import_module
 
+lazy from simplemma import lemmatize
+
 from steptrace.algorithms.text._words import words
 from steptrace.errors import InputError, quoted, suggestion
 
@@ -50,8 +52,6 @@ def stemmer(language: str) -> Callable[[str], str]:
 
 
 def lemmatiser(language: str) -> Callable[[str], str]:
-    from simplemma import lemmatize
-
     _require(language, _CODES, "dictionary of lemmas")
 
     def lemma(word: str) -> str:

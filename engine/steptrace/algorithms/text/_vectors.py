@@ -1,7 +1,7 @@
 """Word vectors as an input, and in a line of working."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -38,7 +38,7 @@ def _alike(vectors: dict[str, Vector]) -> dict[str, Vector]:
     return vectors
 
 
-WordVectors: TypeAlias = Annotated[
+WordVectors = Annotated[
     dict[Text, Annotated[tuple[Num, ...], Field(min_length=1, max_length=MOST_DIMENSIONS)]],
     Field(min_length=1, max_length=limits.ROWS),
     BeforeValidator(_few_enough),

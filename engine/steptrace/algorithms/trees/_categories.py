@@ -43,7 +43,7 @@ class Sorter:
     def worth_screening(self, column: Column, nodes: int) -> bool:
         return nodes * (2 ** (len(column.levels) - 1) if self.binary else 1) > _FEW_SPLITS
 
-    def screened(self, columns: Sequence[Column], level: Level) -> Sequence[Mapping[str, "Screened | None"]]:
+    def screened(self, columns: Sequence[Column], level: Level) -> Sequence[Mapping[str, Screened | None]]:
         """For each node, None where a feature has no split. One that floats cannot score is left out."""
         found: list[dict[str, Screened | None]] = [{} for _ in level.nodes]
         parts = level.parts(level.rows[None])[:, 0].astype(float)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 from steptrace.algorithms.trees._measures import entropy, gini, share_terms, shares_of
 from steptrace.maths.formula import formula
@@ -12,9 +12,9 @@ from steptrace.maths.number import ZERO, Number, number, ratio
 from steptrace.maths.terms import Term, named
 from steptrace.maths.words import listed
 
-Tally: TypeAlias = tuple[Any, ...]
+type Tally = tuple[Any, ...]
 """All that matters about some rows: a count for each class, or n, Σy and Σy² with y times a common denominator."""
-Rows: TypeAlias = Sequence[int] | Array
+type Rows = Sequence[int] | Array
 _SYMBOLS = {"entropy": "H", "gain-ratio": "H", "gini": "Gini", "variance": "Var", "std": "SD"}
 _MEASURES = {
     "entropy": "entropy",

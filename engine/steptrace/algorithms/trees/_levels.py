@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.inputs.fields import Size, between
 
-Draw: TypeAlias = Callable[[], Sequence[Sequence[Column]]]
+type Draw = Callable[[], Sequence[Sequence[Column]]]
 """Gives the features that a node may use, and then wider sets in case those cannot split it."""
 DEEPEST = 200
 MOST_COUNTS = 2_500_000
@@ -40,7 +40,7 @@ class Bud:
     contest: Contest | None = None
     split: Split | None = None
     offered: Sequence[Column] | None = None
-    children: Sequence["Bud"] = ()
+    children: Sequence[Bud] = ()
 
 
 def sprout(search: Search, settings: GrowthSettings, rows: Rows, draw: Draw | None) -> Bud:
@@ -59,7 +59,7 @@ def sprout(search: Search, settings: GrowthSettings, rows: Rows, draw: Draw | No
                 if contest.candidates:
                     bud.split = split = contest.choice()
                     bud.contest, bud.offered = contest, features if draw else None
-                    bud.children = list(map(Bud, search.parts(split, bud.rows), split.children))
+                    bud.children = list(map(Bud, search.parts(split, bud.rows), split.children, strict=True))
                     break
             else:
                 bud.reason = "no-split"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
@@ -20,7 +20,7 @@ from steptrace.maths.functions import Array
 
 MOST_VALUES = 100
 """Classes in the target, or values of a categorical feature."""
-Screening: TypeAlias = Mapping[str, Candidates | None]
+type Screening = Mapping[str, Candidates | None]
 """What floats have found at one node, by feature."""
 
 

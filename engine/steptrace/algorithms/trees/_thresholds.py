@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, starmap
 from math import inf
 from operator import add, sub
 
@@ -34,7 +35,7 @@ class Ruler:
         self._values = np.sort(values, axis=1)
         self._places = self._rows.argsort(axis=1) + np.arange(0, values.size, values.shape[1])[:, None]
 
-    def thresholds(self, level: Level) -> list[dict[str, "Thresholds"]]:
+    def thresholds(self, level: Level) -> list[dict[str, Thresholds]]:
         """For the rows of each node, the features that can cut them."""
         ends, starts, sizes, owner = level.ends, level.starts, level.sizes, level.owner
         apart = owner * self._rows.size
@@ -64,7 +65,7 @@ class Ruler:
                 for (column, rows, line), best in zip(lines, own, strict=True)
                 if best > -inf
             }
-            for own, blur, span, tally in zip(bests, blurs, map(slice, ends, ends[1:]), level.tallies, strict=True)
+            for own, blur, span, tally in zip(bests, blurs, starmap(slice, pairwise(ends)), level.tallies, strict=True)
         ]
 
 
@@ -102,11 +103,13 @@ class Thresholds:
         """Rows are counted from the nearer end, and each only once."""
         rows, tally, splits = self.order[self.span], self.ruler.tally, []
         done = places[0] + 1
-        left = tally(rows[:done]) if 2 * done < len(rows) else tuple(map(sub, self.tally, tally(rows[done:])))
+        left = (
+            tally(rows[:done]) if 2 * done < len(rows) else tuple(map(sub, self.tally, tally(rows[done:]), strict=True))
+        )
         for place in places:
             if place >= done:
-                left, done = tuple(map(add, left, tally(rows[done : place + 1]))), place + 1
-            children = left, tuple(map(sub, self.tally, left))
+                left, done = tuple(map(add, left, tally(rows[done : place + 1]), strict=True)), place + 1
+            children = left, tuple(map(sub, self.tally, left, strict=True))
             splits.append(
                 Split(self.feature, Cut(self.column, rows, done), (), children, self.ruler.criterion, self.tally)
             )

@@ -1,7 +1,5 @@
 """A grown tree, and the way that a row takes through it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -8,6 +8,7 @@ from steptrace import limits
 from steptrace.errors import MalformedError
 from steptrace.inputs.files.source import check_size, decode, read_bytes
 from steptrace.inputs.json_text import read_json
+lazy from steptrace.inputs.files.yaml_text import read_yaml
 
 
 def document_from_bytes(data: bytes, name: str = "", most: int = limits.BODY_BYTES) -> Any:
@@ -18,8 +19,6 @@ def document_from_bytes(data: bytes, name: str = "", most: int = limits.BODY_BYT
         raise MalformedError("the file is empty")
     if ending == ".json" or (ending not in (".yaml", ".yml") and text.lstrip()[0] in "[{"):
         return read_json(text, 3 * most)
-    from steptrace.inputs.files.yaml_text import read_yaml
-
     return read_yaml(text.replace("\u00a0", " "))  # Web pages indent with no-break spaces.
 
 

@@ -15,6 +15,7 @@ from steptrace.inputs.files.source import check_size, decode, read_bytes
 from steptrace.inputs.numerals import numeral
 from steptrace.inputs.table import TableData
 from steptrace.inputs.validation import validate
+lazy from steptrace.inputs.files.workbook import read_workbook
 
 _SIGNS = {None: None, "point": ".", ".": ".", "comma": ",", ",": ","}
 _OTHER_FILES = {
@@ -33,8 +34,6 @@ _OTHER_FILES = {
 
 def _grid(data: bytes) -> Grid:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from steptrace.inputs.files.workbook import read_workbook
-
         return read_workbook(data)
     for start, kind in _OTHER_FILES.items():
         if data[:200].lstrip().lower().startswith(start.lower()):

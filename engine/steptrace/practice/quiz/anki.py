@@ -10,6 +10,8 @@ from time import time
 from zipfile import ZIP_DEFLATED, ZipFile
 from zlib import crc32
 
+lazy import genanki  # type: ignore[import-untyped]
+
 from steptrace.practice.quiz.items import Card
 
 _MODEL = 1_739_204_851
@@ -24,8 +26,6 @@ def _front(card: Card) -> str:
 
 
 def anki(title: str, cards: Sequence[Card]) -> bytes:
-    import genanki  # type: ignore[import-untyped]
-
     fields = [{"name": name} for name in ("Name", "Question", "Answer")]
     model = genanki.Model(_MODEL, "steptrace", fields=fields, templates=[_TEMPLATE], css=_STYLE)
     deck = genanki.Deck(2**30 + crc32(title.encode()) % 2**30, f"steptrace::{title}")

@@ -27,7 +27,7 @@ class Span(NamedTuple):
     high: Decimal
 
     @classmethod
-    def of(cls, range: Sequence[float]) -> "Span":
+    def of(cls, range: Sequence[float]) -> Span:
         return cls(Decimal(repr(range[0])), Decimal(repr(range[1])))
 
     @property

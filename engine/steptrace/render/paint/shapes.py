@@ -1,12 +1,10 @@
 """The shapes that every picture comes down to. Units are pixels, and y runs down."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-Point: TypeAlias = tuple[float, float]
+type Point = tuple[float, float]
 LARGEST = 100_000
 """No picture is wider or taller than this."""
 
@@ -81,7 +79,7 @@ class Group(NamedTuple):
     shapes: Sequence[Shape]
 
 
-Shape: TypeAlias = Lines | Bezier | Rect | Disc | Text | Group
+type Shape = Lines | Bezier | Rect | Disc | Text | Group
 
 
 class Drawing(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from steptrace.maths.names import COMMANDS
 from steptrace.maths.records import CalculationRecord
@@ -32,11 +32,11 @@ class Words(NamedTuple):
 
 class Nest(NamedTuple):
     opening: str
-    inner: "list[Node]"
+    inner: list[Node]
     closing: str
 
 
-Node: TypeAlias = str | Words | Nest
+type Node = str | Words | Nest
 
 
 class _RefusedError(Exception):

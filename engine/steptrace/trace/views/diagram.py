@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, TypeAlias, Unpack
+from typing import Literal, Unpack
 
 from steptrace.trace.views.picture import (
     LINE_HEIGHT,
@@ -21,7 +21,7 @@ from steptrace.trace.views.picture import (
     text_width,
 )
 
-Layout: TypeAlias = Callable[[list[Json], list[Json]], None]
+type Layout = Callable[[list[Json], list[Json]], None]
 """Gives each node its x and y. Nodes come with `width`, `height` and `room` (the width with the note), and edges with
 `room` (the width of the label)."""
 _MARGIN = 8

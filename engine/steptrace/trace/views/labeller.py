@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import TypeAlias
 
 from steptrace.trace.views.marks import Window
 from steptrace.trace.views.picture import LINE_HEIGHT, Box, Json, Segment, is_crossed, is_free, shortened, text_width
@@ -19,7 +18,7 @@ _RISE = LINE_HEIGHT / 2
 _STROKES = ("line", "curve", "arrow", "polygon")
 
 
-Ring: TypeAlias = tuple[float, float, float, float]
+type Ring = tuple[float, float, float, float]
 """A circle in pixels: its centre, and its radius across and up."""
 
 
@@ -78,7 +77,7 @@ class Labeller:
         paths = [mark | changes.get(mark["id"], {}) for mark in marks if mark["type"] in _STROKES]
         if sum(len(path["x"]) for path in paths) > _TANGLE:
             return []
-        return [(*a, *b) for path in paths for a, b in pairwise(map(self.pixel, path["x"], path["y"]))]
+        return [(*a, *b) for path in paths for a, b in pairwise(map(self.pixel, path["x"], path["y"], strict=True))]
 
     def rings(self, marks: Iterable[Json]) -> list[Ring]:
         circles = [mark for mark in marks if mark["type"] == "circle" and mark["r"] > 0]

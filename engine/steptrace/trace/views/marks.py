@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, SupportsFloat, TypeAlias, Unpack
+from typing import Literal, NamedTuple, SupportsFloat, Unpack
 
 import numpy as np
 
 from steptrace.maths.functions import Array
 from steptrace.trace.views.picture import Json, Look, item
 
-Point: TypeAlias = Sequence[SupportsFloat]
-Coordinates: TypeAlias = Sequence[SupportsFloat] | Array
-Side: TypeAlias = Literal["above", "below", "left", "right", "on"]
-Groups: TypeAlias = Sequence[str | None] | None
+type Point = Sequence[SupportsFloat]
+type Coordinates = Sequence[SupportsFloat] | Array
+Side = Literal["above", "below", "left", "right", "on"]
+type Groups = Sequence[str | None] | None
 
 
 class Window(NamedTuple):
@@ -24,10 +24,10 @@ class Window(NamedTuple):
     high: float
 
 
-Late: TypeAlias = Callable[[Window], Sequence[Json]]
+type Late = Callable[[Window], Sequence[Json]]
 """Marks that fill whatever window the other marks need."""
-Mark: TypeAlias = Json | Late
-Decide: TypeAlias = Callable[[Array, Array], Array]
+type Mark = Json | Late
+type Decide = Callable[[Array, Array], Array]
 """From a row of x and a column of y to each sample's place among the classes, or −1 for none."""
 
 

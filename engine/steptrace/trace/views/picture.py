@@ -1,17 +1,15 @@
 """What the three kinds of picture share."""
 
-from __future__ import annotations
-
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-Json: TypeAlias = dict[str, Any]
-Box: TypeAlias = tuple[float, float, float, float]
+type Json = dict[str, Any]
+type Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
-Segment: TypeAlias = tuple[float, float, float, float]
+type Segment = tuple[float, float, float, float]
 """The x and y of one end, and of the other, in pixels."""
 LINE_HEIGHT = 15
 """Pixels, for the 12-pixel text of every picture."""

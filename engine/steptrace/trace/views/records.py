@@ -1,9 +1,8 @@
 """The JSON form of views and frames. A painter needs nothing else: every position is already decided."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 _Classed = TypedDict("_Classed", {"class": NotRequired[str]})
 

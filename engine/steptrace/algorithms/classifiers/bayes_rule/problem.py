@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import Field
 
@@ -17,7 +17,7 @@ from steptrace.trace.step import Record
 _MOST = 50
 
 
-Observations: TypeAlias = Annotated[tuple[Probability, ...], Field(min_length=1, max_length=_MOST)]
+Observations = Annotated[tuple[Probability, ...], Field(min_length=1, max_length=_MOST)]
 
 
 class Problem(Base):

@@ -1,4 +1,4 @@
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -10,8 +10,8 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
 
-Point: TypeAlias = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS)]
-PointOrNumber: TypeAlias = Annotated[
+Point = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS)]
+PointOrNumber = Annotated[
     Point, BeforeValidator(lambda x: [x] if type(x) in (int, float) else x, json_schema_input_type=Point | float)
 ]
 

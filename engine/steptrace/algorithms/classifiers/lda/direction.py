@@ -1,7 +1,6 @@
 """The steps that find the direction, and project onto it."""
 
 import math
-from operator import mul
 
 import numpy as np
 
@@ -47,7 +46,7 @@ class FindDirection(Step):
                 " LDA sees only means, and not differences in spread."
             )
         step, unit = ([each.f for each in vector] for vector in (self.scene.model.difference, self.unit_direction))
-        turn = math.degrees(math.acos(max(-1, min(1, sum(map(mul, step, unit)) / math.hypot(*step)))))
+        turn = math.degrees(math.acos(max(-1, min(1, math.sumprod(step, unit) / math.hypot(*step)))))
         return sentences(
             (
                 "The obvious direction is the line between the means, μ₁ − μ₂. Multiplying by S_W⁻¹ turns it away from"

@@ -70,7 +70,7 @@ class Classes:
         """Whether priors matter, and S_W is no multiple of the shared covariance."""
         return is_uneven(priors) and len(set(self.divisors(scatter))) > 1
 
-    def discriminant(self, scatter: str, priors: dict[str, Number] | None) -> "Discriminant":
+    def discriminant(self, scatter: str, priors: dict[str, Number] | None) -> Discriminant:
         """Priors are always weighed against the shared covariance, `summed` over `spare`.
 
         Where S_W is no multiple of that, two classes keep their direction and match the spread along it. More classes
@@ -110,7 +110,7 @@ class Discriminant:
 
     @cached_property
     def difference(self) -> Vector:
-        return tuple(map(gap, *self.means.values()))
+        return tuple(map(gap, *self.means.values(), strict=True))
 
     @cached_property
     def direction(self) -> Vector:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -25,7 +25,7 @@ from steptrace.maths.parse import typed
 from steptrace.trace.step import Record
 
 MOST_CLASSES = 12
-Weights: TypeAlias = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS)]
+Weights = Annotated[tuple[Num, ...], Field(min_length=1, max_length=limits.COLUMNS)]
 _EXACT_CELLS = 1_000
 
 

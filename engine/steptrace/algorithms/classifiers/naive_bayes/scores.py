@@ -1,6 +1,6 @@
 """The steps that multiply the evidence together."""
 
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 from steptrace.algorithms.classifiers.naive_bayes.evidence import Counted, Evidence, Measured, log_density
 from steptrace.algorithms.classifiers.naive_bayes.pictures import MOST_CLASSES, Scene
@@ -15,7 +15,7 @@ from steptrace.maths.words import labels, sentences, spoken
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import table
 
-Table: TypeAlias = dict[str, dict[str, Number]]
+type Table = dict[str, dict[str, Number]]
 """A likelihood for each class and feature."""
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import lcm
 from operator import mul
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -22,8 +22,8 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number, inexact, ratio
 from steptrace.trace.step import Record
 
-Outcome: TypeAlias = Literal["converged", "cycle", "not-separable", "stopped"]
-State: TypeAlias = tuple[Any, ...]
+Outcome = Literal["converged", "cycle", "not-separable", "stopped"]
+type State = tuple[Any, ...]
 """The weights and then the bias, in the trainer's units."""
 
 MOST_CELLS = 6_000_000
@@ -120,8 +120,8 @@ class Trainer:
         return bool(score * sign < 0 or (not score and (sign < 0 or self.settings.rule == "sign")))
 
     def _score(self, state: Sequence[Any], x: State) -> Any:
-        score = sum(map(mul, state, x))
-        return score if self._units[2] or abs(score) > 1e-12 * max(map(abs, map(mul, state, x))) else 0.0
+        score = sum(map(mul, state, x, strict=True))
+        return score if self._units[2] or abs(score) > 1e-12 * max(map(abs, map(mul, state, x, strict=True))) else 0.0
 
     def wrong(self, state: State) -> list[int]:
         return [
@@ -133,7 +133,7 @@ class Trainer:
     def one_pass(self, state: State) -> list[Slip]:
         (rows, rate, exact), slips = self._units, []
         for row, (x, sign) in enumerate(zip(rows, self.signs, strict=True)):
-            score = sum(map(mul, state, x)) if exact else self._score(state, x)
+            score = sum(map(mul, state, x, strict=True)) if exact else self._score(state, x)
             if score * sign <= 0 and self.is_wrong(score, sign):
                 moved = [corrected(weight, rate, sign, value) for weight, value in zip(state, x, strict=True)]
                 if not exact:

@@ -23,6 +23,7 @@ from steptrace.maths.number import Number
 from steptrace.maths.words import listed
 from steptrace.trace.algorithm import Model
 from steptrace.trace.flow import Steps, fold, section
+lazy from steptrace.algorithms.classifiers.svm import problem, solver, task
 
 _PATIENCE = 50
 """With no limit given, the passes after which it is worth asking whether any line would do."""
@@ -46,8 +47,6 @@ def _visits(scene: Scene, number: int, state: State, slips: Sequence[Slip]) -> S
 
 
 def _hopeless(scene: Scene) -> bool:
-    from steptrace.algorithms.classifiers.svm import problem, solver, task
-
     trainer = scene.trainer
     if not trainer.settings.fit_bias or len(set(trainer.signs)) < 2:
         return False

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -21,8 +21,8 @@ from steptrace.maths.number import Number
 from steptrace.maths.words import column_name, listed
 from steptrace.trace.step import Context, Record
 
-Op: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">=", "in"]
-Value: TypeAlias = Number | str
+Op = Literal["=", "!=", "<", "<=", ">", ">=", "in"]
+Value = Number | str
 MOST_RULES, MOST_CLASSES, MOST_TESTS = 50, 100, 1_000_000
 _SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
@@ -128,7 +128,7 @@ class Rule(Record):
     conditions: Context[Sequence[Condition]]
 
     @classmethod
-    def of(cls, conditions: Sequence[Condition], then: str) -> "Rule":
+    def of(cls, conditions: Sequence[Condition], then: str) -> Rule:
         if len(conditions) > 1:
             return cls(None, None, None, tuple(conditions), then, conditions)
         return cls(conditions[0].feature, conditions[0].op, conditions[0].value, None, then, conditions)

@@ -215,7 +215,7 @@ class Search:
         rows = int(lower[room[lower].argmax()]), int(upper[room[upper].argmin()])
         low, high = (self.b + space.over(room[row], self.unit) for row in rows)
         self.b = (low + high) / 2
-        self.excess = self.excess * 2 + space.y * (room[rows[0]] + room[rows[1]])
+        self.excess = self.excess * 2 + space.y * (room.item(rows[0]) + room.item(rows[1]))
         self.unit, self.blur = 2 * self.unit, 2 * self.blur
         return (rows[0], low), (rows[1], high)
 
@@ -243,6 +243,6 @@ class Search:
         try:
             if Search(Space([-1] + [1] * len(rows), None, gram), budget=BUDGET / 10).run():
                 return False
-        except (TooHardError, np.linalg.LinAlgError):
+        except TooHardError, np.linalg.LinAlgError:
             return None
         return True if len(rows) == len(bound) else None

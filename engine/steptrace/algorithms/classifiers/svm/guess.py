@@ -1,13 +1,11 @@
 """Quick guesses, in floats, at which multipliers are free and which are held at C."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from steptrace.algorithms.common.effort import spend
 from steptrace.maths.functions import Array
 
-Guess: TypeAlias = tuple[list[int], list[int]]
+type Guess = tuple[list[int], list[int]]
 
 
 def interior_point(x: Array, y: Array, c: float) -> Guess:

@@ -93,7 +93,7 @@ class Machine:
         search = self._search
         if row in self._edge:
             return ONE if self.exact else inexact(1)
-        value = search.excess[row] + search.unit
+        value = search.excess.item(row) + search.unit
         return self._number(Fraction(value, search.unit)) if self.exact else self._tidy(value / search.unit)
 
     @cached_property
@@ -101,7 +101,7 @@ class Machine:
         search = self._search
         if not self.exact:
             return {row: 1 - self.placed(row) for row in self.inside}
-        return {row: ratio(-search.excess[row], search.unit, self._decimal) for row in self.inside}
+        return {row: ratio(-search.excess.item(row), search.unit, self._decimal) for row in self.inside}
 
     @cached_property
     def places(self) -> Array:

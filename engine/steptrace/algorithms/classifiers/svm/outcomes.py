@@ -73,7 +73,7 @@ class MorePairs(Step):
     pairs: int
 
     @classmethod
-    def of(cls, skipped: Skipped) -> "MorePairs":
+    def of(cls, skipped: Skipped) -> MorePairs:
         return cls(skipped.size)
 
     def title(self) -> str:

@@ -29,7 +29,7 @@ class NotSeparable(Step):
     plane: Context[Plane]
 
     @classmethod
-    def of(cls, overlap: Overlap, task: Task, plane: Plane) -> "NotSeparable":
+    def of(cls, overlap: Overlap, task: Task, plane: Plane) -> NotSeparable:
         mixes = []
         for sign in (1, -1):
             own = {row: weight for row, weight in sorted(overlap.weights.items()) if task.signs[row] == sign}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import lcm
+from typing import Any
 
 import numpy as np
 
@@ -87,7 +88,7 @@ class Task:
         spend(len(x) ** 2 * (5 + x.shape[1]) / 500)
         if settings.kernel == "polynomial":
             return Space(self.signs, c, polynomial(x @ x.T, settings.gamma, settings.constant, settings.degree))
-        powers = -settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)
+        powers: Any = -settings.gamma.f * sum((each - each[:, None]) ** 2 for each in x.T)
         return Space(self.signs, c, np.exp(powers) * (powers >= UNDERFLOW))
 
     def twins(self) -> Overlap | None:

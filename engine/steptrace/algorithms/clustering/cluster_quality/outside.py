@@ -57,13 +57,13 @@ class Crossing:
                 found[label] = truth, count
         return found
 
-    def purity(self) -> "Purity":
+    def purity(self) -> Purity:
         return Purity(
             purity_of([number(count) for _, count in self.majorities.values()], list(map(number, self.sizes.values()))),
             self,
         )
 
-    def rand(self) -> "Rand":
+    def rand(self) -> Rand:
         pairs = comb(len(self.labels), 2)
         both, clustered, classed = (
             sum(_pairs(each.values())) for each in (self.cells, self.sizes, Counter(self.truth))

@@ -1,7 +1,5 @@
 """How much nearer each row is to its own cluster than to the next."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The spread within the clusters, and between them."""
 
-from __future__ import annotations
-
 from steptrace.algorithms.clustering._coordinates import Coordinates
 from steptrace.algorithms.clustering._measuring import TABLED
 from steptrace.algorithms.clustering.cluster_quality.silhouettes import Clustering

@@ -1,7 +1,5 @@
 """The M step, which ends a round."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from steptrace.algorithms.clustering._coordinates import numbers, vector

@@ -1,7 +1,5 @@
 """A mixture of Gaussians, and the two halves of EM."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

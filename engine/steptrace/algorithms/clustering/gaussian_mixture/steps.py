@@ -1,7 +1,5 @@
 """Where EM starts, and where it ends."""
 
-from __future__ import annotations
-
 from steptrace.algorithms.clustering._choosing import SEEDING
 from steptrace.algorithms.clustering.gaussian_mixture.mixture import Mixture
 from steptrace.algorithms.clustering.gaussian_mixture.pictures import Scene

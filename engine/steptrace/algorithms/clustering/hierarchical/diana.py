@@ -35,7 +35,7 @@ def splinter(space: Space, rows: tuple[int, ...]) -> Splinter:
         # Rows at one place are alike, so only the first of them need be compared.
         firsts = np.sort(np.unique(np.array(space.twins)[staying], return_index=True)[1])
         grain = 1 / (max(len(leavers), 1) * len(staying))
-        lowest = space.lowest(losses[firsts], lambda i: loss(firsts[i]), size=size, grain=grain)  # noqa: B023
+        lowest = space.lowest(losses[firsts], lambda i: loss(int(firsts[i])), size=size, grain=grain)  # noqa: B023
         level = firsts[lowest].tolist()
         clear = abs(losses[level[0]]) > size * CLOSE + space.blur
         if leavers and not (losses[level[0]] < 0 if clear else loss(level[0]) < 0):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from steptrace.algorithms.common.distance import squared_distance
 from steptrace.maths.functions import Array, V, largest, smallest, sqrt
 from steptrace.maths.number import ZERO, Number, ratio
 
-LinkageName: TypeAlias = Literal["single", "complete", "average", "weighted", "centroid", "ward"]
+LinkageName = Literal["single", "complete", "average", "weighted", "centroid", "ward"]
 SQUARED = ("centroid", "ward")
 _DEEPEST = 90
 """In weighted linkage, a row this many merges down counts for less than any float can hold."""
@@ -37,7 +37,7 @@ class Cluster:
     depths: tuple[int, ...]
     """How many merges each row has been through. Only weighted linkage counts them."""
 
-    def with_(self, other: "Cluster", weighted: bool) -> "Cluster":
+    def with_(self, other: Cluster, weighted: bool) -> Cluster:
         if not weighted:
             return Cluster(tuple(sorted(self.rows + other.rows)), ())
         rows, depths = zip(*sorted(zip(self.rows + other.rows, self.depths + other.depths, strict=True)), strict=True)

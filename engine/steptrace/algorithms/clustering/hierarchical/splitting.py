@@ -1,7 +1,5 @@
 """The step of divisive clustering."""
 
-from __future__ import annotations
-
 from steptrace.algorithms.clustering._measuring import TABLED
 from steptrace.algorithms.clustering.hierarchical.dendrogram import Scene
 from steptrace.algorithms.clustering.hierarchical.diana import Splinter, average

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 from itertools import pairwise
 
 from steptrace.algorithms.clustering._measuring import distance_table

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 from functools import cached_property
 
 from steptrace.algorithms.clustering.k_means.lloyd import Assignment

@@ -1,7 +1,5 @@
 """The steps that place the centres."""
 
-from __future__ import annotations
-
 from math import dist
 
 from steptrace.algorithms.clustering._choosing import SEEDING

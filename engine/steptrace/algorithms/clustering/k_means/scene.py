@@ -1,7 +1,5 @@
 """What the steps share: names for the centres, and the picture."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import numpy as np
 
 from steptrace.algorithms.clustering.k_means.lloyd import Assignment

@@ -58,7 +58,7 @@ class Choice:
     def cost(self) -> Number:
         return total(self.costs)
 
-    def swapped(self, place: int, row: int) -> "Choice":
+    def swapped(self, place: int, row: int) -> Choice:
         return Choice(self.space, (*self.medoids[:place], row, *self.medoids[place + 1 :]))
 
     @cached_property

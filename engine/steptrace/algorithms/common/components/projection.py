@@ -34,7 +34,7 @@ class Centring:
     """What each feature is divided by, if it is standardised."""
 
     def point(self, point: Vector) -> Vector:
-        gaps = tuple(map(centred, point, self.means))
+        gaps = tuple(map(centred, point, self.means, strict=True))
         return tuple([x / spread for x, spread in zip(gaps, self.spreads, strict=True)]) if self.spreads else gaps
 
     def floats(self, data: Dataset) -> Array:
@@ -66,8 +66,9 @@ class Projection:
 
     def floats(self, data: Dataset) -> Array:
         gaps = self.centring.floats(data)
-        found = gaps @ self._axes.T
-        return np.where(np.abs(found) < 1e-12 * (np.abs(gaps) @ np.abs(self._axes.T)), 0, found)
+        found: Array = gaps @ self._axes.T
+        found[np.abs(found) < 1e-12 * (np.abs(gaps) @ np.abs(self._axes.T))] = 0
+        return found
 
     def rows(self, data: Dataset) -> Matrix:
         exact = any(all(x.exact for x in component) for component in self.components)

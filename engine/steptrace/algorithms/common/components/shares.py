@@ -35,7 +35,7 @@ def _needed(shares: Vector, wanted: Number) -> int:
     return next((count for count, each in enumerate(accumulate(shares), 1) if each >= wanted), len(shares))
 
 
-def explain(values: Vector, count: int, retain: Number | None) -> "Explain":
+def explain(values: Vector, count: int, retain: Number | None) -> Explain:
     shares = shares_of(values)
     if retain is not None:
         count = _needed(shares, retain) if shares else 1

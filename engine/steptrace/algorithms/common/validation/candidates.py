@@ -1,7 +1,5 @@
 """A registered model with its settings, ready to be trained on any rows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

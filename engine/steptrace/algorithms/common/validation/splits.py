@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from math import ceil
 from random import Random
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -22,12 +22,12 @@ from steptrace.maths.functions import V
 from steptrace.maths.number import number
 from steptrace.maths.words import agree, plural, rows_word
 
-Method: TypeAlias = Literal["holdout", "k-fold", "leave-one-out"]
+Method = Literal["holdout", "k-fold", "leave-one-out"]
 HOW = "How the rows are split. Without it, folds alone implies k-fold, and test_share alone a holdout."
-Resampling: TypeAlias = Literal["none", "over", "under"]
+Resampling = Literal["none", "over", "under"]
 BALANCE = "Balances the training rows, by repeating rare classes or by thinning common ones."
 _MOST_NUMBERED_CLASSES = 30
-_Names: TypeAlias = Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]
+_Names = Annotated[list[Label], Field(min_length=1, max_length=limits.ROWS)]
 
 
 class Folding(Fields):

@@ -37,7 +37,7 @@ def bias_variance(problem: Models) -> Steps[Result]:
     columns = [Column("", cells, True) for cells in zip(*problem.predictions, strict=True)]
     grid = Grid(columns, tuple([tidied(column.mean) for column in columns]), truth)
     yield AverageModel(grid)
-    biases = tuple(map(squared_bias, grid.means, truth))
+    biases = tuple(map(squared_bias, grid.means, truth, strict=True))
     bias = total(biases) / len(truth)
     yield Bias(bias, biases, grid)
     variances = tuple([tidied(spread(column.scatter(column), models)) for column in columns])

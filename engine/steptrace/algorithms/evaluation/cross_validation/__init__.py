@@ -60,7 +60,7 @@ class Result(Summary):
     models: list[Summary]
 
     @classmethod
-    def of(cls, best: Summary, models: Sequence[Summary] = ()) -> "Result":
+    def of(cls, best: Summary, models: Sequence[Summary] = ()) -> Result:
         return cls(best.model, best.scores, best.mean, best.std, best.pooled, list(models))
 
 

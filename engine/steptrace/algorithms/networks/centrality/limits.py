@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ class Spectrum:
         self.matrix = np.zeros((network.size, network.size))
         for node, sources in enumerate(network.back):
             self.matrix[node, sources] = 1
-        values = np.linalg.eigvals if network.graph.directed else np.linalg.eigvalsh
+        values: Any = np.linalg.eigvals if network.graph.directed else np.linalg.eigvalsh
         spectra = [values(self.matrix[np.ix_(group, group)]) for group in self.groups]
         self.growths = [float(each.real.max()) for each in spectra]
         self.largest = max(self.growths)

@@ -1,6 +1,6 @@
 """The input, and the steps that every measure shares."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ from steptrace.maths.words import plural, sentences
 from steptrace.trace.step import Context, Frames, Step
 from steptrace.trace.views.picture import Frame
 
-Measure: TypeAlias = Literal["degree", "in-degree", "out-degree", "closeness", "betweenness", "eigenvector", "katz"]
+Measure = Literal["degree", "in-degree", "out-degree", "closeness", "betweenness", "eigenvector", "katz"]
 MOST_REACHED = 2_000
 MOST_SOLVED = 1_000
 MOST_WORK = 3_000_000

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import TypeAlias
 
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.networks._checks import within
@@ -22,7 +21,7 @@ from steptrace.trace.flow import Skipped, Steps, fold, section
 from steptrace.trace.step import Context, Frames, Step, Working
 
 MOST_WORK = 16_000_000
-Pair: TypeAlias = tuple[int, int]
+type Pair = tuple[int, int]
 
 
 @formula

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from steptrace.algorithms.common.graphs import GraphPicture
 from steptrace.algorithms.networks._wording import MOST_LINES, braces
@@ -20,7 +20,7 @@ from steptrace.trace.views.axes import Axis
 from steptrace.trace.views.picture import Frame, Json
 from steptrace.trace.views.plot import Plot
 
-Partition: TypeAlias = Sequence[tuple[str, ...]]
+type Partition = Sequence[tuple[str, ...]]
 _COLOURS = 8
 
 
@@ -56,7 +56,7 @@ class Society:
             into[home[target]] += weight
             if home[source] == home[target]:
                 inside[home[source]] += weight
-        return list(map(Tally, inside, out, into))
+        return list(map(Tally, inside, out, into, strict=True))
 
     def part(self, tally: Tally) -> Number:
         inside, out, into = tally

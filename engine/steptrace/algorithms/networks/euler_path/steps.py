@@ -1,7 +1,7 @@
 """The steps of finding an Euler path."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from steptrace.algorithms.common.graphs import GraphPicture
 from steptrace.algorithms.networks._checks import repeats
@@ -14,7 +14,7 @@ from steptrace.maths.terms import term
 from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 
-Kind: TypeAlias = Literal["circuit", "path", "none"]
+Kind = Literal["circuit", "path", "none"]
 
 
 class Ends(NamedTuple):

@@ -173,6 +173,6 @@ class Web:
             else:
                 equations[self.closed[0][0]] = (dict.fromkeys(everyone, ONE), ratio(self.whole))
             return dict(zip(self.graph.nodes, solved(equations), strict=True))
-        except (SingularError, np.linalg.LinAlgError):
+        except SingularError, np.linalg.LinAlgError:
             message = "it is so near 1 that rounding hides the fixed point of these links: use a lower one"
             raise InputError(message, "damping") from None

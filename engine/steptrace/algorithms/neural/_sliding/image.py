@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import lcm, prod
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -30,7 +30,7 @@ IMAGE = (
     f" {MOST_SLOW_READINGS:,} with roots or very long fractions."
 )
 _LONGEST_SCALED = 10**40
-Cells: TypeAlias = Vector | Matrix | tuple[Matrix, ...]
+Cells = Vector | Matrix | tuple[Matrix, ...]
 
 
 def _depth(value: Any) -> int:
@@ -68,7 +68,7 @@ def _alike(channels: tuple[Matrix, ...]) -> tuple[Matrix, ...]:
     return channels
 
 
-Pixels: TypeAlias = Annotated[
+Pixels = Annotated[
     Annotated[Numbers, Tag("signal")]
     | Annotated[NumberRows, Tag("matrix")]
     | Annotated[tuple[NumberRows, ...], Field(min_length=1, max_length=2048), AfterValidator(_alike), Tag("channels")],
@@ -95,7 +95,7 @@ class Image:
     """How deeply its lists were nested: 1 for a signal, 2 for a matrix, 3 for channels."""
 
     @classmethod
-    def of(cls, typed: Any) -> "Image":
+    def of(cls, typed: Any) -> Image:
         depth = _depth(typed)
         channels = typed if depth == 3 else (typed,) if depth == 2 else ((typed,),)
         cells = np.fromiter((cell for channel in channels for row in channel for cell in row), dtype=object)
@@ -113,7 +113,7 @@ class Image:
     def shape(self) -> tuple[int, int]:
         return self.cells.shape[1], self.cells.shape[2]
 
-    def turned(self) -> "Image":
+    def turned(self) -> Image:
         """Through 180°."""
         return Image(self.cells[:, ::-1, ::-1], self.depth)
 

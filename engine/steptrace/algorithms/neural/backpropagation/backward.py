@@ -59,7 +59,7 @@ def deltas_of(errors: Sequence[Number] | None, loss: Loss, layer: Layer, flow: F
     if layer.activation.name == "softmax":
         mean = dot(errors, flow.outputs)
         return tuple([softmax_delta(error, a, mean) for error, a in zip(errors, flow.outputs, strict=True)])
-    return tuple(map(delta, errors, map(layer.activation.slope, flow.sums, flow.outputs)))
+    return tuple(map(delta, errors, map(layer.activation.slope, flow.sums, flow.outputs, strict=True), strict=True))
 
 
 def blame(errors: Vector | None, loss: Loss, layer: Layer, flow: Flow, rate: Number | None) -> Blame:

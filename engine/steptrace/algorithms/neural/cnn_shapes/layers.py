@@ -1,6 +1,6 @@
 """The layers of a convolutional network, as they are typed."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field
 
@@ -52,7 +52,7 @@ def _typed(layer: Any) -> Any:
     return layer
 
 
-Layer: TypeAlias = Annotated[
+Layer = Annotated[
     ConvLayer | PoolLayer | DenseLayer | FlattenLayer | NormLayer | PlainLayer,
     Discriminator("type"),
     BeforeValidator(_typed),

@@ -30,7 +30,7 @@ def with_biases(weights: V, units: V) -> V:
 @dataclass(eq=False)
 class Scene:
     shape: Shape
-    layers: list["Counted"] = field(default_factory=list)
+    layers: list[Counted] = field(default_factory=list)
 
     @cached_property
     def table(self) -> table.Table:
@@ -65,7 +65,7 @@ class Counted(Step):
     def first_of_its_kind(self) -> bool:
         return not self.follows(type(self))
 
-    def follows(self, kind: type["Counted"]) -> bool:
+    def follows(self, kind: type[Counted]) -> bool:
         return any(isinstance(each, kind) for each in self.scene.layers[: self.layer - 1])
 
     def frames(self) -> Frames:

@@ -154,8 +154,7 @@ class FeatureMap(Step):
             and bool(signs.any())
             and "The weights add up to 0, so flat areas cancel and only changes show, such as edges.",
             masses == [1]
-            and (signs > 0).sum() > 1
-            and signs.min() >= 0
+            and bool((signs > 0).sum() > 1 and signs.min() >= 0)
             and "No weight is negative and they add up to 1, so this filter averages: it blurs.",
             output.size > 1
             and f"{'Both' if output.size == 2 else f'All {output.size:,}'} outputs share the filter's"

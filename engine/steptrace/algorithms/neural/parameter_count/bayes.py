@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from steptrace.maths.calculation import calc
 from steptrace.maths.formula import formula
@@ -17,7 +17,7 @@ from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views import layouts
 from steptrace.trace.views.diagram import Diagram, edge, node
 
-Kind: TypeAlias = int | Literal["gaussian"]
+Kind = int | Literal["gaussian"]
 """A feature's number of values, unless it is numeric."""
 _DRAWN = 6
 _MOST_COMPARED = 30

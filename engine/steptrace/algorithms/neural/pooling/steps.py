@@ -1,7 +1,7 @@
 """A window summed up by one number."""
 
 from heapq import nlargest
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from steptrace.maths.terms import term, terms
 from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 
-Mode: TypeAlias = Literal["max", "average"]
+Mode = Literal["max", "average"]
 _FIRST_CELLS = 8
 _EFFECTS = {
     "max": "A peak that moves within its window leaves that output as it is, so small shifts matter less.",

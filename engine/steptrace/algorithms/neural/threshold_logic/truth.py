@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
 from math import lcm
-from operator import mul
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
+
+from steptrace.maths.number import int_dot
 
 MOST_INPUTS = 8
 """Up to here, a table that no unit computes always has a `Clash` (Muroga, Threshold Logic and Its Applications)."""
-Bits: TypeAlias = tuple[int, ...]
-Pair: TypeAlias = tuple[int, int]
+Bits = tuple[int, ...]
+type Pair = tuple[int, int]
 
 
 class Clash(NamedTuple):
@@ -23,7 +24,7 @@ class Clash(NamedTuple):
 
 
 def weighted(weights: Sequence[int], row: Bits) -> int:
-    return sum(map(mul, weights, row))
+    return int_dot(weights, row)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The input and the result of a distance."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -15,7 +15,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number
 from steptrace.trace.step import Record
 
-_Side: TypeAlias = Annotated[list[Cell], Field(max_length=limits.ROWS)] | Annotated[str, Field(max_length=limits.ROWS)]
+_Side = Annotated[list[Cell], Field(max_length=limits.ROWS)] | Annotated[str, Field(max_length=limits.ROWS)]
 
 
 class Pair(Problem):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -18,7 +18,7 @@ from steptrace.maths.number import ONE, ZERO, Number
 from steptrace.maths.words import listed
 from steptrace.trace.step import Record
 
-Code: TypeAlias = int | tuple[int, ...] | Number
+Code = int | tuple[int, ...] | Number
 
 
 class Values(Problem):

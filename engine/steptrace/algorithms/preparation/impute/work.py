@@ -1,7 +1,6 @@
 """Fills each gap from the known values in its group."""
 
 from collections import Counter
-from typing import TypeAlias
 
 from steptrace.algorithms.common.winners import leaders
 from steptrace.algorithms.preparation._sample import Sample
@@ -20,7 +19,7 @@ from steptrace.maths.formula import formula
 from steptrace.maths.number import Number
 from steptrace.trace.flow import Steps, fold
 
-Fills: TypeAlias = dict[int, str | Number]
+type Fills = dict[int, str | Number]
 
 
 def impute(problem: Problem) -> Steps[Result]:

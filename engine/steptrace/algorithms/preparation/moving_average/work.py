@@ -1,7 +1,6 @@
 """Slides the window along the series."""
 
 from itertools import accumulate
-from operator import mul
 
 from steptrace.algorithms.preparation.moving_average.problem import MOST_INEXACT_PRODUCTS, Result, Series
 from steptrace.algorithms.preparation.moving_average.steps import (
@@ -16,7 +15,7 @@ from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.maths.functions import dot
 from steptrace.maths.linear import Vector
-from steptrace.maths.number import Number, ratio
+from steptrace.maths.number import Number, int_dot, ratio
 from steptrace.trace.flow import Steps, fold
 
 
@@ -28,7 +27,7 @@ def window_sums(values: Vector, weights: Vector) -> list[Number]:
         if len(set(w[0])) == 1:
             running = [0, *accumulate(x[0])]
             return [ratio(w[0][0] * (running[start + size] - running[start]), x[1] * w[1], True) for start in starts]
-        return [ratio(sum(map(mul, w[0], x[0][start : start + size])), x[1] * w[1], True) for start in starts]
+        return [ratio(int_dot(w[0], x[0][start : start + size]), x[1] * w[1], True) for start in starts]
     if len(starts) * size > MOST_INEXACT_PRODUCTS:
         raise InputError(
             f"with roots or very long numbers, the limit is {MOST_INEXACT_PRODUCTS:,} products in all. Round the"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -20,8 +20,8 @@ from steptrace.maths.number import ONE, ZERO, Number
 from steptrace.maths.words import listed
 from steptrace.trace.step import Record
 
-Cells: TypeAlias = tuple[Number | None, ...]
-_Rows: TypeAlias = Annotated[list[list[Cell] | dict[str, Cell]], Field(min_length=1, max_length=1000)]
+Cells = tuple[Number | None, ...]
+_Rows = Annotated[list[list[Cell] | dict[str, Cell]], Field(min_length=1, max_length=1000)]
 
 
 class Problem(PointsProblem):

@@ -1,14 +1,11 @@
 """Reads an index by a grammar. Nothing in it is ever run."""
 
-from __future__ import annotations
-
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy from lark import Lark, UnexpectedInput
 
 from steptrace.errors import InputError, quoted
-
-if TYPE_CHECKING:
-    from lark import Lark
 
 _GRAMMAR = r"""
 items: item ("," item)* COMMA?
@@ -49,8 +46,6 @@ class Test(NamedTuple):
 
 @cache
 def _parser() -> Lark:
-    from lark import Lark
-
     return Lark(_GRAMMAR, start="items", parser="lalr")
 
 
@@ -112,8 +107,6 @@ def _subscript(items: Any) -> tuple[Any, ...]:
 
 def subscripts(text: str) -> list[tuple[Any, ...]]:
     """One for "1:, 0", and two for "a[1:][0]". A bare "[0, 2]" is a list of positions, as inside a[[0, 2]]."""
-    from lark import UnexpectedInput
-
     text = text.translate(_TYPOGRAPHY).rstrip()
     try:
         items = _parser().parse(text)

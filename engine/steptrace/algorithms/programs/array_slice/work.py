@@ -82,7 +82,7 @@ def _assign(problem: Problem, chain: list[Selection]) -> Steps[Array]:
     try:
         target[last.key] = given if given.ndim else given.item()
         fits = bool(last.places.ndim or not given.ndim)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         fits = False
     if not fits:
         raise InputError(

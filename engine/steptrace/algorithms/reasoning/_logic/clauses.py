@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import chain, product
 from math import prod
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from steptrace.algorithms.reasoning._logic.syntax import (
     ALL,
@@ -35,8 +35,8 @@ from steptrace.errors import InputError
 from steptrace.maths.formula import formula
 
 LARGEST, MOST_CLAUSES = 5000, 1000
-Clause: TypeAlias = tuple[Tree, ...]
-Rule: TypeAlias = Literal[
+type Clause = tuple[Tree, ...]
+Rule = Literal[
     "biconditionals", "implications", "negations", "constants", "standardise", "skolemise", "universals", "distribute"
 ]
 

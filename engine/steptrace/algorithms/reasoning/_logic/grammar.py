@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+lazy from lark import Lark, UnexpectedInput
+
 from steptrace.algorithms.reasoning._logic.syntax import AND, IFF, IMPLIES, OR, XOR
 from steptrace.errors import quoted
 
@@ -94,8 +96,6 @@ def check_depth(depth: int, place: int) -> None:
 
 @cache
 def _parser() -> Any:
-    from lark import Lark
-
     escaped = {name: pattern.replace("/", r"\/") for name, pattern in _TERMINALS.items()}
     terminals = "".join(f"{name}: /{pattern}/\n" for name, pattern in escaped.items())
     return Lark(_GRAMMAR + terminals, start=["sentence", "literal"], parser="lalr")
@@ -140,8 +140,6 @@ def _unexpected(text: str, start: str, error: Any) -> MisreadError:
 
 def parse(text: str, start: str) -> Any:
     """The parser's own tree. Connectives are left in a flat chain, because a quantifier's reach is not yet known."""
-    from lark import UnexpectedInput
-
     if opened := _open_brackets(text):
         raise MisreadError(f"{quoted(text[opened[-1]])} is never closed", opened[-1])
     try:

@@ -1,7 +1,7 @@
 """From the texts of a problem to formulas in which each symbol is used in one way."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -37,9 +37,9 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Sentence: TypeAlias = Annotated[str, Field(max_length=2000)]
-Sentences: TypeAlias = Annotated[tuple[Sentence, ...], Field(max_length=200), BeforeValidator(_as_list)]
-Variables: TypeAlias = Annotated[tuple[Text, ...], Field(max_length=200)]
+Sentence = Annotated[str, Field(max_length=2000)]
+Sentences = Annotated[tuple[Sentence, ...], Field(max_length=200), BeforeValidator(_as_list)]
+Variables = Annotated[tuple[Text, ...], Field(max_length=200)]
 
 
 def sources(field: str, typed: Sequence[str], commas: bool = False) -> list[Source]:

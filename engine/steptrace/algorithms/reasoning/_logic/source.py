@@ -1,7 +1,5 @@
 """From one typed text to its tree: precedence, and the reach of each quantifier."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

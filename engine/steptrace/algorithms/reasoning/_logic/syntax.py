@@ -1,10 +1,8 @@
 """Terms and formulas, as one kind of immutable tree."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from steptrace.maths.names import sub
 
@@ -26,7 +24,7 @@ class Tree(NamedTuple):
     ground: bool
 
 
-Substitution: TypeAlias = Mapping[str, Tree]
+type Substitution = Mapping[str, Tree]
 
 
 class TooLargeError(Exception):

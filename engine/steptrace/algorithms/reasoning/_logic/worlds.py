@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import prod
-from typing import TypeAlias
 
 from steptrace.algorithms.reasoning._logic.satisfy import Solver
 from steptrace.algorithms.reasoning._logic.syntax import (
@@ -26,8 +25,8 @@ from steptrace.algorithms.reasoning._logic.syntax import (
 )
 from steptrace.maths.names import sub
 
-Objects: TypeAlias = tuple[int, ...]
-Scope: TypeAlias = Mapping[str, int]
+type Objects = tuple[int, ...]
+type Scope = Mapping[str, int]
 
 
 def object_name(index: int) -> str:

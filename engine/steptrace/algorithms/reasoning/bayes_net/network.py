@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TypeAlias
 
 from steptrace.maths.formula import formula
 from steptrace.maths.number import Number
 
-World: TypeAlias = Mapping[str, str]
+type World = Mapping[str, str]
 """A value for each of some variables."""
 
 
@@ -25,11 +24,11 @@ def row_number(places: Sequence[tuple[int, int]]) -> int:
 class Variable:
     name: str
     values: tuple[str, ...]
-    parents: tuple["Variable", ...]
+    parents: tuple[Variable, ...]
     table: Sequence[Sequence[Number]]
 
     @property
-    def family(self) -> tuple["Variable", ...]:
+    def family(self) -> tuple[Variable, ...]:
         return (*self.parents, self)
 
     def row(self, world: World) -> Sequence[Number]:

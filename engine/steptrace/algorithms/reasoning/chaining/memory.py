@@ -1,7 +1,5 @@
 """The facts that are known, and how a rule's conditions are matched against them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Forward and backward chaining."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial

@@ -1,12 +1,12 @@
 """Paths that ignore the direction of arrows, and what blocks them."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from steptrace.algorithms.reasoning.d_separation.problem import Problem
 from steptrace.maths.formula import formula
 
-Path: TypeAlias = tuple[str, ...]
-Kind: TypeAlias = Literal["chain", "fork", "collider"]
+type Path = tuple[str, ...]
+Kind = Literal["chain", "fork", "collider"]
 MOST_PATHS = 200
 _MOST_MOVES = 50_000
 

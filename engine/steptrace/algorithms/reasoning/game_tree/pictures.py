@@ -1,7 +1,7 @@
 """The tree, with what is known of each position at any moment."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from steptrace.algorithms.reasoning.game_tree.problem import Position
 from steptrace.maths.number import Number
@@ -10,7 +10,7 @@ from steptrace.trace.views import layouts
 from steptrace.trace.views.diagram import Diagram, edge, node
 from steptrace.trace.views.picture import Json
 
-Sign: TypeAlias = Literal["=", "≤", "≥"]
+Sign = Literal["=", "≤", "≥"]
 _WIDEST, _MOST = 32, 70
 
 

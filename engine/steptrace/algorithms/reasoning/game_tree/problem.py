@@ -53,7 +53,7 @@ class Position:
     """The places of the leaves at or below it, from 1."""
     worth: Number
     """Its true minimax value."""
-    children: list["Position"] = field(default_factory=list)
+    children: list[Position] = field(default_factory=list)
     name: str = ""
 
     @property

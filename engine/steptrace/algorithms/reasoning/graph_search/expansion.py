@@ -1,7 +1,7 @@
 """One turn of the search: why this node, and what becomes of each successor."""
 
 from collections.abc import Iterator
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 from steptrace.algorithms.reasoning.graph_search.frontier import Entry, Frontier, estimated_total, path_cost
 from steptrace.algorithms.reasoning.graph_search.pictures import Scene, route
@@ -13,7 +13,7 @@ from steptrace.maths.words import agree, listed, sentences
 from steptrace.trace.flow import Skipped
 from steptrace.trace.step import Context, Frames, Record, Step, Working
 
-Fate: TypeAlias = Literal["added", "cheaper", "deeper", "reopened", "waiting", "explored", "not-reopened", "on-path"]
+Fate = Literal["added", "cheaper", "deeper", "reopened", "waiting", "explored", "not-reopened", "on-path"]
 _MOST = 8
 
 

@@ -27,7 +27,7 @@ class Entry:
     """One way of reaching a node. It is on the frontier after the turns from `since` up to, but not, `until`."""
 
     node: str
-    parent: "Entry | None"
+    parent: Entry | None
     edge: Edge | None
     g: Number
     depth: int
@@ -37,7 +37,7 @@ class Entry:
     key: tuple[Any, ...] = ()
     until: float = math.inf
 
-    def lineage(self) -> list["Entry"]:
+    def lineage(self) -> list[Entry]:
         entries = [self]
         while entries[-1].parent:
             entries.append(entries[-1].parent)

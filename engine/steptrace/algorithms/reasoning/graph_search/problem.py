@@ -1,6 +1,6 @@
 import re
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -13,8 +13,8 @@ from steptrace.inputs.labels import without_accents
 from steptrace.maths.number import ZERO, Number
 from steptrace.trace.step import Record
 
-Strategy: TypeAlias = Literal["bfs", "dfs", "depth-limited", "iterative-deepening", "uniform-cost", "greedy", "a-star"]
-Outcome: TypeAlias = Literal["found", "exhausted", "cut-off", "endless", "stopped"]
+Strategy = Literal["bfs", "dfs", "depth-limited", "iterative-deepening", "uniform-cost", "greedy", "a-star"]
+Outcome = Literal["found", "exhausted", "cut-off", "endless", "stopped"]
 
 
 _OTHER_NAMES = {

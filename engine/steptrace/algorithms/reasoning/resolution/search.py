@@ -1,7 +1,5 @@
 """The search for a refutation: always resolve the lightest waiting clause with those taken before it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

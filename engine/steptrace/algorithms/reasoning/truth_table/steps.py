@@ -1,7 +1,7 @@
 """The steps of a truth table."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from steptrace.algorithms.reasoning._logic.syntax import AND, ATOM, IFF, IMPLIES, NOT, OR, XOR, Tree, names, walk
 from steptrace.algorithms.reasoning._logic.writing import brief, line
@@ -13,7 +13,7 @@ from steptrace.maths.words import agree, listed, plural, sentences
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.table import Table, cell, column, row
 
-Kind: TypeAlias = Literal["tautology", "contingent", "contradiction"]
+Kind = Literal["tautology", "contingent", "contradiction"]
 _MOST_ROWS, _MOST_FORMULAS = 32, 10
 _LONGEST_HEAD = 16
 _RULES = {

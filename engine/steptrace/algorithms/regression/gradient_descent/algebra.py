@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 from operator import add as plus
 from operator import mul
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from steptrace.maths.number import ONE, ZERO, Number, inexact, ratio
 from steptrace.maths.parse import LARGEST
 from steptrace.maths.terms import PI, Term, node, term, unknown
 
-Expression: TypeAlias = Number | str | tuple[Any, ...]
+type Expression = Number | str | tuple[Any, ...]
 """A number, a variable, or a head and its operands: "+", "*" (any number first), "^", "pi" or a function."""
 MINUS, TWO = ratio(-1), ratio(2)
 E: Expression = ("exp", ONE)

@@ -41,7 +41,7 @@ class Function(Surface):
         self.expression = read_function(text, self.keys)
         try:
             self.partials = [derivative(self.expression, name) for name in self.keys]
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             raise InputError(
                 "a derivative holds a number past the limit of 1e100, or has no value", "function"
             ) from None
@@ -64,7 +64,7 @@ class Function(Surface):
     def _at(self, expression: Expression, point: Vector) -> Number:
         try:
             found: Number = value(expression, dict(zip(self.keys, point, strict=True)))
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return NO_VALUE
         return found
 
@@ -99,7 +99,7 @@ class Function(Surface):
             return None
         try:
             return [[derivative(each, name) for name in self.keys] for each in self.partials]
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return None
 
     @cached_property

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+lazy from lark import Lark, Token, UnexpectedToken
+
 from steptrace.algorithms.regression.gradient_descent.algebra import MINUS, E, Expression, add, multiply, power
 from steptrace.errors import InputError, quoted
 from steptrace.maths.number import ratio
@@ -75,8 +77,6 @@ class _Builder:
 
 @cache
 def _parser() -> Any:
-    from lark import Lark
-
     return Lark(_GRAMMAR, start="sum", parser="lalr", lexer="basic", transformer=_Builder())
 
 
@@ -133,8 +133,6 @@ def _tokens(text: str, names: Mapping[str, Expression]) -> list[tuple[str, Any, 
 
 
 def read_function(text: str, variables: Sequence[str]) -> Expression:
-    from lark import Token, UnexpectedToken
-
     names = dict(_CONSTANTS)
     for name in variables:
         if not re.fullmatch(_WORD, _plain(name)):
@@ -163,7 +161,7 @@ def read_function(text: str, variables: Sequence[str]) -> Expression:
         raise InputError("the function holds a number past the limit of 1e100: it is too large", "function") from None
     except InputError:
         raise
-    except (ZeroDivisionError, ValueError):
+    except ZeroDivisionError, ValueError:
         raise InputError("the function divides by 0, or takes a root of a negative number", "function") from None
     expression: Expression = found.value if isinstance(found, Token) else found
     return expression

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from steptrace.maths.formula import formula
 from steptrace.maths.functions import Array, total
 from steptrace.maths.linear import Vector, inner
 from steptrace.maths.names import Name, sub
-from steptrace.maths.number import ZERO, Number, inexact
+from steptrace.maths.number import ZERO, Number, inexact, int_dot
 from steptrace.maths.terms import Term, term
 from steptrace.maths.words import listed, rows, rows_word, sentences
 from steptrace.trace.flow import Steps
@@ -88,9 +87,9 @@ class SquaredLoss(Surface):
                 squares, sums = line.sse, [line.leftover(j) for j in design.free]
             else:
                 tops, scale = line.residuals(chosen)
-                squares = Fraction(sum(map(mul, tops, tops)), scale**2)
+                squares = Fraction(int_dot(tops, tops), scale**2)
                 columns = [design.columns[j] for j in design.free]
-                sums = [Fraction(sum(map(mul, tops, cells[chosen])), scale) * unit for cells, unit in columns]
+                sums = [Fraction(int_dot(tops, cells[chosen]), scale) * unit for cells, unit in columns]
             return design.number(squares), tuple([design.number(-each) for each in sums])
         x, y = self.matrix[chosen], design.data.target.floats[chosen]
         errors = x @ np.array([each.f for each in point]) - y

@@ -1,7 +1,7 @@
 """The input, the result and the formulas."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -20,8 +20,8 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Words: TypeAlias = Annotated[tuple[Label, ...], Field(max_length=10), BeforeValidator(_listed)]
-Sentence: TypeAlias = Annotated[str, Field(max_length=5000)]
+Words = Annotated[tuple[Label, ...], Field(max_length=10), BeforeValidator(_listed)]
+Sentence = Annotated[str, Field(max_length=5000)]
 
 
 class Problem(problem.Problem):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import TypeAlias
 
 from steptrace.algorithms.common.bayes import smoothed
 from steptrace.algorithms.common.winners import leaders
@@ -19,7 +18,7 @@ from steptrace.maths.words import agree, labels, listed, plural, sentences, spok
 from steptrace.trace.step import Context, Frames, Step, Working
 from steptrace.trace.views.table import MOST_ROWS
 
-ByClass: TypeAlias = dict[str, dict[str, Number]]
+type ByClass = dict[str, dict[str, Number]]
 MOST_WORDS = 15
 _MOST_CLASSES = 6
 

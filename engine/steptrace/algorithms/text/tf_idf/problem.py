@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,7 +15,7 @@ from steptrace.maths.functions import Base, V, log
 from steptrace.maths.number import Number, ratio
 from steptrace.trace.step import Record
 
-Weights: TypeAlias = dict[str, Number]
+Weights = dict[str, Number]
 
 
 class Problem(CorpusProblem):

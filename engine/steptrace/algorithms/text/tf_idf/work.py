@@ -84,7 +84,7 @@ def tf_idf(problem: Problem) -> Steps[Result]:
         yield steps.Multiply(tf, idf, weights, corpus)
     if problem.normalise:
         raw, lengths = weights, list(map(_length, weights))
-        weights = list(map(_scaled, raw, lengths))
+        weights = list(map(_scaled, raw, lengths, strict=True))
         yield steps.UnitLength(raw, lengths, weights, problem)
     similarities = None
     if problem.query is not None:

@@ -2,7 +2,7 @@
 
 from itertools import chain
 from random import Random
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import Field
 
@@ -16,7 +16,7 @@ from steptrace.maths.words import plural
 from steptrace.trace.step import Record
 
 MOST_TOPICS = 20
-Topics: TypeAlias = Annotated[tuple[Label, ...], Field(max_length=MOST_CHARACTERS // 2)]
+Topics = Annotated[tuple[Label, ...], Field(max_length=MOST_CHARACTERS // 2)]
 
 
 class Problem(CorpusProblem):

@@ -66,7 +66,7 @@ def _sweeps(sweeps: int, sampler: Sampler, scene: Scene, before: Sequence[int], 
     for number in range(1, sweeps + 1):
         for token in order[1:] if number == 1 else order:
             sampler.redraw(token, random.random())
-        moved, before = sum(map(ne, before, sampler.assignments)), list(sampler.assignments)
+        moved, before = sum(map(ne, before, sampler.assignments, strict=True)), list(sampler.assignments)
         scene.fits.append(sampler.log_probability())
         old, new = map(inexact, scene.fits[-2:])
         yield steps.Sweep(number, moved, new, old, number == sweeps, scene.seen(before), scene)

@@ -1,7 +1,7 @@
 """The input, the result, and the vectors that training starts from."""
 
 from random import Random
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from steptrace.maths.linear import Vector
 from steptrace.maths.number import Number, ratio
 from steptrace.trace.step import Record
 
-Vectors: TypeAlias = dict[str, Vector]
+Vectors = dict[str, Vector]
 _MOST_DIMENSIONS = 100
 _MOST_WEIGHTS = MOST_PAIRS = 50_000
 _LARGEST = 100

@@ -147,3 +147,42 @@ def test_a_generator_that_is_left_early_is_closed_and_yields_no_more(traced):
     """)
     assert "Close numbers" in said
     assert "yields None" not in said
+
+
+def test_a_long_comprehension_is_one_step_and_leaves_room_for_the_rest(traced):
+    _, said = traced("""
+        squares = {i: [j for j in range(2)] for i in range(20_000)}
+        for n in (1, 2): twice = [n for _ in range(5)]
+        last = len(squares)
+    """)
+    assert "The loop makes 2 passes" in said and "last is set to 20000" in said
+
+
+def test_scopes_that_python_makes_for_itself_are_not_calls(traced):
+    trace, said = traced("""
+        from dataclasses import dataclass
+        type Pair[T] = tuple[T, T]
+        def first[T](items: list[T]) -> T:
+            return items[0]
+        @dataclass
+        class Box[T]:
+            size: int = 1
+    """)
+    assert "generic parameters" not in said and "__annotate__" not in said
+    assert [step["title"] for step in trace["steps"][3]["steps"][0]["steps"]] == ["Line 7: size: int = 1"]
+
+
+def test_lazy_imports_frozen_dicts_and_templates_are_shown(traced):
+    trace, said = traced("""
+        lazy import colorsys
+        items = [2]
+        fixed = frozendict(a=items)
+        greeting = t"hello {items}"
+    """)
+    assert "colorsys is not imported yet" in said and "fixed['a']" in json.dumps(trace["steps"][2]["facts"]["shared"])
+    assert trace["result"]["variables"] == {
+        "colorsys": "<lazy import>",
+        "items": "[2]",
+        "fixed": "frozendict({'a': [2]})",
+        "greeting": "Template('hello ', Interpolation([2], 'items'))",
+    }

@@ -23,7 +23,8 @@ DEEPEST = 16
 """Calls below this depth run and count, but are not logged."""
 LOGGED_LINES, LOGGED_BYTES = 10_000, 30_000_000
 """Past either, the script runs on unlogged, which is far quicker."""
-_INLINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+_UNSEEN = ("<genexpr>", "<generic parameters of ", "__annotate__")
+"""Scopes that Python makes for itself, which the script does not read as calls."""
 
 
 @cache
@@ -32,6 +33,17 @@ def _spins(code: CodeType) -> frozenset[int]:
     return frozenset(
         each.offset for each in dis.get_instructions(code) if each.opcode in dis.hasjrel and each.argval == each.offset
     )
+
+
+@cache
+def _comprehensions(code: CodeType) -> frozenset[int]:
+    """Where the code is in the loop of a comprehension, which runs in its statement's frame."""
+    offsets, begun = set[int](), False
+    for each in dis.get_instructions(code):
+        if begun and each.opname == "FOR_ITER":
+            offsets.update(range(each.offset, each.argval))
+        begun = each.opname == "LOAD_FAST_AND_CLEAR" or (begun and each.opname not in ("FOR_ITER", "GET_ANEXT"))
+    return frozenset(offsets)
 
 
 @cache
@@ -86,8 +98,10 @@ class Recorder:
             frame.f_trace_opcodes = True
         if not self.logging:
             return self.count
-        if code.co_name in _INLINE or len(self.stack) > DEEPEST:
-            if code.co_name not in _INLINE and self.log.tell() < LOGGED_BYTES and frame.f_back is self.stack[-1]:
+        if code.co_name.startswith(_UNSEEN):
+            return self.count
+        if len(self.stack) > DEEPEST:
+            if self.log.tell() < LOGGED_BYTES and frame.f_back is self.stack[-1]:
                 self.write("too-deep")
             return self.count
         self.stack.append(frame)
@@ -105,7 +119,7 @@ class Recorder:
         self.logging = self.logging and self.logged < LOGGED_LINES and self.log.tell() < LOGGED_BYTES
         if not self.logging:
             return self.count
-        if event == "line":
+        if event == "line" and frame.f_lasti not in _comprehensions(frame.f_code):
             self.logged += 1
             if frame.f_code.co_name != "<lambda>":
                 self.write("line", line=frame.f_lineno, state=self.state(frame))

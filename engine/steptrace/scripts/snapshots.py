@@ -5,14 +5,17 @@ import inspect
 from collections import deque
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from types import CodeType, FrameType, FunctionType, GeneratorType, MethodType, ModuleType
-from typing import Any, TypedDict
+from string.templatelib import Interpolation, Template
+from types import CodeType, FrameType, FunctionType, GeneratorType, LazyImportType, MethodType, ModuleType
+from typing import Any, TypeAliasType, TypedDict
 from weakref import WeakSet
 
 MOST_OUTPUT = 1_000_000
 _WIDTH, _FULL_WIDTH, _MOST_NAMES, _MOST_PARTS = 70, 10_000, 60, 8
 _TRUSTED = ("numpy", "fractions", "decimal", "datetime", "pathlib")
-_BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]", dict: "{}"}
+_BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", deque: "[]"} | dict.fromkeys(
+    (set, frozenset, dict, frozendict), "{}"
+)
 _VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _SCALARS = (int, float, complex, bool, range, slice, type(None), type(...))
 _MAKERS: dict[CodeType, WeakSet[FunctionType]] = {}
@@ -79,7 +82,9 @@ def _plain(value: Any, width: int) -> str:
         return repr(value) if len(value) <= width else f"{value[:width]!r}… {len(value):,} in all"
     if kind in _SCALARS:
         return repr(value)
-    if kind is ModuleType or kind in (FunctionType, GeneratorType) or issubclass(kind, type):
+    if kind is LazyImportType:
+        return "<lazy import>"
+    if kind in (ModuleType, FunctionType, GeneratorType, TypeAliasType, sentinel) or issubclass(kind, type):
         return f"<{'class' if issubclass(kind, type) else kind.__name__} {value.__name__}>"
     if kind.__module__.partition(".")[0] in _TRUSTED and getattr(getattr(value, "dtype", ""), "kind", "") != "O":
         text = " ".join(repr(value).split())
@@ -99,8 +104,8 @@ def _text(value: Any, width: int, within: tuple[int, ...]) -> str:
 
     if base:
         items = (
-            (f"{inner(k)}: {inner(v)}" for k, v in dict.items(value))
-            if base is dict
+            (f"{inner(k)}: {inner(v)}" for k, v in base.items(value))
+            if base in (dict, frozendict)
             else map(inner, base.__iter__(value))
         )
         count = base.__len__(value)
@@ -113,6 +118,10 @@ def _text(value: Any, width: int, within: tuple[int, ...]) -> str:
             + _BRACKETS[base][1]
         )
         return text if kind in (list, tuple, set, dict) else kind.__name__ + (text if base is tuple else f"({text})")
+    if kind is Template:
+        return f"Template({_joined(map(inner, value), width, len(list(value)))})"
+    if kind is Interpolation:
+        return f"Interpolation({inner(value.value)}, {value.expression!r})"
     if kind in _VIEWS:
         return f"{kind.__name__}([{_joined(map(inner, value), width, len(value))}])"
     if issubclass(kind, BaseException):
@@ -148,14 +157,14 @@ def _mutable(value: object) -> bool:
     return (
         issubclass(kind, list | dict | set | deque | bytearray)
         or kind.__name__ == "ndarray"
-        or (kind.__module__ == "__main__" and not issubclass(kind, tuple | type))
+        or (kind.__module__ == "__main__" and not issubclass(kind, tuple | frozendict | type))
     )
 
 
 def _parts(value: Any) -> Iterator[tuple[str, object]]:
     base = _container(value)
-    if base is dict:
-        return ((f"[{text_of(key, 20)}]", part) for key, part in list(islice(dict.items(value), _MOST_PARTS)))
+    if base in (dict, frozendict):
+        return ((f"[{text_of(key, 20)}]", part) for key, part in list(islice(base.items(value), _MOST_PARTS)))
     if base in (list, tuple):
         return ((f"[{place}]", part) for place, part in enumerate(islice(base.__iter__(value), _MOST_PARTS)))
     return ((f".{name}", part) for name, part in list(islice((_attributes(value) or {}).items(), _MOST_PARTS)))
@@ -204,7 +213,7 @@ def take(top: Mapping[str, object], own: Mapping[str, object] | None, function: 
     waiting = [(f"global {name}" if not scope and name in hidden else name, value, 0) for scope, name, value in named]
     ways: dict[int, list[str]] = {}
     for path, value, depth in waiting:
-        if _mutable(value) or type(value) is tuple:
+        if _mutable(value) or type(value) in (tuple, frozendict):
             first = id(value) not in ways
             ways.setdefault(id(value), []).extend([path] * _mutable(value))
             if first and depth < 2:

@@ -172,6 +172,8 @@ def _binding(run: Execution, new: Variable, old: Variable | None) -> str:
         )
     if others := sharers(run.after, new):
         return f"{name} now refers to the same {new['type']} as {listed(others)}: {text}. Nothing is copied."
+    if new["type"] == "lazy_import":
+        return f"{name} is not imported yet: that waits until the name is first used."
     if not old:
         return f"{name} is set to {text}."
     if left := sharers(run.before, old):

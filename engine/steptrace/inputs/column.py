@@ -103,12 +103,12 @@ class Column:
         return [place[label] for label in self.labels]
 
     @cached_property
-    def _code_array(self) -> Array:
+    def code_array(self) -> Array:
         return np.array(self.codes)
 
     def differs(self, label: str) -> Array:
         """1.0 for each row that has another label, and 0.0 for each that has this one."""
-        found: Array = self._code_array != (self.levels.index(label) if label in self.levels else -1)
+        found: Array = self.code_array != (self.levels.index(label) if label in self.levels else -1)
         return found.astype(float)
 
     @cached_property

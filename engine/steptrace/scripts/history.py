@@ -1,6 +1,5 @@
 """Runs the recorder, and gathers its log into calls and the statements that each ran."""
 
-import ast
 import json
 import os
 import subprocess
@@ -81,13 +80,6 @@ def _begin(call: Call, line: int, event: dict[str, Any], source: Source) -> None
     again = isinstance(statement, Loop) and statement.body[0].lineno == line
     if call.executions and call.executions[-1].line == line and not again:
         return
-    if (
-        call.executions
-        and call.kind == "body"
-        and isinstance(statement, ast.ClassDef)
-        and line == source.span(call.line).start
-    ):
-        return  # A class's body goes back to its heading to store its annotations.
     if last := _close(call, event):
         last.next_line = line
     call.executions.append(Execution(line, event["state"], event["state"], event["printed"], event["printed"]))

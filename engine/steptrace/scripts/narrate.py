@@ -66,6 +66,8 @@ def _block(runs: list[Execution], call: Call, scene: Scene, depth: int, level: i
 
 def body(call: Call, scene: Scene, level: int = 0) -> Steps[None]:
     yield from _calls(call.calls, scene, level)
-    # A class's body begins by reporting the class statement itself.
-    runs = call.executions[1:] if call.kind == "body" and level else call.executions
+    runs = call.executions
+    if call.kind == "body" and level:
+        # A class's body reports the class statement itself as it begins, and again to store its annotations.
+        runs = [run for run in runs if run.line != call.executions[0].line]
     yield from fold(_block(runs, call, scene, 0, level), Repeats.of, first=150, last=20)

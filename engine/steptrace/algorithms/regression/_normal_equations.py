@@ -41,10 +41,8 @@ def least_squares(scene: Scene, penalty: Number | None = None, on_intercept: boo
     yield NormalEquations(gram, moments, design)
     if penalty:
         added = tuple(tuple(penalty if i == j and i in ridge else ZERO for j in shown) for i in shown)
-        plain, gram = (
-            gram,
-            tuple(tuple(map(Number.__add__, *pair, strict=True)) for pair in zip(gram, added, strict=True)),
-        )
+        plain = gram
+        gram = tuple(tuple(map(Number.__add__, *pair, strict=True)) for pair in zip(plain, added, strict=True))
         yield AddPenalty(penalty, gram, plain, added, moments, design)
     yield Solve(line.numbers[0], line.numbers[1:], gram, moments, bool(penalty), line, scene)
     return line

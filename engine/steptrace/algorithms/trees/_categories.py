@@ -46,11 +46,8 @@ class Sorter:
     def screened(self, columns: Sequence[Column], level: Level) -> Sequence[Mapping[str, Screened | None]]:
         """For each node, None where a feature has no split. One that floats cannot score is left out."""
         found: list[dict[str, Screened | None]] = [{} for _ in level.nodes]
-        parts = level.parts(level.rows[None])[:, 0].astype(float)
-        before = level.impurity(np.add.reduceat(parts, level.starts, axis=1) / level.sizes, np.arange(len(found)))
-        blurs = (before * self.criterion.blur).tolist()
         for column in columns:
-            for nodes, totals, counts in self._by_values(column, level, parts):
+            for nodes, totals, counts in self._by_values(column, level):
                 values = len(counts)
                 if values == 1:
                     for node in nodes.tolist():
@@ -62,23 +59,24 @@ class Sorter:
                     totals, counts = _halved(totals, counts)
                 else:
                     totals, counts = totals[..., None], counts[..., None]
-                scores = level.scores(totals, counts, nodes[:, None], before)
+                scores = level.scores(totals, counts, nodes[:, None])
                 scores[counts.min(axis=0) < self.smallest] = -inf
                 for node, own, best in zip(nodes.tolist(), scores, scores.max(axis=1).tolist(), strict=True):
-                    made = Screened(column.name, best, blurs[node], self, column, level.nodes[node], own, values)
+                    made = Screened(column.name, best, level.blurs[node], self, column, level.nodes[node], own, values)
                     found[node][column.name] = made if best > -inf else None
         return found
 
-    def _by_values(self, column: Column, level: Level, parts: Array) -> Iterator[tuple[Array, Array, Array]]:
+    def _by_values(self, column: Column, level: Level) -> Iterator[tuple[Array, Array, Array]]:
         """Batches of nodes that have equally many values, with each value's totals and count: [part,] value, node."""
-        keys = level.owner * len(column.levels) + np.take(column.codes, level.rows)
+        keys = level.owner * len(column.levels) + column.code_array.take(level.rows)
         keys, cells, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        totals = np.array([np.bincount(cells, part) for part in parts])
+        totals = np.array([np.bincount(cells, part) for part in level.row_parts])
         present = np.bincount(keys // len(column.levels))
         firsts = present.cumsum() - present
         for values in np.unique(present).tolist():
             alike = (present == values).nonzero()[0]
-            size = max(1, _floats.MOST_TOTALS // (len(parts) * (min(2**values, 1024) if self.binary else values)))
+            branches = 2 ** min(values, MOST_SUBSET_VALUES) if self.binary else values
+            size = max(1, _floats.MOST_TOTALS // (len(totals) * branches))
             for start in range(0, len(alike), size):
                 nodes = alike[start : start + size]
                 places = firsts[nodes] + np.arange(values)[:, None]

@@ -30,6 +30,10 @@ class Level:
             own = targets.take(self.rows)
             self._centres = (np.add.reduceat(own, self.starts) / self.sizes)[self.owner]
             self._spreads = np.maximum(np.maximum.reduceat(abs(own - self._centres), self.starts), 1e-300)
+        self.row_parts = self.parts(self.rows[None])[:, 0].astype(float)
+        means = np.add.reduceat(self.row_parts, self.starts, axis=1) / self.sizes
+        self._before = self._impurity(means, np.arange(len(nodes)))
+        self.blurs: list[float] = (self._before * criterion.blur).tolist()
 
     def parts(self, order: Array) -> Array:
         """What each row adds to the totals that give an impurity. `order` has lines of the rows, node after node."""
@@ -42,15 +46,15 @@ class Level:
         centred = (targets - self._centres) / self._spreads[self.owner]
         return np.array([centred, centred**2])
 
-    def impurity(self, means: Array, node: Array) -> Array:
+    def _impurity(self, means: Array, node: Array) -> Array:
         """From the means of the parts over some of a node's rows."""
         if self.criterion.classes:
             return self.criterion.of_shares(list(means))
         variances: Array = np.maximum(means[1] - means[0] ** 2, 0) * self._spreads[node] ** 2
         return self.criterion.of_variance(variances)
 
-    def scores(self, totals: Array, counts: Array, node: Array, before: Array) -> Array:
+    def scores(self, totals: Array, counts: Array, node: Array) -> Array:
         """Of splits whose branches, along the first axis of `counts`, have these rows and totals of each part."""
         shares = list(counts / self.sizes[node])
-        found = gain(before[node], weighted(shares, list(self.impurity(totals / counts, node))))
+        found = gain(self._before[node], weighted(shares, list(self._impurity(totals / counts, node))))
         return gain_ratio(found, entropy(shares, 2)) if self.criterion.name == "gain-ratio" else found

@@ -70,7 +70,7 @@ class Search:
                 Criterion(settings.criterion, (), scale, decimal),
             )
         else:
-            self.targets, self.criterion = np.array(data.target.codes), Criterion(settings.criterion, data.classes)
+            self.targets, self.criterion = data.target.code_array, Criterion(settings.criterion, data.classes)
         self.tally = partial(_tally, self.targets, len(self.criterion.classes))
         numeric = [column for column in data.features if column.numeric]
         self._floats = data.target.floats if settings.regresses else self.targets
@@ -96,7 +96,8 @@ class Search:
         if self.rulers or categorical:
             level = Level(nodes, tallies, self._floats, self.criterion)
             passes: list[Sequence[Screening]] = [ruler.thresholds(level) for ruler in self.rulers]
-            for each in [*passes, self.sorter.screened(categorical, level)] if categorical else passes:
+            passes.append(self.sorter.screened(categorical, level))
+            for each in passes:
                 for own, more in zip(found, each, strict=True):
                     own.update(more)
         return found

@@ -53,19 +53,18 @@ class Ruler:
         start, size = first + starts[node], sizes[node]
         sums = running.take(np.array([start, first + cut + 1, start + size]), axis=1)
         counts = np.array([below[cut], size - below[cut]])
-        before = level.impurity((running[:, starts + sizes] - running[:, starts]) / sizes, owner[starts])
         scores = np.full(order.shape, -inf)
-        scores[line, cut] = level.scores(sums[:, 1:] - sums[:, :-1], counts, node, before)
+        scores[line, cut] = level.scores(sums[:, 1:] - sums[:, :-1], counts, node)
 
         lines = list(zip(self.columns, order, scores, strict=True))
-        bests, blurs = np.maximum.reduceat(scores, starts, axis=1).T.tolist(), (before * self.criterion.blur).tolist()
+        bests, spans = np.maximum.reduceat(scores, starts, axis=1).T.tolist(), starmap(slice, pairwise(ends))
         return [
             {
                 column.name: Thresholds(column.name, best, blur, self, column, rows, line, span, tally)
                 for (column, rows, line), best in zip(lines, own, strict=True)
                 if best > -inf
             }
-            for own, blur, span, tally in zip(bests, blurs, starmap(slice, pairwise(ends)), level.tallies, strict=True)
+            for own, blur, span, tally in zip(bests, level.blurs, spans, level.tallies, strict=True)
         ]
 
 

@@ -103,7 +103,7 @@ class DrawBoundary(Step):
         if not scene.plane:
             return ""
         data, cut = scene.plane.data, scene.model.threshold
-        leads = (scene.projections - cut.f) * (1 - 2 * np.array(data.target.codes))
+        leads = (scene.projections - cut.f) * (1 - 2 * data.target.code_array)
         blur = 1e-9 * np.abs(scene.projections).max()
         for row in np.flatnonzero(np.abs(leads) <= blur).tolist():
             leads[row] = scene.model.scores(data.point(row))[data.labels[row]].f

@@ -120,7 +120,7 @@ class Project(Step):
         )
         if not scene.plane or not any(scene.model.direction):
             return said
-        data, codes = scene.plane.data, np.array(scene.plane.data.target.codes)
+        data, codes = scene.plane.data, scene.plane.data.target.code_array
         ends = np.where(codes, np.inf, scene.projections).argmin(), np.where(codes, scene.projections, -np.inf).argmax()
         low, high = (inner(scene.model.direction, data.point(int(row))) for row in ends)
         meet = "touch" if low == high else "overlap"

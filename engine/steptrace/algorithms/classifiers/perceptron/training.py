@@ -19,7 +19,7 @@ from steptrace.inputs.table import Table
 from steptrace.maths.formula import formula
 from steptrace.maths.functions import V
 from steptrace.maths.linear import Vector
-from steptrace.maths.number import Number, inexact, ratio
+from steptrace.maths.number import Number, inexact, int_dot, ratio
 from steptrace.trace.step import Record
 
 Outcome = Literal["converged", "cycle", "not-separable", "stopped"]
@@ -133,7 +133,7 @@ class Trainer:
     def one_pass(self, state: State) -> list[Slip]:
         (rows, rate, exact), slips = self._units, []
         for row, (x, sign) in enumerate(zip(rows, self.signs, strict=True)):
-            score = sum(map(mul, state, x, strict=True)) if exact else self._score(state, x)
+            score = int_dot(state, x) if exact else self._score(state, x)
             if score * sign <= 0 and self.is_wrong(score, sign):
                 moved = [corrected(weight, rate, sign, value) for weight, value in zip(state, x, strict=True)]
                 if not exact:

@@ -50,7 +50,7 @@ def branches_of(data: Dataset, place: int) -> list[Branch]:
             for level in levels
         ]
     order = np.argsort(column.floats, kind="stable")
-    below = np.eye(len(classes), dtype=int)[np.array(data.target.codes)[order]].cumsum(axis=0)
+    below = np.eye(len(classes), dtype=int)[data.target.code_array[order]].cumsum(axis=0)
     cuts = np.flatnonzero(np.diff(column.floats[order]))
     if not len(cuts):
         return [

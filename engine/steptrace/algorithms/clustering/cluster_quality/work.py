@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated
 
-import numpy as np
 from pydantic import Field
 
 from steptrace import limits
@@ -107,7 +106,7 @@ def from_distances(
     problem: Problem, labels: Column
 ) -> Steps[tuple[dict[str, Number] | None, Number | None, Number | None, Number | None]]:
     space = yield from space_of(problem)
-    owners, size = np.array(labels.codes), len(space)
+    owners, size = labels.code_array, len(space)
     found = Clustering(space, space.cloud(labels.levels), labels.levels, owners, grouped(owners, len(labels.levels)))
     yield MeasureDistances(
         f"Good clusters are tight and far apart, which the distances between the {rows_word()} can show.",

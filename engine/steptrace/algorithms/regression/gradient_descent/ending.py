@@ -173,8 +173,7 @@ class Finish(Step):
 
     @cached_property
     def _bends(self) -> tuple[list[float], bool]:
-        found = self.landscape.surface.curvature(self.point)
-        return (np.linalg.eigvalsh(found[0]).tolist(), found[1]) if found else ([], False)
+        return self.landscape.surface.bends(self.point)
 
     def _kind_of_rest(self) -> str:
         bends, constant = self._bends

@@ -4,6 +4,8 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+import numpy as np
+
 from steptrace.algorithms.common.descent import Slope
 from steptrace.maths.functions import Array
 from steptrace.maths.linear import Vector
@@ -57,6 +59,11 @@ class Surface(ABC):
     @abstractmethod
     def curvature(self, point: Vector) -> tuple[Array, bool] | None:
         """The second derivatives, and whether they are the same everywhere. None where they are not known."""
+
+    def bends(self, point: Vector) -> tuple[list[float], bool]:
+        """The curvatures along the principal axes, least first, and whether they are the same everywhere."""
+        found = self.curvature(point)
+        return (np.linalg.eigvalsh(found[0]).tolist(), found[1]) if found else ([], False)
 
     @abstractmethod
     def steepness(self, point: Vector) -> Array:

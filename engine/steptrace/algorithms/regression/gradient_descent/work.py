@@ -1,7 +1,5 @@
 import math
 
-import numpy as np
-
 from steptrace.algorithms.common.descent import Move, descend
 from steptrace.algorithms.common.optimisers import Optimiser
 from steptrace.algorithms.regression._problem import Shape
@@ -65,8 +63,8 @@ def _will_recover(problem: Problem, surface: Surface, point: Vector) -> bool:
     """In a quadratic bowl, a decaying rate comes under the limit for plain descent, however high it has climbed."""
     if problem.optimiser != "plain" or not problem.decay or not all(abs(x.f) < HUGE for x in point):
         return False
-    found = surface.curvature(point)
-    return found is not None and found[1] and bool(np.linalg.eigvalsh(found[0])[0] >= -1e-12 * np.abs(found[0]).max())
+    bends, constant = surface.bends(point)
+    return constant and bends[0] >= -1e-12 * bends[-1]
 
 
 def _surface(problem: Problem) -> Steps[Surface]:

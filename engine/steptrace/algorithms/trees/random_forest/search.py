@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from steptrace.algorithms.common.effort import MOST_EFFORT, spend
 from steptrace.algorithms.trees._criteria import Rows, Tally
 from steptrace.algorithms.trees._search import Screening, Search
-from steptrace.algorithms.trees._splits import Contest, Groupings, Split
+from steptrace.algorithms.trees._splits import MOST_SUBSET_VALUES, Contest, Groupings, Split
 from steptrace.errors import InputError
 from steptrace.inputs.column import Column
 from steptrace.maths.words import plural
@@ -39,7 +39,7 @@ class ForestSearch(Search):
         self._spend(sum(100 + 15 * classes + len(ruler.columns) * each for ruler in self.rulers))
         for column in self.to_screen(len(nodes)):
             batches = min(len(column.levels), len(nodes), 20)
-            partings = 2 ** min(len(column.levels), 10) if self.sorter.binary else 0
+            partings = 2 ** min(len(column.levels), MOST_SUBSET_VALUES) if self.sorter.binary else 0
             scoring = sum(min(partings, len(rows) ** 2) for rows in nodes) * 0.02 * classes
             self._spend(50 + batches * (50 + 15 * classes) + 2 * each + scoring)
         return super().screen(nodes, tallies)

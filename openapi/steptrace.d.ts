@@ -4338,7 +4338,7 @@ export interface components {
              */
             splits?: "multiway" | "binary";
             /**
-             * @description The most tests on any path. A tree may grow to 2,500,000/(classes + 10) nodes.
+             * @description A tree may grow to 2,500,000/(classes + 10) nodes. This is the most tests on any path.
              * @default null
              */
             max_depth?: (number | string) | null;
@@ -8946,7 +8946,7 @@ export interface components {
              */
             splits?: "multiway" | "binary";
             /**
-             * @description The most tests on any path. A tree may grow to 2,500,000/(classes + 10) nodes.
+             * @description A tree may grow to 2,500,000/(classes + 10) nodes. This is the most tests on any path.
              * @default null
              */
             max_depth?: (number | string) | null;

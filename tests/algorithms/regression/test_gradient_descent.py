@@ -162,6 +162,7 @@ def test_the_slope_on_a_corner_is_written_without_a_sign():
         ({**descent("x^2", 0.5), "optimiser": "momentum"}, "would next carry it to x ≈ −0.9"),
         ({**descent("x^2", 0.1, 200), "optimiser": "momentum", "momentum": 0.5}, "as good as converged"),
         ({**descent("x^2", 1.5, 2), "decay": 1}, "has decayed to 0.5, which is under that limit"),
+        ({**descent("2*x^2 + y^2", 0.1), "start": {"x": 1, "y": 2}}, "equally steep along x and y, and f rises"),
         ({**descent("x^2", 9, 2), "decay": 1}, "in time the decay will bring it under"),
         ({**descent("x^2", 1.5), "optimiser": "momentum"}, "Try a smaller learning rate"),
         ({**descent("x^2", 1.5, 3), "optimiser": "momentum", "momentum": 0}, "only if η is below 1"),

@@ -24,7 +24,7 @@ MOST_COUNTS = 2_500_000
 class GrowthSettings(SplitSettings):
     max_depth: Annotated[int, between(0, DEEPEST)] | None = Field(
         None,
-        description=f"The most tests on any path. A tree may grow to {MOST_COUNTS:,}/(classes + 10) nodes.",
+        description=f"A tree may grow to {MOST_COUNTS:,}/(classes + 10) nodes. This is the most tests on any path.",
     )
     min_samples_split: Size = Field(2, description="A node with fewer rows is a leaf.")
     min_samples_leaf: Size = Field(1, description="No split may leave a branch with fewer rows.")

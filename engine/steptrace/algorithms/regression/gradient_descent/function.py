@@ -172,13 +172,15 @@ class Gradient(Step):
             found = "The slope is 0: the ground is level here."
         else:
             way = f"f {'rises' if gradient[steepest] > 0 else 'falls'} as {function.name(steepest)} grows"
-            alone = sum(abs(each) == abs(gradient[steepest]) for each in gradient) == 1
+            tied = [f"{function.name(i)}" for i, each in enumerate(gradient) if abs(each) == abs(gradient[steepest])]
+            along = (
+                f"steepest along {tied[0]}, where" if len(tied) == 1 else f"equally steep along {listed(tied, 4)}, and"
+            )
             found = (
                 f"The slope is {gradient[0]:~}, so {way}."
                 if len(gradient) == 1
                 else (
-                    f"The gradient is {text_of(gradient) if len(gradient) <= SHOWN else 'long'}. It is"
-                    f" {'steepest' if alone else 'as steep as anywhere'} along {function.name(steepest)}, where {way}."
+                    f"The gradient is {text_of(gradient) if len(gradient) <= SHOWN else 'long'}. It is {along} {way}."
                 )
             )
         return sentences(
